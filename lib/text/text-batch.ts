@@ -1,0 +1,48 @@
+/** An ad, a page or a training document. */
+export interface Ad {
+  /** Returned unchanged with the result. */
+  id?: string;
+  title?: string;
+  description?: string;
+  url?: string;
+}
+
+/** The ASCII unit separator. It ends the title, then the description; a text without one is all title. */
+export const FIELD_SEPARATOR = "\x1f";
+
+/**
+ * Many texts as UTF-8, the form that the hot path reads. Text `i` ends at `ends[i]`, where one line feed
+ * stands, and starts one byte after the end of the text before it. Lines of a plain file are thus a batch
+ * as they are. A text may hold line feeds of its own.
+ */
+export interface TextBatch {
+  readonly bytes: Uint8Array;
+  readonly ends: Uint32Array;
+}
+
+export function joinFields({ title = "", description = "", url = "" }: Ad): string {
+  return description || url ? title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url : title;
+}
+
+/** Encodes texts whose fields are already joined. */
+export function packTexts(texts: readonly string[]): TextBatch {
+  const joined = `${texts.join("\n")}\n`;
+  const bytes = Buffer.from(joined);
+  const isAscii = bytes.length === joined.length;
+  const ends = new Uint32Array(texts.length);
+  for (let i = 0, end = -1; i < texts.length; i++) {
+    end += 1 + (isAscii ? texts[i].length : Buffer.byteLength(texts[i]));
+    ends[i] = end;
+  }
+  return { bytes, ends };
+}
+
+export function textStart({ ends }: TextBatch, index: number): number {
+  return index === 0 ? 0 : ends[index - 1] + 1;
+}
+
+/** Decodes one text, field separators included. */
+export function textAt(batch: TextBatch, index: number): string {
+  const { buffer, byteOffset, length } = batch.bytes;
+  return Buffer.from(buffer, byteOffset, length).toString("utf8", textStart(batch, index), batch.ends[index]);
+}
