@@ -28,3 +28,11 @@ export function createAnswers(capacity: number, top: number): Answers {
     confidences: new Float64Array(capacity * top),
   };
 }
+
+/** Which words led to an ad's best category, each with its share of the score. */
+export interface Explanation {
+  /** The ad's own terms. */
+  terms: { term: string; share: number }[];
+  /** Terms that expansion added. */
+  expanded: { term: string; share: number }[];
+}

@@ -1,0 +1,20 @@
+/** OpenRTB's `cattax` for each IAB taxonomy of categories, from AdCOM's list "Category Taxonomies". */
+const CATTAX = new Map([
+  ["iab-content-1.0", 1],
+  ["iab-content-2.0", 2],
+  ["iab-ad-product-1.0", 3],
+  ["iab-audience-1.1", 4],
+  ["iab-content-2.1", 5],
+  ["iab-content-2.2", 6],
+  ["iab-content-3.0", 7],
+  ["iab-ad-product-2.0", 8],
+  ["iab-content-3.1", 9],
+]);
+
+export function cattaxOf(scheme: string): number | undefined {
+  return CATTAX.get(scheme);
+}
+
+export function schemeOf(cattax: number): string | undefined {
+  return [...CATTAX].find(([, value]) => value === cattax)?.[0];
+}

@@ -1,0 +1,16 @@
+/** What a spreadsheet would run, also in full-width forms or after blanks that it trims. */
+const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
+/** Signed numbers and Google's ` --` start alike, but run nothing. */
+const HARMLESS = /^ *(?:[+-]?\d[\d,.]*(?:e[+-]?\d+)?%?|-+)$/i;
+
+/** One cell of CSV or TSV. A formula gets a leading apostrophe, so that it stays text. */
+export function formatCell(text: string, separator: "," | "\t"): string {
+  const safe = FORMULA.test(text) && !HARMLESS.test(text) ? `'${text}` : text;
+  const needsQuotes = separator === "," ? /[",;\t\r\n]/ : /^"|[\t\r\n]/;
+  return needsQuotes.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+}
+
+/** Text for a terminal: on one line, and with no character that the terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, " ");
+}

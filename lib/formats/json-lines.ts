@@ -1,0 +1,42 @@
+import { type Input, lineError } from "./input.js";
+import { readLineBlocks, splitLines } from "./lines.js";
+import { RecordTable } from "./record-table.js";
+import type { RowBlock } from "./rows.js";
+
+/** A string, to step over it, or a whole number too long for a double. */
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
+
+export async function* readJsonLines(input: Input): AsyncGenerator<RowBlock> {
+  const table = new RecordTable(input);
+  for await (const block of readLineBlocks(input)) {
+    let line = block.firstLine;
+    for (const text of splitLines(block)) {
+      if (text.charCodeAt(0) === 0x7b || text.trim() !== "") table.add(parseLine(input, text, line), line);
+      line++;
+    }
+    yield table.take();
+  }
+}
+
+function parseLine(input: Input, text: string, line: number): unknown {
+  try {
+    const record = JSON.parse(text);
+    if (!hasRoundedNumber(record)) return record;
+    return JSON.parse(
+      text.replace(STRING_OR_LONG_NUMBER, (match, digits) => (digits ? `"${digits}"` : match)),
+    );
+  } catch (error) {
+    throw lineError(input, line, `not valid JSON: ${(error as Error).message.replace(/\p{Cc}/gu, " ")}`);
+  }
+}
+
+/** Ad ids outgrow doubles, and must keep every digit. */
+function hasRoundedNumber(record: unknown, depth = 0): boolean {
+  if (typeof record === "number") return Math.abs(record) > Number.MAX_SAFE_INTEGER;
+  if (typeof record !== "object" || depth > 8) return false;
+  for (const key in record) {
+    const value = (record as Record<string, unknown>)[key];
+    if (typeof value !== "string" && hasRoundedNumber(value, depth + 1)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,34 @@
+/** Consecutive rows of a table. */
+export interface RowBlock {
+  /** The same array from block to block, until a JSON or XML record brings a new field. */
+  readonly header: readonly string[];
+  /** Each row is as wide as the header. */
+  readonly rows: string[][];
+  /** The line on which each row starts; in a JSON array, the number of the record. */
+  readonly lines: number[];
+}
+
+/** Tells a header from the title rows above it: whether a reader knows this `columnKey`. */
+export type KnowsColumn = (key: string) => boolean;
+
+/** A column's name without letter case, spacing, punctuation or Merchant Center's `g:`. */
+export function columnKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/^\s*g:|[^\p{L}\p{N}]/gu, "");
+}
+
+/** Whether a cell holds nothing, or the dashes that Google Ads writes for nothing. */
+export function isEmptyCell(cell: string): boolean {
+  return (
+    cell === "" || ((cell.charCodeAt(0) <= 0x2d || cell.charCodeAt(0) === 0xa0) && /^\s*(--\s*)?$/.test(cell))
+  );
+}
+
+export function isBlankRow(row: readonly string[]): boolean {
+  for (const cell of row)
+    if (cell !== "" && ((cell.charCodeAt(0) > 0x20 && cell.charCodeAt(0) < 0x7f) || cell.trim() !== ""))
+      return false;
+  return true;
+}
