@@ -1,11 +1,11 @@
 import { packTexts, type TextBatch } from "../text/text-batch.js";
-import { type Input, type ReadOptions, withInput } from "./input.js";
-import { findLabelColumns, isLabelColumn, labelLikeColumns, labelsOf } from "./label-columns.js";
+import { fillPlaceholders, mayHoldMarkup } from "./ad-markup.js";
+import { type AdTableOptions, knowsAdColumns, readAdTable } from "./ad-table.js";
+import { startsWithHeader } from "./header.js";
+import { type Input, quote, type ReadOptions, withInput } from "./input.js";
 import { readLineBlocks, splitLines } from "./lines.js";
-import { columnKey, isEmptyCell } from "./rows.js";
+import { isEmptyCell } from "./rows.js";
 import type { Source } from "./source.js";
-import { readRows, withPlan } from "./table.js";
-import { findTextColumns, isAdColumn, textOf } from "./text-columns.js";
 
 /** Consecutive ads, as plain data that can be posted to a thread. A batch is never empty. */
 export interface AdBatch {
@@ -19,22 +19,19 @@ export interface AdBatch {
   cells?: string[][];
 }
 
-export interface AdOptions extends ReadOptions {
-  /** The columns that hold the text. By default they are found by their names. */
-  columns?: readonly string[];
+export interface AdOptions extends ReadOptions, AdTableOptions {
   keepColumns?: boolean;
-  /** Also reads each ad's categories, from `labelColumn` or a column with a usual name. */
-  labels?: boolean;
-  labelColumn?: string;
 }
 
 /** Streams the ads or keywords of a file, one for each row, in order. */
 export function readAds(source: Source, options: AdOptions = {}): AsyncIterable<AdBatch> {
-  return withInput(source, options, (input) =>
-    input.kind === "lines" && !options.columns?.length && !options.labels
-      ? readAdLines(input, options)
-      : readAdTable(input, options),
-  );
+  return withInput(source, options, (input) => {
+    const needsTable = options.labels || options.columns?.length;
+    const isLines =
+      input.kind === "lines" ||
+      (input.kind === "text" && !startsWithHeader(input.head, knowsAdColumns(options)));
+    return isLines && !needsTable ? readAdLines(input, options) : readAdRows(input, options);
+  });
 }
 
 async function* readAdLines(input: Input, { keepColumns }: AdOptions): AsyncGenerator<AdBatch> {
@@ -46,20 +43,31 @@ async function* readAdLines(input: Input, { keepColumns }: AdOptions): AsyncGene
   }
 }
 
-export async function* readAdTable(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
-  const named = [...(options.columns ?? []), options.labelColumn ?? "category"].map(columnKey);
-  const blocks = readRows(input, (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key));
-  const makePlan = (header: readonly string[]) => {
-    const labels = options.labels ? findLabelColumns(input, header, options.labelColumn) : undefined;
-    const reserved = [...labelLikeColumns(header), ...(labels ?? [])];
-    return { labels, text: findTextColumns(input, header, options.columns, reserved) };
-  };
-  for await (const [{ header, rows }, { labels, text }] of withPlan(blocks, makePlan)) {
-    if (rows.length === 0) continue;
-    const batch: AdBatch = { texts: packTexts(rows.map((row) => textOf(row, text))) };
-    if (text.id >= 0) batch.ids = rows.map((row) => (isEmptyCell(row[text.id]) ? undefined : row[text.id]));
-    if (labels) batch.labels = rows.map((row) => labelsOf(row, labels));
-    if (options.keepColumns) Object.assign(batch, { header, cells: rows });
+async function* readAdRows(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
+  let kept: readonly string[] | undefined;
+  let width = 0;
+  for await (const { header, rows, lines, texts, labels, id } of readAdTable(input, options)) {
+    const batch: AdBatch = { texts: packTexts(await withoutMarkup(texts)) };
+    if (id >= 0) batch.ids = rows.map((row) => (isEmptyCell(row[id]) ? undefined : row[id].trim()));
+    if (labels) batch.labels = labels;
+    if (options.keepColumns) {
+      // The output's header is written with the first batch, and cannot grow.
+      kept ??= header;
+      if (width > 0 && header.length > width) {
+        input.notice(
+          `not keeping ${header.slice(width).map(quote).join(", ")}, first met after line ${lines[0] - 1}`,
+        );
+      }
+      width = header.length;
+      batch.header = [...kept];
+      batch.cells = header === kept ? rows : rows.map((row) => row.slice(0, kept?.length));
+    }
     yield batch;
   }
+}
+
+async function withoutMarkup(texts: string[]): Promise<string[]> {
+  if (!texts.some(mayHoldMarkup)) return texts;
+  const { htmlToText } = await import("./html.js");
+  return texts.map((text) => (mayHoldMarkup(text) ? htmlToText(fillPlaceholders(text)) : text));
 }

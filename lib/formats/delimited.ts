@@ -35,17 +35,22 @@ export async function* readDelimited(input: Input, knows: KnowsColumn): AsyncGen
 /** Parses line by line, so that a stray quote in a title cannot hide the header. */
 function guessLayout(lines: string[], knows: KnowsColumn) {
   return SEPARATORS.map((separator) => {
-    const rows = lines.map((line) => parse(`${line}\n`, separator).data[0] ?? [line]);
+    const rows = lines.map((line) => parseLine(line, separator));
     return { separator, ...findHeader(rows, knows) };
   }).reduce((best, guess) => (guess.score > best.score ? guess : best));
 }
 
+/** The cells of one line. If its quotes do not close, it is one cell. */
+export function parseLine(line: string, separator: string): string[] {
+  return parse(`${line}\n`, separator).data[0] ?? [line];
+}
+
 /** Parses the lines from `startLine` on. A quoted cell may span blocks. */
-export async function* readGrids(
+async function* readGrids(
   input: Input,
   blocks: AsyncIterable<LineBlock>,
   separator: string,
-  startLine = 1,
+  startLine: number,
 ): AsyncGenerator<Grid> {
   const parser = new GridParser(input, separator, startLine);
   for await (const { bytes, ends, firstLine } of blocks) {

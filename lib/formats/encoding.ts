@@ -1,27 +1,40 @@
 import { isAscii, isUtf8, transcode } from "node:buffer";
+import { AdtopicError } from "../errors.js";
+import type { Input } from "./input.js";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
+const USUAL_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "windows-1252"];
+const OTHER_ENCODINGS = [1250, 1251, 1253, 1254, 1255, 1256, 932, 949]
+  .map((page) => `cp${page}`)
+  .concat("gb18030", "big5", "mac-roman");
+/** With fewer bytes beyond ASCII, a stray £ or é passes for a letter of any code page. */
+const EVIDENCE_FOR_OTHERS = 10;
+
+type Reporter = Pick<Input, "name" | "notice">;
+
 /** Gives a text as chunks of valid UTF-8 that hold whole characters, with no byte-order mark. */
-export async function* toUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* toUtf8(chunks: AsyncIterable<Buffer>, input: Reporter): AsyncGenerator<Buffer> {
   let decoder: Decoder | undefined;
   let rest: Buffer = Buffer.alloc(0);
   let atStart = true;
-  let isUnicode = false;
+  let wasUtf8 = false;
   for await (const chunk of chunks) {
     const bytes = rest.length === 0 ? chunk : Buffer.concat([rest, chunk]);
     const whole = bytes.subarray(0, wholeCharacters(bytes));
-    if (!decoder && !isUtf8(whole)) decoder = await createDecoder(bytes, isUnicode);
+    if (!decoder && (!isUtf8(whole) || (atStart && whole.includes(0)))) {
+      decoder = await createDecoder(bytes, wasUtf8, input);
+    }
     rest = bytes.subarray(decoder ? bytes.length : whole.length);
-    isUnicode ||= !isAscii(whole);
-    const text = decoder ? encode(decoder.write(bytes)) : whole;
+    wasUtf8 ||= !isAscii(whole);
+    const text = decoder ? Buffer.from(decoder.write(bytes)) : whole;
     if (text.length === 0) continue;
     yield atStart && text.subarray(0, 3).equals(BYTE_ORDER_MARK) ? text.subarray(3) : text;
     atStart = false;
   }
-  if (rest.length > 0) decoder = await createDecoder(rest, isUnicode);
+  if (rest.length > 0) decoder = await createDecoder(rest, wasUtf8, input);
   const last = decoder ? decoder.write(rest) + (decoder.end() ?? "") : "";
-  if (last) yield encode(last);
+  if (last) yield Buffer.from(last);
 }
 
 interface Decoder {
@@ -29,9 +42,19 @@ interface Decoder {
   end(): string | undefined;
 }
 
-async function createDecoder(sample: Buffer, isUnicode: boolean): Promise<Decoder> {
-  const [{ detect }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
-  return iconv.getDecoder((isUnicode ? "utf8" : detect(sample)) as "utf8");
+async function createDecoder(sample: Buffer, wasUtf8: boolean, input: Reporter): Promise<Decoder> {
+  const [{ chardet }, { getDecoder }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
+  const hasEvidence = sample.filter((byte) => byte > 0x7f).length >= EVIDENCE_FOR_OTHERS;
+  const includeEncodings = hasEvidence ? [...USUAL_ENCODINGS, ...OTHER_ENCODINGS] : USUAL_ENCODINGS;
+  const { encoding } = wasUtf8
+    ? { encoding: "utf-8" }
+    : chardet.detect(sample, { includeEncodings, maxBytes: sample.length });
+  if (encoding === null && !isUtf8(sample))
+    throw new AdtopicError("BAD_INPUT", `${input.name} is not a text file`);
+  if (encoding === "utf-8" && !isUtf8(sample))
+    input.notice("some bytes are not UTF-8, and are read as \ufffd");
+  if (encoding && !/^utf/i.test(encoding)) input.notice(`reading it as ${encoding}`);
+  return getDecoder((encoding ?? "utf-8") as "utf8");
 }
 
 /** The length of `bytes` without a UTF-8 sequence that its end cuts short. */
@@ -46,8 +69,4 @@ function wholeCharacters(bytes: Buffer): number {
 /** Decodes valid UTF-8. Beyond ASCII, `transcode` is several times as fast as `toString`. */
 export function decode(bytes: Buffer): string {
   return isAscii(bytes) ? bytes.toString("latin1") : transcode(bytes, "utf8", "utf16le").toString("utf16le");
-}
-
-export function encode(text: string): Buffer {
-  return Buffer.from(text);
 }

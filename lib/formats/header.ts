@@ -35,6 +35,26 @@ export function findHeader(rows: readonly string[][], knows: KnowsColumn): Heade
   return best;
 }
 
+/**
+ * Whether a text of unknown kind starts like a table: with a line that has two known names. Title rows are
+ * allowed only above tabs, since prose holds commas.
+ */
+export function startsWithHeader(head: string, knows: KnowsColumn): boolean {
+  const lines = firstLines(head);
+  return lines.slice(0, 5).some((line, index) => {
+    const cells = line.split(index > 0 || line.includes("\t") ? "\t" : /[,;|]/);
+    return new Set(cells.map(columnKey).filter(knows)).size >= 2;
+  });
+}
+
+/** The first lines that are not blank. */
+export function firstLines(head: string): string[] {
+  return head
+    .split(/[\r\n]+/)
+    .filter((line) => /[^\s,;]/.test(line))
+    .slice(0, HEADER_SEARCH_ROWS);
+}
+
 /** Takes the row at `headerIndex` for the header, and fits the rows below to it. Blank rows are skipped. */
 export async function* applyHeader(
   input: Input,

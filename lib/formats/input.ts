@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { AdtopicError } from "../errors.js";
 import { toUtf8 } from "./encoding.js";
-import { type NoticeOptions, readBytes, type Source, STANDARD_INPUT, sourceName } from "./source.js";
+import { type NoticeOptions, readBytes, type Source, sourceName } from "./source.js";
 import { close, peek } from "./streams.js";
 
 export const INPUT_FORMATS = ["txt", "csv", "tsv", "jsonl", "json", "xml", "xlsx"] as const;
@@ -15,8 +15,8 @@ export interface ReadOptions extends NoticeOptions {
 /** An opened source. */
 export interface Input {
   readonly name: string;
-  /** `unknown` is text that may be lines or a table; each reader decides by its own columns. */
-  readonly kind: "lines" | "delimited" | "json" | "xml" | "xlsx" | "tar" | "unknown";
+  /** `text` may be lines or a table; each reader decides by the column names that it knows. */
+  readonly kind: "text" | "lines" | "delimited" | "json" | "xml" | "xlsx" | "tar";
   /** The start of a text: at least its first line, unless that is very long. */
   readonly head: string;
   /** UTF-8, unless the kind is `xlsx` or `tar`. */
@@ -27,7 +27,6 @@ export interface Input {
 const HEAD_BYTES = 16 * 1024;
 
 const KINDS = new Map<string, Input["kind"]>([
-  ["txt", "lines"],
   ["csv", "delimited"],
   ["tsv", "delimited"],
   ["tab", "delimited"],
@@ -58,22 +57,44 @@ export async function* withInput<T>(
   }
 }
 
+/** Like `withInput`, for a reader that returns one value. */
+export async function readWhole<T>(
+  source: Source,
+  options: ReadOptions,
+  read: (input: Input) => Promise<T>,
+): Promise<T> {
+  const bytes = readBytes(source);
+  try {
+    return await read(await openInput(sourceName(source), bytes, options));
+  } finally {
+    await close(bytes);
+  }
+}
+
 async function openInput(name: string, stream: AsyncIterable<Buffer>, options: ReadOptions): Promise<Input> {
-  const notice = (message: string) => options.onNotice?.(`${name}: ${message}`);
+  const said = new Set<string>();
+  const notice = (message: string) => {
+    if (!said.has(message)) options.onNotice?.(`${name}: ${message}`);
+    said.add(message);
+  };
   const extension = extname(name.replace(/\.gz$/i, "")).slice(1).toLowerCase();
   const isArchive = ["tar", "tgz", "xlsx"].includes(extension);
   const [start, bytes] = await peek(stream, (head) => (isArchive ? head.length >= 512 : hasLine(head)));
   const signature = start.toString("latin1", 0, 512);
-  if (signature.startsWith("PK\x03\x04")) return { name, kind: "xlsx", head: "", chunks: bytes, notice };
+  if (signature.startsWith("PK\x03\x04")) {
+    const { workbook, content, path } = await (await import("./zip.js")).openZip(name, bytes);
+    if (workbook) return { name, kind: "xlsx", head: "", chunks: content, notice };
+    return openInput(`${name}/${path}`, content, options);
+  }
   if (/^ustar(\0| {2}\0)/.test(signature.slice(257)))
     return { name, kind: "tar", head: "", chunks: bytes, notice };
   const foreign = FOREIGN_FILES.find(([pattern]) => pattern.test(signature));
   if (foreign) throw new AdtopicError("BAD_INPUT", `${name} is ${foreign[1]}`);
 
-  const [first, chunks] = await peek(toUtf8(bytes), hasLine);
+  const [first, chunks] = await peek(toUtf8(bytes, { name, notice }), hasLine);
   const head = first.toString("utf8", 0, HEAD_BYTES);
   const kind =
-    KINDS.get(options.inputFormat ?? extension) ?? (name === STANDARD_INPUT ? "lines" : sniff(head));
+    options.inputFormat === "txt" ? "lines" : (KINDS.get(options.inputFormat ?? extension) ?? sniff(head));
   return { name, kind, head, chunks, notice };
 }
 
@@ -81,10 +102,11 @@ function hasLine(head: Buffer): boolean {
   return head.length >= HEAD_BYTES || head.includes(0x0a);
 }
 
-/** What a text's content suggests that it is. */
-export function sniff(head: string): Input["kind"] {
-  if (/^\s*(\{\s*("|$)|\[\s*([{"]|$))/.test(head)) return "json";
-  return /^\s*<(\?xml|rss|feed|RDF)\b/.test(head) ? "xml" : "unknown";
+/** What a text's content shows it to be. One ad that looks like JSON does not make the others JSON. */
+function sniff(head: string): Input["kind"] {
+  const startsAsJson = /^\s*(\{\s*("|$)|\[\s*([{"]|$))/.test(head);
+  if (startsAsJson && !/^[ \t]*[^\s"[\]{},]/m.test(head)) return "json";
+  return /^\s*<(\?xml|rss|feed|RDF)\b/.test(head) ? "xml" : "text";
 }
 
 /** An error about one line of the input. */

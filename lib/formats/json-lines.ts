@@ -6,6 +6,19 @@ import type { RowBlock } from "./rows.js";
 /** A string, to step over it, or a whole number too long for a double. */
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
 
+/** The fields under which an outer object may list the records. */
+export const LIST_FIELDS =
+  "ads|items|rows|results|data|records|products|offers|documents|keywords|queries|categories";
+
+/** Whether JSON has a record on each line, as opposed to one array or objects that span lines. */
+export function isJsonLines({ name, head }: Input): boolean {
+  const [first, ...others] = head.trim().split(/[\r\n]+/);
+  if (first.startsWith("[") || /^\{\s*$/.test(first)) return false;
+  if (/\.(jsonl|ndjson)(\.gz)?$/i.test(name)) return true;
+  if (others.length === 0) return !new RegExp(`"(${LIST_FIELDS})"\\s*:\\s*\\[`, "i").test(first);
+  return !/[[{,:]\s*$/.test(first);
+}
+
 export async function* readJsonLines(input: Input): AsyncGenerator<RowBlock> {
   const table = new RecordTable(input);
   for await (const block of readLineBlocks(input)) {

@@ -1,8 +1,7 @@
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
 import type { Input } from "./input.js";
-import { columnKey, isEmptyCell } from "./rows.js";
+import { columnKey, isEmptyCell, parseList } from "./rows.js";
 import { columnError, requireColumn } from "./table.js";
-import { parseList } from "./text-columns.js";
 
 /** Names of label columns, best first. Numbered ones hold further labels. */
 const LABEL_NAMES = [

@@ -10,8 +10,9 @@ export const MAX_DEPTH = 64;
 /** Compressed input may grow by this factor, once it is past `EXPANSION_ALLOWANCE`. */
 export const MAX_EXPANSION = 500;
 export const EXPANSION_ALLOWANCE = 256 * MIB;
-/** A workbook is read whole, so its unpacked size is limited too. */
-export const MAX_WORKBOOK_BYTES = 256 * MIB;
+/** A workbook or other zip file is read whole, so its unpacked size is limited too. */
+export const MAX_ZIP_BYTES = 512 * MIB;
+export const MAX_SHEET_CELLS = 50_000_000;
 
 export function mebibytes(bytes: number): string {
   return `${bytes / MIB} MiB`;

@@ -4,7 +4,7 @@ export interface RowBlock {
   readonly header: readonly string[];
   /** Each row is as wide as the header. */
   readonly rows: string[][];
-  /** The line on which each row starts; in a JSON array, the number of the record. */
+  /** For messages: the line on which each row starts, or where a JSON record ends. */
   readonly lines: number[];
 }
 
@@ -31,4 +31,14 @@ export function isBlankRow(row: readonly string[]): boolean {
     if (cell !== "" && ((cell.charCodeAt(0) > 0x20 && cell.charCodeAt(0) < 0x7f) || cell.trim() !== ""))
       return false;
   return true;
+}
+
+/** The items of a cell that holds a JSON list. */
+export function parseList(cell: string): unknown[] | undefined {
+  if (!/^\[\s*([[{"\]]|\d+\s*[,\]])/.test(cell)) return undefined;
+  try {
+    return JSON.parse(cell);
+  } catch {
+    return undefined;
+  }
 }

@@ -12,13 +12,11 @@ export interface NoticeOptions {
   onNotice?: (message: string) => void;
 }
 
-export const STANDARD_INPUT = "standard input";
-
 const CHUNK_BYTES = 256 * 1024;
 
 export function sourceName(source: Source): string {
   if (typeof source !== "string") return source.name;
-  return source === "-" ? STANDARD_INPUT : source;
+  return source === "-" ? "standard input" : source;
 }
 
 /** The bytes of a source, unpacked if they are gzipped. */

@@ -1,13 +1,21 @@
 import { AdtopicError } from "../errors.js";
-import { type Input, quote, type ReadOptions, sniff, withInput } from "./input.js";
+import { type Input, quote, type ReadOptions, withInput } from "./input.js";
+import { isJsonLines, readJsonLines } from "./json-lines.js";
 import { columnKey, type KnowsColumn, type RowBlock } from "./rows.js";
 import type { Source } from "./source.js";
 
 /** Reads any kind of table. Each kind's library is loaded only when it is needed. */
 export async function* readRows(input: Input, knows: KnowsColumn): AsyncGenerator<RowBlock> {
-  switch (input.kind === "lines" ? sniff(input.head) : input.kind) {
+  switch (input.kind) {
     case "json":
-      return yield* (await import("./json-lines.js")).readJsonLines(input);
+      if (isJsonLines(input)) return yield* readJsonLines(input);
+      return yield* (await import("./json-document.js")).readJsonDocument(input);
+    case "xml":
+      return yield* (await import("./feed.js")).readFeed(input);
+    case "xlsx":
+      return yield* (await import("./workbook.js")).readWorkbook(input, knows);
+    case "tar":
+      throw new AdtopicError("BAD_INPUT", `${input.name} is a tar archive; unpack it first`);
     default:
       return yield* (await import("./delimited.js")).readDelimited(input, knows);
   }

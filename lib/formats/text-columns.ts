@@ -1,6 +1,5 @@
-import { joinFields } from "../text/text-batch.js";
 import { type Input, quote } from "./input.js";
-import { columnKey, isEmptyCell } from "./rows.js";
+import { columnKey } from "./rows.js";
 import { columnError, findColumn, requireColumn } from "./table.js";
 
 /** What each `columnKey` holds. A column takes the first role that fits. */
@@ -19,7 +18,7 @@ const ID_NAMES = ["id", "ad id", "creative id", "keyword id", "item id", "offer 
 const METRIC = /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches)$/;
 
 /** Columns that make up one text. */
-interface Fields {
+export interface Fields {
   readonly title: number[];
   readonly description: number[];
   readonly url: number[];
@@ -30,11 +29,13 @@ export interface TextColumns {
   readonly choices: Fields[];
   /** Every column of the choices. */
   readonly all: number[];
+  /** Those of them that hold keywords, and so may carry match-type marks. */
+  readonly keywords: number[];
   /** -1 if there is none. */
   readonly id: number;
 }
 
-function roleOf(key: string): Role | undefined {
+export function roleOf(key: string): Role | undefined {
   return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].test(key));
 }
 
@@ -75,7 +76,7 @@ export function findTextColumns(
   ];
   const names = all.map((column) => quote(header[column])).join(", ");
   input.notice(`using column${all.length === 1 ? "" : "s"} ${names}`);
-  return { choices, all, id };
+  return { choices, all, keywords: all.filter((column) => roles[column] === "keyword"), id };
 }
 
 function assignChosen(columns: number[], roles: (Role | undefined)[]): Fields {
@@ -105,44 +106,4 @@ function assignByRole(withRole: (role: Role) => number[]): Fields[] {
   const hasCopy = title.length + description.length > 0;
   const choices = hasCopy || (keywords.length === 0 && url.length > 0) ? [{ title, description, url }] : [];
   return keywords.length > 0 ? [...choices, alone(keywords)] : choices;
-}
-
-/** A row's text, with its fields joined. */
-export function textOf(row: readonly string[], { choices }: TextColumns): string {
-  let url = "";
-  for (const fields of choices) {
-    const title = joinCells(row, fields.title);
-    const description = joinCells(row, fields.description);
-    if (title || description) return joinFields({ title, description, url: joinCells(row, fields.url) });
-    url ||= joinCells(row, fields.url);
-  }
-  return joinFields({ url });
-}
-
-function joinCells(row: readonly string[], columns: readonly number[]): string {
-  let text = "";
-  for (const column of columns) {
-    const cell = row[column];
-    if (isEmptyCell(cell)) continue;
-    const part = cell.charCodeAt(0) === 0x5b ? (parseList(cell)?.map(assetText).join(" ") ?? cell) : cell;
-    text = text ? `${text} ${part}` : part;
-  }
-  return text;
-}
-
-/** The items of a cell that holds a JSON list. */
-export function parseList(cell: string): unknown[] | undefined {
-  if (!/^\[\s*([[{"\]]|\d+\s*[,\]])/.test(cell)) return undefined;
-  try {
-    return JSON.parse(cell);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Microsoft Ads and the Google Ads API list headlines as `{"text": …, "pinnedField": …}`. */
-function assetText(item: unknown): string {
-  if (typeof item !== "object") return String(item);
-  const text = Object.entries(item ?? {}).find(([key]) => key.toLowerCase() === "text")?.[1];
-  return typeof text === "string" ? text : "";
 }

@@ -1,0 +1,53 @@
+import type { Input } from "./input.js";
+import { findLabelColumns, isLabelColumn, labelLikeColumns, labelsOf } from "./label-columns.js";
+import { textOf } from "./row-text.js";
+import { columnKey, type KnowsColumn, type RowBlock } from "./rows.js";
+import { readRows, withPlan } from "./table.js";
+import { findTextColumns, isAdColumn } from "./text-columns.js";
+import { TotalsFilter } from "./totals.js";
+
+export interface AdTableOptions {
+  /** The columns that hold the text. By default they are found by their names. */
+  columns?: readonly string[];
+  /** Also reads each row's categories, from `labelColumn` or a column with a usual name. */
+  labels?: boolean;
+  labelColumn?: string;
+}
+
+export interface AdRows extends RowBlock {
+  /** Each row's text, with its fields joined. */
+  readonly texts: string[];
+  readonly labels?: string[][];
+  /** The id column, or -1. */
+  readonly id: number;
+}
+
+export function knowsAdColumns({ columns = [], labelColumn }: AdTableOptions): KnowsColumn {
+  const named = [...columns, labelColumn ?? "category"].map(columnKey);
+  return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
+}
+
+/** Reads a table of ads or documents, without its totals. No block is empty. */
+export async function* readAdTable(input: Input, options: AdTableOptions): AsyncGenerator<AdRows> {
+  const makePlan = (header: readonly string[]) => {
+    const labels = options.labels ? findLabelColumns(input, header, options.labelColumn) : undefined;
+    const text = findTextColumns(input, header, options.columns, [
+      ...new Set([...labelLikeColumns(header), ...(labels ?? [])]),
+    ]);
+    return { labels, text, totals: new TotalsFilter(input, header, text) };
+  };
+  for await (const [all, { labels, text, totals }] of withPlan(
+    readRows(input, knowsAdColumns(options)),
+    makePlan,
+  )) {
+    // A JSON record or a feed's item is never a total.
+    const block = input.kind === "json" || input.kind === "xml" ? all : totals.filter(all);
+    if (block.rows.length === 0) continue;
+    yield {
+      ...block,
+      texts: block.rows.map((row) => textOf(row, text)),
+      labels: labels && block.rows.map((row) => labelsOf(row, labels)),
+      id: text.id,
+    };
+  }
+}

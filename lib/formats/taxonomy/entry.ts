@@ -1,0 +1,20 @@
+import type { Input } from "../input.js";
+import { lineError, quote } from "../input.js";
+import { parseList } from "../rows.js";
+
+/** A category as a file lists it. */
+export interface Entry {
+  id?: string;
+  readonly path: string[];
+  readonly line: number;
+}
+
+/** Splits `A > B`, the Topics API's `/A/B`, or a JSON list. Elsewhere a name may hold `/`. */
+export function splitPath(input: Input, line: number, text: string): string[] {
+  const separator = text.includes(" > ") ? /\s>\s/ : text.startsWith("/") ? "/" : ">";
+  const names =
+    parseList(text)?.map(String) ?? text.replace(separator === "/" ? /^\/|\/$/g : /^$/, "").split(separator);
+  const path = names.map((name) => name.trim());
+  if (path.includes("")) throw lineError(input, line, `the path ${quote(text)} has an empty name`);
+  return path;
+}

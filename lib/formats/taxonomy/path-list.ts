@@ -1,0 +1,41 @@
+import { type Input, lineError } from "../input.js";
+import { readLineBlocks, splitLines } from "../lines.js";
+import { type Entry, splitPath } from "./entry.js";
+
+/** An id and its path, as in Google's `1 - A > B` and Shopify's `gid://… : A > B`. An id has a digit or `://`. */
+const ID_AND_PATH = /^"?((?=[^\s,;]*(?:\d|:\/\/))[^\s,;|"]+)"?(?:\s+[-–:]\s+|\s*\t\s*|([,;|]))(.+)$/;
+
+/** Reads a file with no header: one path a line, all with an id or all without. `#` starts a comment. */
+export async function readPathList(input: Input): Promise<Entry[]> {
+  const lines: { text: string; line: number }[] = [];
+  for await (const block of readLineBlocks(input)) {
+    for (const [index, text] of splitLines(block).entries()) {
+      if (/[^\s,;]/.test(text) && !/^\s*"?#(\s|#|$)/.test(text))
+        lines.push({ text: text.trim(), line: block.firstLine + index });
+    }
+  }
+  // "3D - Printing > Resin" starts like an id, but its neighbours do not, or repeat it.
+  const ids = lines.flatMap(({ text }) => ID_AND_PATH.exec(text)?.[1] ?? []);
+  const hasIds = new Set(ids).size * 2 > lines.length;
+  const start = hasIds ? lines.findIndex(({ text }) => ID_AND_PATH.test(text)) : 0;
+  if (start > 0) input.notice(`the categories start on line ${lines[start].line}`);
+
+  const entries: Entry[] = [];
+  for (const { text, line } of lines.slice(start)) {
+    const [, id, separator, rest = text] = (hasIds && ID_AND_PATH.exec(text)) || [];
+    if (hasIds && id === undefined)
+      throw lineError(input, line, "expected an id and a path, as on the other lines");
+    const cells =
+      input.kind === "delimited" || rest.includes("\t") ? await splitCells(rest, separator ?? "\t") : [rest];
+    entries.push({ id, line, path: cells.flatMap((cell) => splitPath(input, line, cell)) });
+  }
+  return entries;
+}
+
+/** A spreadsheet may give each level a cell of its own. */
+async function splitCells(text: string, separator: string): Promise<string[]> {
+  const { parseLine } = await import("../delimited.js");
+  return parseLine(text, separator)
+    .map((cell) => cell.trim())
+    .filter(Boolean);
+}
