@@ -1,0 +1,92 @@
+// Eight floats at a time: Haswell, Zen and later.
+#include "kernels.h"
+
+#ifdef ADTOPIC_X86
+#include <immintrin.h>
+
+#include <array>
+#include <bit>
+
+#define TARGET __attribute__((target("avx2,popcnt")))
+
+namespace adtopic {
+namespace {
+
+TARGET __m256i LoadInts(const void* at) { return _mm256_loadu_si256(static_cast<const __m256i*>(at)); }
+TARGET __m256 Load(const float* at) { return _mm256_loadu_ps(at); }
+TARGET __m256 Load(const int16_t* at) {
+  return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))));
+}
+TARGET __m256 Load(const int8_t* at) { return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadu_si64(at))); }
+
+template <typename Cell>
+TARGET void Add(float* sums, const Cell* row, float weight, size_t size) {
+  for (size_t i = 0; i < size; i += 8) _mm256_storeu_ps(sums + i, Load(sums + i) + weight * Load(row + i));
+}
+
+TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
+  __m256 best[kLanes / 8] = {};
+  for (size_t i = 0; i < size; i += kLanes) {
+    for (size_t j = 0; j < kLanes / 8; j++) best[j] = _mm256_max_ps(Load(scores + i + 8 * j), best[j]);
+  }
+  for (size_t j = 0; j < kLanes / 8; j++) _mm256_storeu_ps(maxima + 8 * j, best[j]);
+}
+
+// AVX2 cannot compress a vector, so each mask looks up the positions of its set bits, a byte for each.
+constexpr auto kSetBits = [] {
+  std::array<uint64_t, 256> table{};
+  for (unsigned mask = 0; mask < 256; mask++) {
+    for (int bit = 7; bit >= 0; bit--) {
+      if (mask >> bit & 1) table[mask] = table[mask] << 8 | bit;
+    }
+  }
+  return table;
+}();
+
+TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+  size_t count = 0;
+  for (size_t i = 0; i < size; i += 8) {
+    const unsigned mask =
+        _mm256_movemask_ps(_mm256_cmp_ps(Load(scores + i), _mm256_set1_ps(least), _CMP_GE_OQ));
+    const __m256i positions = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kSetBits[mask]));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(indexes + count),
+                        _mm256_add_epi32(positions, _mm256_set1_epi32(static_cast<int>(i))));
+    count += std::popcount(mask);
+  }
+  return count;
+}
+
+TARGET void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,
+                 size_t count, int32_t* dots) {
+  for (size_t i = 0; i < count; i++) {
+    const int8_t* vector = vectors + rows[i] * dimensions;
+    __m256i sums = _mm256_setzero_si256();
+    for (size_t d = 0; d < dimensions; d += 32) {
+      // The instruction wants one unsigned side, so the vector's signs move over to the query.
+      const __m256i cells = LoadInts(vector + d);
+      const __m256i pairs =
+          _mm256_maddubs_epi16(_mm256_abs_epi8(cells), _mm256_sign_epi8(LoadInts(query + d), cells));
+      sums = _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+    }
+    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+    sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
+    dots[i] = _mm_cvtsi128_si32(sum) + _mm_extract_epi32(sum, 1);
+  }
+}
+
+TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size, const float* dense) {
+  __m256 sums = _mm256_setzero_ps();
+  size_t i = 0;
+  for (; i + 8 <= size; i += 8)
+    sums += Load(values + i) * _mm256_i32gather_ps(dense, LoadInts(columns + i), 4);
+  float dot = kScalar.gather_dot(columns + i, values + i, size - i, dense);
+  for (int lane = 0; lane < 8; lane++) dot += sums[lane];
+  return dot;
+}
+
+}  // namespace
+
+const Kernels kAvx2 = {"avx2", Add<float>, Add<int16_t>, Add<int8_t>, LaneMaxima, Collect, Dots, GatherDot};
+
+}  // namespace adtopic
+#endif

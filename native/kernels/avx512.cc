@@ -1,0 +1,93 @@
+// Sixteen floats at a time, and VNNI for bytes: Cascade Lake, Zen 4 and later.
+#include "kernels.h"
+
+#ifdef ADTOPIC_X86
+// GCC 12 warns of the undefined vectors inside its own intrinsics (bug 105593).
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+
+#include <bit>
+
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vnni,popcnt")))
+
+namespace adtopic {
+namespace {
+
+TARGET __m512 Load(const float* at) { return _mm512_loadu_ps(at); }
+TARGET __m512 Load(const int16_t* at) {
+  return _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(at))));
+}
+TARGET __m512 Load(const int8_t* at) {
+  return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))));
+}
+
+template <typename Cell>
+TARGET void Add(float* sums, const Cell* row, float weight, size_t size) {
+  for (size_t i = 0; i < size; i += 16) _mm512_storeu_ps(sums + i, Load(sums + i) + weight * Load(row + i));
+}
+
+TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
+  __m512 best[kLanes / 16] = {};
+  for (size_t i = 0; i < size; i += kLanes) {
+    for (size_t j = 0; j < kLanes / 16; j++) best[j] = _mm512_max_ps(Load(scores + i + 16 * j), best[j]);
+  }
+  for (size_t j = 0; j < kLanes / 16; j++) _mm512_storeu_ps(maxima + 16 * j, best[j]);
+}
+
+TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+  __m512i positions = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+  size_t count = 0;
+  for (size_t i = 0; i < size; i += 16) {
+    const __mmask16 mask = _mm512_cmp_ps_mask(Load(scores + i), _mm512_set1_ps(least), _CMP_GE_OQ);
+    // Compressing straight to memory is microcoded on Zen 4, so compress in a register.
+    _mm512_storeu_si512(indexes + count, _mm512_maskz_compress_epi32(mask, positions));
+    count += std::popcount(mask);
+    positions = _mm512_add_epi32(positions, _mm512_set1_epi32(16));
+  }
+  return count;
+}
+
+// VNNI wants one unsigned side: this gives query · (vector + 128).
+TARGET __m512i AddShiftedProducts(__m512i sums, const int8_t* query, __m512i vector) {
+  return _mm512_dpbusd_epi32(sums, _mm512_xor_si512(vector, _mm512_set1_epi8(-128)),
+                             _mm512_loadu_si512(query));
+}
+
+TARGET void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,
+                 size_t count, int32_t* dots) {
+  const __m512i zero = _mm512_setzero_si512();
+  __m512i shift = zero;
+  for (size_t d = 0; d < dimensions; d += 64) shift = AddShiftedProducts(shift, query + d, zero);
+  for (size_t i = 0; i < count; i++) {
+    const int8_t* vector = vectors + rows[i] * dimensions;
+    __m512i sums = _mm512_sub_epi32(zero, shift);
+    for (size_t d = 0; d < dimensions; d += 64) {
+      sums = AddShiftedProducts(sums, query + d, _mm512_loadu_si512(vector + d));
+    }
+    dots[i] = _mm512_reduce_add_epi32(sums);
+  }
+}
+
+TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size, const float* dense) {
+  __m512 sums = _mm512_setzero_ps();
+  for (size_t i = 0; i < size; i += 16) {
+    const __mmask16 mask = size - i < 16 ? (1u << (size - i)) - 1 : 0xffff;
+    const __m512i at = _mm512_maskz_loadu_epi32(mask, columns + i);
+    sums += _mm512_maskz_loadu_ps(mask, values + i) *
+            _mm512_mask_i32gather_ps(_mm512_setzero_ps(), mask, at, dense, 4);
+  }
+  return _mm512_reduce_add_ps(sums);
+}
+
+}  // namespace
+
+const Kernels kAvx512 = {"avx512",   Add<float>, Add<int16_t>, Add<int8_t>,
+                         LaneMaxima, Collect,    Dots,         GatherDot};
+
+}  // namespace adtopic
+#endif

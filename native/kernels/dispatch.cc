@@ -1,0 +1,71 @@
+#include <array>
+#include <random>
+
+#include "kernels.h"
+
+namespace adtopic {
+namespace {
+
+// Runs every kernel of a set on the same small whole numbers, whose sums are exact in any order.
+std::vector<double> Exercise(const Kernels& kernels) {
+  constexpr size_t kSize = 3 * kLanes;
+  std::minstd_rand random;
+  std::array<float, kSize> floats, sums{};
+  std::array<int16_t, kSize> shorts;
+  std::array<int8_t, kSize> bytes;
+  std::array<uint32_t, kSize> columns;
+  for (size_t i = 0; i < kSize; i++) {
+    bytes[i] = static_cast<int8_t>(static_cast<int>(random() % 255) - 127);
+    shorts[i] = static_cast<int16_t>(bytes[i] * 200);
+    floats[i] = static_cast<float>(random() % 100);
+    columns[i] = random() % kSize;
+  }
+
+  kernels.add_f32(sums.data(), floats.data(), 3, kSize);
+  kernels.add_i16(sums.data(), shorts.data(), -2, kSize);
+  kernels.add_i8(sums.data(), bytes.data(), 5, kSize);
+  std::vector<double> results(sums.begin(), sums.end());
+
+  std::array<float, kLanes> maxima;
+  kernels.lane_maxima(sums.data(), kSize, maxima.data());
+  results.insert(results.end(), maxima.begin(), maxima.end());
+
+  std::array<uint32_t, kSize + kBlock> indexes;
+  const size_t count = kernels.collect(floats.data(), kSize, floats[0], indexes.data());
+  results.insert(results.end(), indexes.begin(), indexes.begin() + count);
+
+  const std::array<uint32_t, 3> rows = {2, 0, 1};
+  std::array<int32_t, 3> dots;
+  kernels.dots_i8(bytes.data(), bytes.data(), kLanes, rows.data(), rows.size(), dots.data());
+  results.insert(results.end(), dots.begin(), dots.end());
+
+  results.push_back(kernels.gather_dot(columns.data(), floats.data(), kSize - 3, floats.data()));
+  return results;
+}
+
+std::vector<const Kernels*> SupportedKernels() {
+  std::vector<const Kernels*> supported;
+#if defined(ADTOPIC_X86)
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni"))
+    supported.push_back(&kAvx512);
+  if (__builtin_cpu_supports("avx2")) supported.push_back(&kAvx2);
+#elif defined(ADTOPIC_NEON)
+  supported.push_back(&kNeon);
+#endif
+  supported.push_back(&kScalar);
+  return supported;
+}
+
+}  // namespace
+
+const std::vector<const Kernels*>& UsableKernels() {
+  static const std::vector<const Kernels*> usable = [] {
+    const std::vector<double> expected = Exercise(kScalar);
+    std::vector<const Kernels*> sets = SupportedKernels();
+    std::erase_if(sets, [&](const Kernels* set) { return Exercise(*set) != expected; });
+    return sets;
+  }();
+  return usable;
+}
+
+}  // namespace adtopic

@@ -1,0 +1,69 @@
+// Four floats at a time, with nothing past the ARMv8.0 that every arm64 processor has.
+#include "kernels.h"
+
+#ifdef ADTOPIC_NEON
+#include <arm_neon.h>
+
+namespace adtopic {
+namespace {
+
+float32x4x2_t Widen(int16x8_t cells) {
+  return {vcvtq_f32_s32(vmovl_s16(vget_low_s16(cells))), vcvtq_f32_s32(vmovl_high_s16(cells))};
+}
+float32x4x2_t Load(const float* at) { return {vld1q_f32(at), vld1q_f32(at + 4)}; }
+float32x4x2_t Load(const int16_t* at) { return Widen(vld1q_s16(at)); }
+float32x4x2_t Load(const int8_t* at) { return Widen(vmovl_s8(vld1_s8(at))); }
+
+template <typename Cell>
+void Add(float* sums, const Cell* row, float weight, size_t size) {
+  for (size_t i = 0; i < size; i += 8) {
+    const float32x4x2_t cells = Load(row + i);
+    vst1q_f32(sums + i, vaddq_f32(vld1q_f32(sums + i), vmulq_n_f32(cells.val[0], weight)));
+    vst1q_f32(sums + i + 4, vaddq_f32(vld1q_f32(sums + i + 4), vmulq_n_f32(cells.val[1], weight)));
+  }
+}
+
+void LaneMaxima(const float* scores, size_t size, float* maxima) {
+  float32x4_t best[kLanes / 4] = {};
+  for (size_t i = 0; i < size; i += kLanes) {
+    for (size_t j = 0; j < kLanes / 4; j++) best[j] = vmaxnmq_f32(best[j], vld1q_f32(scores + i + 4 * j));
+  }
+  for (size_t j = 0; j < kLanes / 4; j++) vst1q_f32(maxima + 4 * j, best[j]);
+}
+
+size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < size; i += 4) {
+    if (vmaxvq_u32(vcgeq_f32(vld1q_f32(scores + i), vdupq_n_f32(least))) == 0) continue;
+    for (uint32_t j = i; j < i + 4; j++) {
+      indexes[count] = j;
+      count += scores[j] >= least;
+    }
+  }
+  return count;
+}
+
+void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows, size_t count,
+          int32_t* dots) {
+  for (size_t i = 0; i < count; i++) {
+    const int8_t* vector = vectors + rows[i] * dimensions;
+    int32x4_t sums = vdupq_n_s32(0);
+    for (size_t d = 0; d < dimensions; d += 16) {
+      const int8x16_t left = vld1q_s8(query + d), right = vld1q_s8(vector + d);
+      sums = vpadalq_s16(sums, vmlal_high_s8(vmull_s8(vget_low_s8(left), vget_low_s8(right)), left, right));
+    }
+    dots[i] = vaddvq_s32(sums);
+  }
+}
+
+// NEON has no gather.
+float GatherDot(const uint32_t* columns, const float* values, size_t size, const float* dense) {
+  return kScalar.gather_dot(columns, values, size, dense);
+}
+
+}  // namespace
+
+const Kernels kNeon = {"neon", Add<float>, Add<int16_t>, Add<int8_t>, LaneMaxima, Collect, Dots, GatherDot};
+
+}  // namespace adtopic
+#endif
