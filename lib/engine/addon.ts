@@ -1,0 +1,34 @@
+import { createRequire } from "node:module";
+import { PACKAGE_ROOT } from "../package-root.js";
+import type { Hits, Index } from "./engine.js";
+import type { Queries } from "./queries.js";
+
+export interface AddonMapping {
+  readonly id: number;
+  /** Read-only memory: writing to it would crash, so it must never reach users. */
+  readonly buffer: ArrayBuffer;
+  close(): void;
+}
+
+export interface AddonSearcher {
+  bind(queries: Queries, hits: Hits): void;
+  search(count: number, top: number, breadth: number, depth: number, weak: number, margin: number): void;
+  close(): void;
+}
+
+/** The exports of native/binding.cc. */
+export interface Addon {
+  /** The instruction sets that this processor runs, fastest first. */
+  readonly kernels: readonly string[];
+  readonly Mapping: {
+    new (descriptor: number, size: number, inPlace: boolean): AddonMapping;
+    new (id: number): AddonMapping;
+  };
+  readonly Searcher: new (index: Index, kernel: string) => AddonSearcher;
+}
+
+/** Throws if there is no binary for this platform, or it cannot be loaded. */
+export function loadAddon(): Addon {
+  const findAndLoad: (root: string) => Addon = createRequire(import.meta.url)("node-gyp-build");
+  return findAndLoad(PACKAGE_ROOT);
+}

@@ -1,0 +1,98 @@
+import { sharedArray } from "../arrays.js";
+import type { SparseMatrix } from "./matrix.js";
+import type { PackedMatrix } from "./packed-matrix.js";
+import type { Queries } from "./queries.js";
+import type { Vectors } from "./vectors.js";
+
+export type EngineName = "native" | "ts";
+
+/** The only code that exists twice. It multiplies sparse queries by matrices, and knows nothing of ads. */
+export interface Engine {
+  readonly name: EngineName;
+  /** The instruction set in use. */
+  readonly kernel: string;
+  /** Brings an open file into memory. */
+  load(descriptor: number, size: number, inPlace: boolean): FileImage;
+  /** The image that another thread loaded, with no copy. */
+  join(handle: ImageHandle): FileImage;
+  /** The index's arrays must lie in a file image or in shared memory. */
+  searcher(index: Index): Searcher;
+}
+
+export type ImageHandle = number | SharedArrayBuffer;
+
+export interface FileImage {
+  readonly buffer: ArrayBufferLike;
+  /** May be posted to another thread while this image is open. */
+  readonly handle: ImageHandle;
+  close(): void;
+}
+
+export interface Index {
+  readonly matrix: SparseMatrix | PackedMatrix;
+  /** Allows `depth`. The rows of `matrix` must then be sorted by value. */
+  readonly transposed?: SparseMatrix;
+  readonly refinement?: Refinement;
+}
+
+/**
+ * What is added to the sum of each shortlisted column: its bias, the sums of its groups, and its vector times
+ * the unit-length sum of the query's row vectors. Columns past the biases are groups, and are never hits.
+ */
+export interface Refinement {
+  readonly dimensions: number;
+  /** Rows past these have no vector. */
+  readonly rowVectors: Vectors;
+  readonly columnVectors: Vectors;
+  readonly biases: Float32Array;
+  /** Two for each column, counted from the first group. */
+  readonly groups: Uint32Array;
+}
+
+export interface SearchOptions {
+  /** The most hits for a query. Without a refinement, only columns with a sum above 0 are hits. */
+  readonly top: number;
+  /** The shortlist holds at least this many of the highest sums; past 64, every sum above 0. */
+  readonly breadth: number;
+  /**
+   * How many postings to read of the heaviest row of a wide matrix, and of the others in proportion to their
+   * weights. The hits are then rescored in full. 0 reads them all.
+   */
+  readonly depth: number;
+  /** With a refinement: when no sum reaches this, every column is shortlisted. */
+  readonly weak: number;
+  /** Hits further than this below the best are left out. */
+  readonly margin: number;
+}
+
+/** The true best `top`, with no shortcut. */
+export function exactSearch(top: number): SearchOptions {
+  return { top, breadth: top, depth: 0, weak: Number.POSITIVE_INFINITY, margin: Number.POSITIVE_INFINITY };
+}
+
+/** Query `i` has `found[i]` hits from slot `i * top`: best first, and the smaller column first among equals. */
+export interface Hits {
+  readonly found: Uint32Array;
+  readonly columns: Uint32Array;
+  readonly scores: Float32Array;
+}
+
+export interface Searcher {
+  /** The hits are overwritten by the next search. */
+  search(queries: Queries, options: SearchOptions): Hits;
+  close(): void;
+}
+
+export function createHits(count: number, top: number): Hits {
+  return {
+    found: sharedArray(Uint32Array, count),
+    columns: sharedArray(Uint32Array, count * top),
+    scores: sharedArray(Float32Array, count * top),
+  };
+}
+
+/** `hits` itself if it is large enough. */
+export function hitsWithRoom(hits: Hits, count: number, top: number): Hits {
+  if (count <= hits.found.length && Math.max(count, 1) * top <= hits.columns.length) return hits;
+  return createHits(Math.max(count, hits.found.length), top);
+}

@@ -1,0 +1,49 @@
+import type { Addon, AddonMapping, AddonSearcher } from "./addon.js";
+import {
+  createHits,
+  type Engine,
+  type FileImage,
+  type Hits,
+  hitsWithRoom,
+  type Searcher,
+  type SearchOptions,
+} from "./engine.js";
+import type { Queries } from "./queries.js";
+
+class NativeSearcher implements Searcher {
+  private hits = createHits(1, 1);
+  private boundOffsets?: Uint32Array;
+  private boundRows?: Uint32Array;
+
+  constructor(private readonly native: AddonSearcher) {}
+
+  search(queries: Queries, { top, breadth, depth, weak, margin }: SearchOptions): Hits {
+    const hits = hitsWithRoom(this.hits, queries.count, top);
+    if (hits !== this.hits || queries.offsets !== this.boundOffsets || queries.rows !== this.boundRows) {
+      this.native.bind(queries, hits);
+      this.hits = hits;
+      this.boundOffsets = queries.offsets;
+      this.boundRows = queries.rows;
+    }
+    this.native.search(queries.count, top, breadth, depth, weak, margin);
+    return hits;
+  }
+
+  close(): void {
+    this.native.close();
+  }
+}
+
+function imageOf(mapping: AddonMapping): FileImage {
+  return { buffer: mapping.buffer, handle: mapping.id, close: () => mapping.close() };
+}
+
+export function createNativeEngine(addon: Addon, kernel: string): Engine {
+  return {
+    name: "native",
+    kernel,
+    load: (descriptor, size, inPlace) => imageOf(new addon.Mapping(descriptor, size, inPlace)),
+    join: (handle) => imageOf(new addon.Mapping(handle as number)),
+    searcher: (index) => new NativeSearcher(new addon.Searcher(index, kernel)),
+  };
+}

@@ -1,0 +1,66 @@
+import { roundUp, sharedArray } from "../arrays.js";
+
+/** Dense vectors of one length in bytes: vector `i` is `scales[i]` times its cells. */
+export interface Vectors {
+  readonly cells: Int8Array;
+  readonly scales: Float32Array;
+}
+
+export const MOST_DIMENSIONS = 1024;
+
+/** Vectors are padded with zeros to whole cache lines. */
+export function paddedDimensions(dimensions: number): number {
+  return roundUp(dimensions, 64);
+}
+
+export function createVectors(count: number, stride: number): Vectors {
+  return { cells: sharedArray(Int8Array, count * stride), scales: sharedArray(Float32Array, count) };
+}
+
+function strideOf({ cells, scales }: Vectors): number {
+  return cells.length / scales.length;
+}
+
+/** Stores `scale` times `values` as vector `index`. */
+export function setVector(vectors: Vectors, index: number, values: Float32Array, scale = 1): void {
+  let largest = 0;
+  for (let d = 0; d < values.length; d++) largest = Math.max(largest, Math.abs(values[d]));
+  if (largest === 0) return;
+  const start = index * strideOf(vectors);
+  const step = 127 / largest;
+  for (let d = 0; d < values.length; d++) vectors.cells[start + d] = Math.floor(values[d] * step + 0.5);
+  vectors.scales[index] = scale / step;
+}
+
+export function setUnitVector(vectors: Vectors, index: number, values: Float32Array): void {
+  setVector(vectors, index, values, 1 / norm(values));
+}
+
+export function addVector(sums: Float32Array, vectors: Vectors, index: number, weight: number): void {
+  const { cells, scales } = vectors;
+  const factor = index < scales.length ? weight * scales[index] : 0;
+  if (factor === 0) return;
+  const start = index * strideOf(vectors);
+  for (let d = 0; d < sums.length; d++) sums[d] += factor * cells[start + d];
+}
+
+export function dotVector(values: Float32Array, vectors: Vectors, index: number): number {
+  const { cells, scales } = vectors;
+  const start = index * strideOf(vectors);
+  // Two sums, so that each addition need not wait for the one before.
+  let even = 0;
+  let odd = 0;
+  let d = 0;
+  for (; d + 1 < values.length; d += 2) {
+    even += values[d] * cells[start + d];
+    odd += values[d + 1] * cells[start + d + 1];
+  }
+  if (d < values.length) even += values[d] * cells[start + d];
+  return (even + odd) * scales[index];
+}
+
+export function norm(values: Float32Array): number {
+  let square = 0;
+  for (let d = 0; d < values.length; d++) square += values[d] * values[d];
+  return Math.sqrt(square);
+}
