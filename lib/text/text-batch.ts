@@ -1,3 +1,6 @@
+import { sharedArray } from "../arrays.js";
+import { AdtopicError } from "../errors.js";
+
 /** An ad, a page or a training document. */
 export interface Ad {
   /** Returned unchanged with the result. */
@@ -7,7 +10,7 @@ export interface Ad {
   url?: string;
 }
 
-/** The ASCII unit separator. It ends the title, then the description; a text without one is all title. */
+/** The ASCII unit separator. It ends the title, then the description; a text may have none. */
 export const FIELD_SEPARATOR = "\x1f";
 
 /**
@@ -45,4 +48,40 @@ export function textStart({ ends }: TextBatch, index: number): number {
 export function textAt(batch: TextBatch, index: number): string {
   const { buffer, byteOffset, length } = batch.bytes;
   return Buffer.from(buffer, byteOffset, length).toString("utf8", textStart(batch, index), batch.ends[index]);
+}
+
+/** The chosen texts of one batch, in the order given. */
+export function selectTexts(batch: TextBatch, indexes: ArrayLike<number>): TextBatch {
+  const ends = new Uint32Array(indexes.length);
+  let size = 0;
+  for (let i = 0; i < indexes.length; i++) {
+    size += batch.ends[indexes[i]] + 1 - textStart(batch, indexes[i]);
+    ends[i] = size - 1;
+  }
+  const bytes = new Uint8Array(size);
+  for (let i = 0; i < indexes.length; i++) {
+    const text = batch.bytes.subarray(textStart(batch, indexes[i]), batch.ends[indexes[i]] + 1);
+    bytes.set(text, ends[i] + 1 - text.length);
+  }
+  return { bytes, ends };
+}
+
+/** Joins batches into one, in memory that threads can share. */
+export function concatTexts(batches: readonly TextBatch[]): TextBatch {
+  const sizeOf = (batch: TextBatch): number => textStart(batch, batch.ends.length);
+  const size = batches.reduce((sum, batch) => sum + sizeOf(batch), 0);
+  if (size >= 2 ** 32) throw new AdtopicError("LIMIT_EXCEEDED", "the texts pass the limit of 4 GiB");
+  const bytes = sharedArray(Uint8Array, size);
+  const ends = sharedArray(
+    Uint32Array,
+    batches.reduce((sum, batch) => sum + batch.ends.length, 0),
+  );
+  let start = 0;
+  let count = 0;
+  for (const batch of batches) {
+    bytes.set(batch.bytes.subarray(0, sizeOf(batch)), start);
+    for (const end of batch.ends) ends[count++] = start + end;
+    start += sizeOf(batch);
+  }
+  return { bytes, ends };
 }

@@ -1,0 +1,75 @@
+import { ANALYZERS, type Analyzer, type AnalyzerName } from "./analyzer.js";
+import { fingerprint } from "./fingerprint.js";
+import { ABSENT, PairTable } from "./pair-table.js";
+import { stopWords } from "./stop-words.js";
+import { packTexts, type TextBatch } from "./text-batch.js";
+import { IGNORED, Tokenizer } from "./tokenizer.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/** Numbers words and their terms as it meets them: a vocabulary under construction. */
+export class Lexicon {
+  readonly analyzer: Analyzer;
+  readonly words: string[] = [];
+  readonly wordCounts: number[] = [];
+  readonly termOfWord: number[] = [];
+  readonly terms: string[] = [];
+  /** Its tokens are word numbers. */
+  readonly tokenizer: Tokenizer;
+  private readonly wordTable = new PairTable();
+  private readonly termTable = new PairTable();
+
+  constructor(analyzer: AnalyzerName, ignored: readonly string[] = stopWords(analyzer)) {
+    this.analyzer = ANALYZERS[analyzer];
+    for (const word of ignored) fingerprint.of(word).setIn(this.wordTable, IGNORED);
+    this.tokenizer = new Tokenizer(this.analyzer, this.wordTable, (word) => [this.addWord(word)]);
+  }
+
+  /** Adds a normalised word if it is new, and returns its term, or `IGNORED`. */
+  add(word: string): number {
+    const [number] = this.tokenizer.tokensOf(word);
+    return number === undefined ? IGNORED : this.termOfWord[number];
+  }
+
+  /** Adds and counts the words of every text. */
+  addTexts(texts: TextBatch): void {
+    const { tokenizer, wordCounts } = this;
+    for (let text = 0; text < texts.ends.length; text++) {
+      const count = tokenizer.scan(texts, text);
+      for (let i = 0; i < count; i++) if (tokenizer.tokens[i] >= 0) wordCounts[tokenizer.tokens[i]]++;
+    }
+  }
+
+  /** Each term's commonest word, or its first among equals. */
+  spellings(): string[] {
+    const best = new Int32Array(this.terms.length).fill(ABSENT);
+    this.termOfWord.forEach((term, word) => {
+      if (best[term] === ABSENT || this.wordCounts[word] > this.wordCounts[best[term]]) best[term] = word;
+    });
+    return Array.from(best, (word) => this.words[word]);
+  }
+
+  /** The vocabulary of all that was added, with every term's weight at 1. */
+  finish(): Vocabulary {
+    const words = this.wordTable.mapValues((word) => (word === IGNORED ? word : this.termOfWord[word]));
+    return {
+      analyzer: this.analyzer.name,
+      words: words.slots,
+      stems: this.termTable.slots,
+      spellings: packTexts(this.spellings()),
+      weights: new Float32Array(this.terms.length).fill(1),
+    };
+  }
+
+  private addWord(word: string): number {
+    const text = this.analyzer.term(word);
+    let term = fingerprint.of(text).getFrom(this.termTable);
+    if (term === ABSENT) {
+      term = this.terms.push(text) - 1;
+      fingerprint.setIn(this.termTable, term);
+    }
+    fingerprint.of(word).setIn(this.wordTable, this.words.length);
+    this.termOfWord.push(term);
+    this.wordCounts.push(0);
+    return this.words.push(word) - 1;
+  }
+}

@@ -1,0 +1,88 @@
+import { sharedArray, sharedCopy } from "../arrays.js";
+
+export const ABSENT = -1;
+const STRIDE = 3;
+const FULLEST = 0.6;
+
+/**
+ * A hash table from a pair of 32-bit keys to a 32-bit value, in one typed array that a model file holds as
+ * it is. A slot is the two keys and the value plus one, so zeroed memory is an empty table.
+ */
+export class PairTable {
+  slots: Int32Array;
+  /** How many pairs `set` has added. */
+  size = 0;
+  private shift: number;
+
+  constructor(slots: Int32Array = sharedArray(Int32Array, STRIDE * 16)) {
+    this.slots = slots;
+    this.shift = Math.clz32(slots.length / STRIDE) + 1;
+  }
+
+  static withRoom(size: number): PairTable {
+    return new PairTable(sharedArray(Int32Array, STRIDE * 2 ** Math.ceil(Math.log2(2 + size / FULLEST))));
+  }
+
+  /** Whether the slots are a table in which every search ends, and whose values lie in a range. */
+  static isSound(slots: Int32Array, least: number, bound: number): boolean {
+    const capacity = slots.length / STRIDE;
+    let empty = 0;
+    for (let at = STRIDE - 1; at < slots.length; at += STRIDE) {
+      if (slots[at] > bound || (slots[at] <= least && slots[at] !== 0)) return false;
+      empty += +(slots[at] === 0);
+    }
+    return capacity > 1 && Number.isInteger(Math.log2(capacity)) && empty >= capacity / 4;
+  }
+
+  get(first: number, second: number): number {
+    return this.slots[this.find(first, second) + 2] - 1;
+  }
+
+  set(first: number, second: number, value: number): void {
+    const at = this.find(first, second);
+    if (this.slots[at + 2] === 0) this.size++;
+    this.slots[at] = first;
+    this.slots[at + 1] = second;
+    this.slots[at + 2] = value + 1;
+    if (this.size * STRIDE > FULLEST * this.slots.length) this.grow();
+  }
+
+  clear(): void {
+    this.slots.fill(0);
+    this.size = 0;
+  }
+
+  mapValues(change: (value: number) => number): PairTable {
+    const slots = sharedCopy(this.slots);
+    for (let at = STRIDE - 1; at < slots.length; at += STRIDE)
+      if (slots[at] !== 0) slots[at] = change(slots[at] - 1) + 1;
+    return new PairTable(slots);
+  }
+
+  forEach(visit: (first: number, second: number, value: number) => void): void {
+    const { slots } = this;
+    for (let at = 0; at < slots.length; at += STRIDE) {
+      if (slots[at + 2] !== 0) visit(slots[at], slots[at + 1], slots[at + 2] - 1);
+    }
+  }
+
+  /** Where the pair is, or else the empty slot where it belongs. */
+  private find(first: number, second: number): number {
+    const { slots } = this;
+    let at = (Math.imul(first ^ Math.imul(second, 0x85ebca6b), 0x9e3779b1) >>> this.shift) * STRIDE;
+    while (slots[at + 2] !== 0 && (slots[at] !== first || slots[at + 1] !== second)) {
+      at += STRIDE;
+      if (at === slots.length) at = 0;
+    }
+    return at;
+  }
+
+  private grow(): void {
+    const larger = new PairTable(sharedArray(Int32Array, 2 * this.slots.length));
+    this.forEach((first, second, value) => {
+      larger.set(first, second, value);
+    });
+    this.slots = larger.slots;
+    this.shift = larger.shift;
+  }
+}

@@ -1,0 +1,21 @@
+import { eng } from "stopword";
+import type { AnalyzerName } from "./analyzer.js";
+
+/** On the usual list, but they name things that are sold: cans, wells, stills, makes of car. */
+const NOUNS = ["can", "well", "still", "make"];
+const URL_PARTS = ["http", "https", "www", "com", "htm", "html", "php", "asp", "aspx"];
+/** What is left of "men's", "don't" and "we'll". */
+const CLITICS = ["s", "ll", "ve"];
+const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"];
+
+/** A model's word table marks these, so only building loads the list. */
+export function stopWords(analyzer: AnalyzerName): string[] {
+  return analyzer === "plain"
+    ? []
+    : [...eng.filter((word) => !NOUNS.includes(word)), ...URL_PARTS, ...CLITICS];
+}
+
+/** For a classifier that learns what words are worth: "who" and "your" tell it something. */
+export function fewStopWords(analyzer: AnalyzerName): string[] {
+  return analyzer === "plain" ? [] : [...CONNECTIVES, ...URL_PARTS, ...CLITICS];
+}

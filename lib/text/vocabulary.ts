@@ -1,0 +1,40 @@
+import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
+import { fingerprint } from "./fingerprint.js";
+import { ABSENT, PairTable } from "./pair-table.js";
+import { type Subwords, WordGuesser } from "./subwords.js";
+import type { TextBatch } from "./text-batch.js";
+import { Tokenizer, UNKNOWN } from "./tokenizer.js";
+
+/** Maps text to the rows of a model's matrices. The first rows are the terms; the tables are `PairTable` slots. */
+export interface Vocabulary {
+  readonly analyzer: AnalyzerName;
+  /** From a word's fingerprint to its term. */
+  readonly words: Int32Array;
+  /** From a term's own fingerprint to its number, for other forms of a known word. */
+  readonly stems: Int32Array;
+  /** Each term as people most often write it. */
+  readonly spellings: TextBatch;
+  /** Each row's weight in a query: for a term, its idf. */
+  readonly weights: Float32Array;
+  /** From two terms in a row to the row of the pair. */
+  readonly bigrams?: Int32Array;
+  readonly subwords?: Subwords;
+}
+
+export function termCount(vocabulary: Vocabulary): number {
+  return vocabulary.spellings.ends.length;
+}
+
+/** A tokenizer whose tokens are the vocabulary's rows. */
+export function createTokenizer(vocabulary: Vocabulary): Tokenizer {
+  const analyzer = ANALYZERS[vocabulary.analyzer];
+  const words = new PairTable(vocabulary.words);
+  const stems = new PairTable(vocabulary.stems);
+  const guesser = vocabulary.subwords && new WordGuesser(vocabulary.subwords, words);
+  return new Tokenizer(analyzer, words, (word) => {
+    const stem = analyzer.term(word);
+    const term = fingerprint.of(stem).getFrom(stems);
+    if (term !== ABSENT) return [term];
+    return guesser ? guesser.guess(word, stem) : [UNKNOWN];
+  });
+}

@@ -1,0 +1,55 @@
+import { withRoom } from "../arrays.js";
+import { createVectors, MOST_DIMENSIONS, setUnitVector, type Vectors } from "../engine/vectors.js";
+import { AdtopicError } from "../errors.js";
+import { ANALYZERS } from "./analyzer.js";
+import { packTexts, type TextBatch } from "./text-batch.js";
+
+/** Unit vectors for words, commonest word first. */
+export interface WordVectors {
+  readonly words: TextBatch;
+  readonly dimensions: number;
+  readonly vectors: Vectors;
+}
+
+/** Published files run from common words to rare ones. The rest would add size and next to no accuracy. */
+export const MOST_VECTOR_WORDS = 100_000;
+const WORDS_IN_MEAN = 20_000;
+
+/** Keeps the first vector of each plain word, less the direction that all words share. */
+export async function gatherWordVectors(
+  entries:
+    | AsyncIterable<{ word: string; vector: ArrayLike<number> }>
+    | Iterable<{ word: string; vector: ArrayLike<number> }>,
+): Promise<WordVectors> {
+  const words = new Set<string>();
+  let values: Float32Array = new Float32Array(0);
+  let dimensions = 0;
+  for await (const { word, vector } of entries) {
+    const plain = word.toLowerCase().normalize();
+    if (words.has(plain) || ANALYZERS.plain.words(plain)[0] !== plain) continue;
+    dimensions = vector.length;
+    if (dimensions > MOST_DIMENSIONS) {
+      throw new AdtopicError(
+        "LIMIT_EXCEEDED",
+        `the word vectors have ${dimensions} dimensions; the limit is ${MOST_DIMENSIONS}`,
+      );
+    }
+    values = withRoom(values, (words.size + 1) * dimensions);
+    values.set(vector, words.size * dimensions);
+    if (words.add(plain).size === MOST_VECTOR_WORDS) break;
+  }
+
+  // A short list has no shared direction to speak of, and would lose what tells its words apart.
+  const mean = new Float32Array(dimensions);
+  for (let at = 0; words.size >= WORDS_IN_MEAN && at < WORDS_IN_MEAN * dimensions; at++)
+    mean[at % dimensions] += values[at] / WORDS_IN_MEAN;
+  const vectors = createVectors(words.size, dimensions);
+  for (let word = 0; word < words.size; word++) {
+    setUnitVector(
+      vectors,
+      word,
+      mean.map((shared, d) => values[word * dimensions + d] - shared),
+    );
+  }
+  return { words: packTexts([...words]), dimensions, vectors };
+}
