@@ -1,0 +1,79 @@
+import { ROOT, splitPath, type Taxonomy } from "./taxonomy.js";
+
+/** A document's true categories. A label may go below the tree that a model knows. */
+export interface Truth {
+  /** For each label, the deepest of its nodes that the tree has, or `ROOT`. */
+  readonly nodes: readonly number[];
+  /** How many categories the labels and their ancestors make up, known or not. */
+  readonly size: number;
+}
+
+export function truthOfNodes(taxonomy: Taxonomy, nodes: readonly number[]): Truth {
+  const size =
+    nodes.length === 1
+      ? taxonomy.depth(nodes[0])
+      : new Set(nodes.flatMap((node) => taxonomy.lineage(node))).size;
+  return { nodes, size };
+}
+
+export function truthOfLabels(taxonomy: Taxonomy, labels: readonly string[]): Truth {
+  let unknownLevels = 0;
+  const nodes = [...new Set(labels)].map((label) => {
+    const byId = taxonomy.data.hasOwnIds ? taxonomy.findId(label) : undefined;
+    if (byId !== undefined) return byId;
+    for (const path = splitPath(label); path.length > 0; path.pop(), unknownLevels++) {
+      const node = taxonomy.findPath(path);
+      if (node !== undefined) return node;
+    }
+    return ROOT;
+  });
+  return { nodes, size: truthOfNodes(taxonomy, nodes).size + unknownLevels };
+}
+
+/** How many levels of an answer, from the top, lie on a true path. */
+export function sharedDepth(taxonomy: Taxonomy, answer: number, { nodes }: Truth): number {
+  let depth = 0;
+  for (const node of nodes) depth = Math.max(depth, taxonomy.depth(taxonomy.commonAncestor(answer, node)));
+  return depth;
+}
+
+/** Hierarchical precision and recall, summed over documents. */
+export class HierarchicalScore {
+  count = 0;
+  private shared = 0;
+  private predicted = 0;
+  private actual = 0;
+  private exact = 0;
+
+  constructor(private readonly taxonomy: Taxonomy) {}
+
+  /** No answer is `ROOT`. */
+  add(answer: number, truth: Truth): void {
+    const depth = this.taxonomy.depth(answer);
+    this.count++;
+    this.shared += sharedDepth(this.taxonomy, answer, truth);
+    this.predicted += depth;
+    this.actual += truth.size;
+    this.exact += +(
+      truth.nodes.includes(answer) &&
+      answer !== ROOT &&
+      (truth.nodes.length > 1 || truth.size === depth)
+    );
+  }
+
+  get hP(): number {
+    return this.shared / (this.predicted || 1);
+  }
+
+  get hR(): number {
+    return this.shared / (this.actual || 1);
+  }
+
+  get hF(): number {
+    return (2 * this.shared) / (this.predicted + this.actual || 1);
+  }
+
+  get accuracy(): number {
+    return this.exact / (this.count || 1);
+  }
+}
