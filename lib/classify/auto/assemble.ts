@@ -1,0 +1,96 @@
+import { sharedArray } from "../../arrays.js";
+import type { Refinement } from "../../engine/engine.js";
+import { isNarrow, rowCount, type SparseMatrix, stack } from "../../engine/matrix.js";
+import { pack } from "../../engine/packed-matrix.js";
+import { addVector, createVectors, paddedDimensions, setVector } from "../../engine/vectors.js";
+import type { Taxonomy } from "../../taxonomy/taxonomy.js";
+import { termCount } from "../../text/vocabulary.js";
+import type { Fit, TrainingContext } from "../method.js";
+import { type Blend, constantOpinions, denseOpinions } from "./blend.js";
+import type { Experts } from "./experts.js";
+import { FOLD_ROWS, foldExpansions, type Pruning } from "./fold.js";
+import type { AutoWeights, Shortlist } from "./scorer.js";
+
+const X = (name: string, value: number): number => Number(process.env[name] ?? value);
+const NARROW_PRUNING: Pruning = { least: X("NL", 0.12), most: X("NM", 4096) };
+const WIDE_PRUNING: Pruning = { least: X("WL", 0.2), most: X("WM", 160) };
+
+/** Folds the blended experts into one matrix, and one vector and bias for each category. */
+export async function assemble(
+  experts: Experts,
+  blend: Blend,
+  shortlist: Shortlist,
+  context: TrainingContext,
+): Promise<Fit<AutoWeights>> {
+  const { features, columns, vocabulary, svmWeights, centroids } = experts;
+  const { parts, associations, folded, bigramStart } = features;
+  // The extra column stays empty, for a category whose group is itself or is already counted.
+  const columnCount = columns.count + 1;
+  const pruning = isNarrow(columnCount) ? NARROW_PRUNING : WIDE_PRUNING;
+  const terms = termCount(vocabulary);
+  const hearsay = { from: vocabulary.subwords?.trainedTerms ?? terms, to: terms };
+  const input = {
+    parts,
+    svmWeights,
+    svmFactors: svmFactors(experts, blend),
+    centroids,
+    centroidFactor: blend.centroid,
+    columnCount,
+    pruning,
+    hearsay,
+  };
+  const rows = stack(
+    await context.workers.overSlices(FOLD_ROWS, input, rowCount(parts), (done) =>
+      context.onProgress("folding", done),
+    ),
+  );
+
+  const expansions =
+    associations && folded
+      ? [foldExpansions(rows, associations, folded.topN, { ...pruning, least: pruning.least / 4 })]
+      : [];
+  const matrix = pack(sliceRows(rows, 0, terms), ...expansions, sliceRows(rows, bigramStart, rowCount(rows)));
+  const index = { matrix, refinement: refinement(experts, blend, context.taxonomy) };
+  return {
+    method: "auto",
+    vocabulary,
+    emphasis: experts.emphasis,
+    associations,
+    weights: { nodes: columns.nodes, index, folded, shortlist },
+  };
+}
+
+function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix {
+  return { ...matrix, offsets: matrix.offsets.subarray(from, to + 1) };
+}
+
+/** A column may be a category, a small group and a large group all at once. */
+function svmFactors({ columns }: Experts, blend: Blend): Float32Array {
+  const factors = sharedArray(Float32Array, columns.count).fill(blend.svm, 0, columns.nodes.length);
+  [blend.smallGroup, blend.largeGroup].forEach((factor, level) => {
+    for (const group of new Set(columns.groups.filter((_, at) => at % 2 === level))) factors[group] += factor;
+  });
+  return factors;
+}
+
+function refinement(experts: Experts, blend: Blend, taxonomy: Taxonomy): Refinement {
+  const { columns, features } = experts;
+  const competing = columns.nodes.length;
+  const dimensions = paddedDimensions(features.dimensions);
+  const columnVectors = createVectors(competing, dimensions);
+  const biases = sharedArray(Float32Array, competing);
+  const groups = sharedArray(Uint32Array, 2 * competing).fill(columns.count - competing);
+  const sum = new Float32Array(features.dimensions);
+  for (let column = 0; column < competing; column++) {
+    sum.fill(0);
+    for (const [name, vectors, index] of denseOpinions(experts, taxonomy, column))
+      addVector(sum, vectors, index, blend[name]);
+    setVector(columnVectors, column, sum);
+    for (const [name, value] of constantOpinions(experts, column)) biases[column] += blend[name] * value;
+
+    const [small, large] = columns.groups.subarray(2 * column, 2 * column + 2);
+    if (small !== column) groups[2 * column] = small - competing;
+    if (large !== column && large !== small) groups[2 * column + 1] = large - competing;
+  }
+  return { dimensions, rowVectors: features.rowVectors, columnVectors, biases, groups };
+}

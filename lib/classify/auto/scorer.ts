@@ -1,0 +1,75 @@
+import { type FoldedRows, LinearExpander } from "../../associations/expansion.js";
+import { exactSearch, type Refinement } from "../../engine/engine.js";
+import { type PackedMatrix, packedValueAt } from "../../engine/packed-matrix.js";
+import type { Queries } from "../../engine/queries.js";
+import { addVector, dotVector, norm } from "../../engine/vectors.js";
+import { checkIndexes, checkNumbers, checkPacked, checkRefinement, expect } from "../../model/check.js";
+import { termCount } from "../../text/vocabulary.js";
+import type { Method } from "../method.js";
+
+/** Which categories get the dense product: see `SearchOptions`. */
+export interface Shortlist {
+  readonly breadth: number;
+  readonly weak: number;
+}
+
+export interface AutoWeights {
+  /** The category of each ranked column. */
+  readonly nodes: Uint32Array;
+  readonly index: { readonly matrix: PackedMatrix; readonly refinement: Refinement };
+  readonly folded?: FoldedRows;
+  readonly shortlist: Shortlist;
+}
+
+export const auto: Method<AutoWeights> = {
+  check({ weights: { nodes, index, folded, shortlist }, vocabulary }, nodeCount) {
+    const part = "the classifier";
+    checkIndexes(nodes, nodeCount, part);
+    // No node heads more than two groups.
+    checkPacked(index.matrix, vocabulary.weights.length, 3 * nodeCount + 1, part);
+    checkRefinement(index.refinement, index.matrix, nodes.length, part);
+    if (folded) checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));
+    checkNumbers([shortlist.breadth, shortlist.weak], part);
+    expect(shortlist.breadth >= 1 && shortlist.breadth <= 128 && !("transposed" in index), part);
+  },
+
+  scorer({ weights: { nodes, index, folded, shortlist }, associations }, engine) {
+    const searcher = engine.searcher(index);
+    const quick = associations && new LinearExpander(associations, folded);
+    const unfolded = associations && new LinearExpander(associations);
+    return {
+      nodes,
+      rank(queries, top, exact, margin) {
+        // A shortlist is never shorter than its breadth, unless few categories share a word with the ad.
+        if (exact || top > 2 * shortlist.breadth) return searcher.search(queries, exactSearch(top));
+        return searcher.search(queries, {
+          top,
+          breadth: shortlist.breadth,
+          depth: 0,
+          weak: shortlist.weak,
+          margin,
+        });
+      },
+      expander: (exact) => (exact ? unfolded : quick),
+      contributions: (queries, column) => contributions(index, queries, column),
+      close: () => searcher.close(),
+    };
+  },
+};
+
+function contributions(
+  { matrix, refinement }: AutoWeights["index"],
+  queries: Queries,
+  column: number,
+): number[] {
+  const { dimensions, rowVectors, columnVectors, biases, groups } = refinement;
+  const embedding = new Float32Array(dimensions);
+  queries.map((row, weight) => addVector(embedding, rowVectors, row, weight));
+  const direction = new Float32Array(dimensions);
+  addVector(direction, columnVectors, column, 1 / (norm(embedding) || 1));
+  const summed = [column, biases.length + groups[2 * column], biases.length + groups[2 * column + 1]];
+  return queries.map((row, weight) => {
+    const dense = row < rowVectors.scales.length ? dotVector(direction, rowVectors, row) : 0;
+    return weight * summed.reduce((sum, at) => sum + packedValueAt(matrix, row, at), dense);
+  });
+}

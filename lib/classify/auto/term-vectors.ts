@@ -1,0 +1,70 @@
+import { type FoldedRows, forEachShare } from "../../associations/expansion.js";
+import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../engine/matrix.js";
+import {
+  addVector,
+  createVectors,
+  paddedDimensions,
+  setUnitVector,
+  setVector,
+  type Vectors,
+} from "../../engine/vectors.js";
+import type { Lexicon } from "../../text/lexicon.js";
+import { textAt } from "../../text/text-batch.js";
+import type { WordVectors } from "../../text/word-vectors.js";
+
+/** For each row of `mixtures`, the unit vector along its weighted sum of `vectors`. There are `count` in all. */
+export function mixVectors(
+  mixtures: SparseMatrix,
+  vectors: Vectors,
+  dimensions: number,
+  count: number = rowCount(mixtures),
+): Vectors {
+  const mixed = createVectors(count, paddedDimensions(dimensions));
+  const sum = new Float32Array(dimensions);
+  for (let row = 0; row < Math.min(count, rowCount(mixtures)); row++) {
+    sum.fill(0);
+    for (let at = mixtures.offsets[row]; at < mixtures.offsets[row + 1]; at++)
+      addVector(sum, vectors, mixtures.columns[at], mixtures.values[at]);
+    setUnitVector(mixed, row, sum);
+  }
+  return mixed;
+}
+
+/**
+ * Adds the words that have vectors to a lexicon, as its last ones. The returned function gives the vectors of
+ * the first `count` rows: the terms, then their folded expansions.
+ */
+export function adoptVectors(
+  wordVectors: WordVectors | undefined,
+  lexicon: Lexicon,
+): (count: number, associations?: SparseMatrix, folded?: FoldedRows) => Vectors {
+  if (!wordVectors) return () => createVectors(0, 0);
+  const { words, vectors, dimensions } = wordVectors;
+  const termsOfWords = new MatrixBuilder();
+  for (let word = 0; word < words.ends.length; word++) {
+    const normalised = lexicon.analyzer.words(textAt(words, word));
+    const term = normalised.length === 1 ? lexicon.add(normalised[0]) : -1;
+    // A stem means what its commoner forms mean.
+    if (term >= 0) termsOfWords.add(term, 1 / Math.sqrt(word + 100));
+    termsOfWords.endRow();
+  }
+
+  return (count, associations, folded) => {
+    const rowVectors = mixVectors(
+      transpose(termsOfWords.finish(lexicon.terms.length)),
+      vectors,
+      dimensions,
+      count,
+    );
+    const sum = new Float32Array(dimensions);
+    folded?.rows.forEach((row, term) => {
+      if (row === 0 || !associations) return;
+      sum.fill(0);
+      forEachShare(associations, term, folded.topN, (other, share) =>
+        addVector(sum, rowVectors, other, share),
+      );
+      setVector(rowVectors, row, sum);
+    });
+    return rowVectors;
+  };
+}

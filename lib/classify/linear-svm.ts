@@ -1,0 +1,48 @@
+import { Random } from "../random.js";
+
+/** Examples in some feature space, and the weights being learnt on it. */
+export interface LinearSpace {
+  /** The weights times an example. */
+  score(example: number): number;
+  /** Adds `step` times an example to the weights. */
+  add(example: number, step: number): void;
+  /** An example's squared length. */
+  square(example: number): number;
+}
+
+const EPOCHS = 6;
+/** An example this far past the margin, and of no weight, is not looked at again. */
+const SETTLED = 0.15;
+
+/**
+ * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), starting from the
+ * zero weights in `space`. The first `positives` of the examples are those to accept; `cost` is the usual C.
+ */
+export function trainSvm(
+  space: LinearSpace,
+  examples: ArrayLike<number>,
+  positives: number,
+  cost: number,
+  seed: number,
+): void {
+  const random = new Random(seed);
+  const diagonal = 0.5 / cost;
+  const duals = new Float32Array(examples.length);
+  const active = new Uint32Array(examples.length).map((_, i) => i);
+  let count = active.length;
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    random.shuffle(active, count);
+    let kept = 0;
+    for (let turn = 0; turn < count; turn++) {
+      const i = active[turn];
+      const sign = i < positives ? 1 : -1;
+      const slope = sign * space.score(examples[i]) - 1 + diagonal * duals[i];
+      if (epoch === 0 || duals[i] > 0 || slope < SETTLED) active[kept++] = i;
+      if (duals[i] === 0 && slope >= 0) continue;
+      const dual = Math.max(0, duals[i] - slope / (space.square(examples[i]) + diagonal));
+      space.add(examples[i], sign * (dual - duals[i]));
+      duals[i] = dual;
+    }
+    count = kept;
+  }
+}
