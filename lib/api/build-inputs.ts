@@ -1,0 +1,141 @@
+import { ENGLISH_VECTORS } from "../assets.js";
+import { type Associations, findAssociations } from "../associations/pmi.js";
+import { QueryLog } from "../associations/query-log.js";
+import { invalid } from "../check-options.js";
+import { type Corpus, labelMatrix } from "../classify/corpus.js";
+import { tsEngine } from "../engine/ts-engine.js";
+import { AdtopicError } from "../errors.js";
+import { type DocumentBatch, type DocumentOptions, readDocuments } from "../formats/documents.js";
+import { applyMapping, readMapping } from "../formats/mapping.js";
+import { readQueries } from "../formats/queries.js";
+import { type Source, sourceName } from "../formats/source.js";
+import { readTaxonomy } from "../formats/taxonomy.js";
+import { readWordVectors } from "../formats/word-vectors.js";
+import { readModelFile } from "../model/read.js";
+import type { TaxonomySource } from "../taxonomy/category.js";
+import { truthOfLabels } from "../taxonomy/metrics.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
+import type { AnalyzerName } from "../text/analyzer.js";
+import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
+import { gatherWordVectors, type WordVectors } from "../text/word-vectors.js";
+import { textOfAd } from "./ads.js";
+import type { BuildOptions, Documents, LabelledDocument } from "./build-options.js";
+
+export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
+  return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
+}
+
+function isSource(item: unknown): item is Source {
+  return typeof item === "string" || "stream" in Object(item);
+}
+
+interface LabelledBatch extends Omit<DocumentBatch, "lines"> {
+  /** Where a document came from, for messages. */
+  readonly placeOf: (document: number) => string;
+}
+
+/** The documents of the files, then those given as objects. */
+export async function* labelledBatches(
+  documents: Documents | undefined,
+  options: DocumentOptions,
+): AsyncGenerator<LabelledBatch> {
+  const items = listOf<Source | LabelledDocument>(documents);
+  for (const source of items.filter(isSource)) {
+    for await (const { texts, labels, lines } of readDocuments(source, options)) {
+      yield { texts, labels, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
+    }
+  }
+  const given = items.filter((item): item is LabelledDocument => !isSource(item));
+  if (given.length > 0)
+    yield {
+      placeOf: (document) => `document ${document + 1}`,
+      texts: packTexts(given.map(textOfAd)),
+      labels: given.map(labelsGiven),
+    };
+}
+
+function labelsGiven({ category }: LabelledDocument): string[] {
+  const labels = listOf(category);
+  if (labels.length > 0 && labels.every((label) => typeof label === "string"))
+    return labels.map((label) => label.trim());
+  throw invalid("a document's category", "a string or a list of strings", category);
+}
+
+async function loadTaxonomy(options: BuildOptions): Promise<TaxonomySource | undefined> {
+  const given = isSource(options.taxonomy)
+    ? await readTaxonomy(options.taxonomy, { ...options, inputFormat: undefined })
+    : options.taxonomy;
+  let taxonomy = given;
+  for (const source of listOf(options.mapping)) {
+    if (!taxonomy) throw new AdtopicError("INVALID_OPTION", "a mapping needs a taxonomy, whose ids it maps");
+    taxonomy = applyMapping(taxonomy, await readMapping(source, { onNotice: options.onNotice }));
+  }
+  return taxonomy;
+}
+
+/** The documents, and the tree that their labels and the taxonomy file make up. */
+export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpus; taxonomy: Taxonomy }> {
+  const builder = new TaxonomyBuilder(await loadTaxonomy(options));
+  const batches: TextBatch[] = [];
+  const entries: number[][] = [];
+  for await (const { placeOf, texts, labels } of labelledBatches(options.docs, options)) {
+    batches.push(texts);
+    const first = entries.length;
+    try {
+      for (const own of labels) entries.push([...new Set(own.map((label) => builder.resolve(label)))]);
+    } catch (error) {
+      throw error instanceof AdtopicError
+        ? new AdtopicError(error.code, `${placeOf(entries.length - first)}: ${error.message}`)
+        : error;
+    }
+    options.onProgress?.(`reading documents: ${entries.length}`);
+  }
+  const { taxonomy, nodeOfEntry } = builder.finish();
+  const labels = labelMatrix(entries, taxonomy.size);
+  labels.columns.set(labels.columns.map((entry) => nodeOfEntry[entry]));
+  return { corpus: { texts: concatTexts(batches), labels }, taxonomy };
+}
+
+/** A label that goes below the tree counts as the deepest category that it has there. */
+export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy): Promise<Corpus | undefined> {
+  if (options.validation === undefined) return undefined;
+  const batches: TextBatch[] = [];
+  const nodes: number[][] = [];
+  for await (const { texts, labels } of labelledBatches(options.validation, options)) {
+    batches.push(texts);
+    for (const own of labels) nodes.push(truthOfLabels(taxonomy, own).nodes.filter((node) => node !== ROOT));
+  }
+  if (nodes.every((own) => own.length === 0)) {
+    throw new AdtopicError(
+      "BAD_INPUT",
+      "no validation document has a category of the documents or the taxonomy",
+    );
+  }
+  return { texts: concatTexts(batches), labels: labelMatrix(nodes, taxonomy.size) };
+}
+
+export async function loadAssociations(
+  options: BuildOptions,
+  analyzer: AnalyzerName,
+): Promise<Associations | undefined> {
+  if (listOf(options.queries).length === 0) return undefined;
+  const log = new QueryLog(analyzer);
+  options.onProgress?.("reading queries");
+  for (const source of listOf(options.queries)) {
+    for await (const { texts, counts } of readQueries(source, { onNotice: options.onNotice }))
+      log.add(texts, counts);
+  }
+  options.onProgress?.("finding associations");
+  return findAssociations(log, options);
+}
+
+export async function loadWordVectors({ vectors, onNotice }: BuildOptions): Promise<WordVectors | undefined> {
+  if (vectors === false) return undefined;
+  if (vectors === undefined)
+    return readModelFile(ENGLISH_VECTORS, tsEngine, false, (contents) => contents as WordVectors).contents;
+  const gathered = await gatherWordVectors(readWordVectors(vectors, { onNotice }));
+  if (gathered.dimensions === 0)
+    throw new AdtopicError("BAD_INPUT", `${sourceName(vectors)} has no word vectors`);
+  return gathered;
+}

@@ -1,0 +1,42 @@
+import type { MethodName } from "../classify/method.js";
+import type { EngineOptions } from "../engine/choose.js";
+import type { DocumentOptions } from "../formats/documents.js";
+import type { Source } from "../formats/source.js";
+import type { TaxonomySource } from "../taxonomy/category.js";
+import type { AnalyzerName } from "../text/analyzer.js";
+import type { Ad } from "../text/text-batch.js";
+
+export interface LabelledDocument extends Ad {
+  /** A path joined by ` > `, or an id of the taxonomy; or several. */
+  readonly category: string | readonly string[];
+}
+
+/** A file, or a list of files and of documents. */
+export type Documents = Source | readonly (Source | LabelledDocument)[];
+
+export interface BuildOptions extends DocumentOptions, EngineOptions {
+  /** Where to write the model. A file already there is replaced only once the new one is whole. */
+  readonly out: string;
+  readonly docs?: Documents;
+  /** Gives the categories their ids, and is enough on its own. */
+  readonly taxonomy?: Source | TaxonomySource;
+  /** Files that give the categories `codes` in other taxonomies. */
+  readonly mapping?: Source | readonly Source[];
+  /** Query logs, for expansion and `related`. */
+  readonly queries?: Source | readonly Source[];
+  /** Documents to tune on and never train on. By default some of `docs` are held out, then trained on too. */
+  readonly validation?: Documents;
+  /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
+  readonly vectors?: Source | false;
+  /** Default `auto`. */
+  readonly method?: MethodName;
+  /** Default `english`. */
+  readonly analyzer?: AnalyzerName;
+  /** How many queries must hold a term, and a pair of terms. The defaults grow with the log. */
+  readonly minF?: number;
+  readonly minCo?: number;
+  /** Default: one for each core. The model does not depend on it. */
+  readonly threads?: number;
+  /** Told each stage, and sometimes the share of it that is done. */
+  readonly onProgress?: (stage: string, done?: number) => void;
+}

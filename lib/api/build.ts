@@ -1,0 +1,78 @@
+import { oneOf, requiredText, wholeNumber } from "../check-options.js";
+import { type Corpus, corpusSize } from "../classify/corpus.js";
+import { METHOD_NAMES, type MethodName } from "../classify/method.js";
+import { trainClassifier } from "../classify/train.js";
+import { chooseEngine } from "../engine/choose.js";
+import { AdtopicError } from "../errors.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import { ANALYZER_NAMES } from "../text/analyzer.js";
+import { Workers } from "../workers.js";
+import { listOf, loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./build-inputs.js";
+import type { BuildOptions } from "./build-options.js";
+import type { ModelContents } from "./contents.js";
+import { type ModelSummary, summarise } from "./info.js";
+import { checkWritable, writeModelFile } from "./write-model.js";
+
+/** Below this much text, starting threads costs more than they save. */
+const LEAST_BYTES_FOR_THREADS = 100_000;
+
+export async function build(options: BuildOptions): Promise<ModelSummary> {
+  const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
+  const engine = chooseEngine(options);
+  const { corpus, taxonomy } = await loadCorpus(options);
+  checkTrainable(method, corpus, taxonomy);
+  const validation = await loadValidation(options, taxonomy);
+  const associations = await loadAssociations(options, analyzer);
+  const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
+
+  const isSmall = corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
+  const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
+  try {
+    const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
+    const { data: classifier, heldOut } = await trainClassifier(method, corpus, validation, context);
+    const queries = associations && {
+      count: associations.queryCount,
+      minF: associations.minF,
+      minCo: associations.minCo,
+    };
+    const contents: ModelContents = {
+      provenance: { documents: corpusSize(corpus), queries, heldOut },
+      taxonomy: taxonomy.data,
+      classifier,
+    };
+    onProgress("writing the model");
+    return summarise(contents, await writeModelFile(options.out, contents));
+  } finally {
+    await workers.close();
+  }
+}
+
+function checkOptions(options: BuildOptions): BuildOptions {
+  const { docs, taxonomy, mapping, queries, validation, vectors } = options;
+  requiredText("out", options.out);
+  oneOf("method", options.method, METHOD_NAMES);
+  oneOf("analyzer", options.analyzer, ANALYZER_NAMES);
+  oneOf("engine", options.engine, ["native", "ts"]);
+  wholeNumber("minF", options.minF, 1);
+  wholeNumber("minCo", options.minCo, 1);
+  wholeNumber("threads", options.threads, 1, 256);
+  if (docs === undefined && taxonomy === undefined)
+    throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
+  const inputs = [docs, taxonomy, mapping, queries, validation, vectors].flatMap(listOf<unknown>);
+  checkWritable(
+    options.out,
+    inputs.filter((input) => typeof input === "string"),
+  );
+  return options;
+}
+
+function checkTrainable(method: MethodName, corpus: Corpus, taxonomy: Taxonomy): void {
+  if (taxonomy.size === 0)
+    throw new AdtopicError("BAD_INPUT", "there are no labelled documents to learn from");
+  if (method !== "auto" && corpusSize(corpus) < 2) {
+    throw new AdtopicError(
+      "BAD_INPUT",
+      `the ${method} method needs two documents or more, as tf-idf is 0 in one; the auto method needs none`,
+    );
+  }
+}

@@ -1,0 +1,171 @@
+import { type RelatedTerm, relatedTerms } from "../associations/related.js";
+import { invalid, requiredText, wholeNumber } from "../check-options.js";
+import { type Answers, createAnswers } from "../classify/answers.js";
+import type { AdBatch, AdOptions } from "../formats/ads.js";
+import type { Source } from "../formats/source.js";
+import { packTexts } from "../text/text-batch.js";
+import { type AdInput, idOfAd, SingleText, textOfAd } from "./ads.js";
+import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
+import { describeModel, type ModelInfo } from "./info.js";
+import { LoadedModel, type OpenOptions } from "./loaded-model.js";
+import { type Result, toResult } from "./results.js";
+import { ModelThreads } from "./threads.js";
+
+export interface AsyncOptions extends ClassifyOptions {
+  /** How many worker threads to use. Default: one for each core. The first call decides. */
+  readonly threads?: number;
+}
+
+/** The options for reading apply when the source is a file or a stream of bytes. */
+export interface StreamOptions
+  extends ClassifyOptions,
+    Pick<AdOptions, "columns" | "inputFormat" | "onNotice"> {}
+
+/** Ads are packed this many at a time, which keeps each step in cache. */
+const CHUNK = 1024;
+
+/** Opens a model file, or without a path the starter model. The file is checked, and may change afterwards. */
+export function openModel(path?: string, options?: OpenOptions): Model {
+  return new Model(LoadedModel.open(path, options));
+}
+
+export class Model {
+  readonly #loaded: LoadedModel;
+  readonly #defaults: ResolvedOptions;
+  readonly #single = new SingleText();
+  #answers = createAnswers(CHUNK, 1);
+  #threads?: ModelThreads;
+
+  /** @internal Users call `openModel`. */
+  constructor(loaded: LoadedModel) {
+    this.#loaded = loaded;
+    this.#defaults = resolveOptions({}, loaded.contents.classifier.expansion);
+  }
+
+  classify(ad: AdInput, options?: ClassifyOptions): Result {
+    const settings = this.#resolve(options);
+    const texts = this.#single.of(textOfAd(ad));
+    const id = idOfAd(ad);
+    const answers = this.#loaded.classifier.classify(texts, settings, this.#answersFor(1, settings));
+    return toResult(
+      this.#loaded.taxonomy,
+      answers,
+      0,
+      1,
+      id,
+      this.#loaded.explain(texts, answers, settings)?.[0],
+    );
+  }
+
+  /** One result for each ad, in order. */
+  classifyBatch(ads: readonly AdInput[], options?: ClassifyOptions): Result[] {
+    const settings = this.#resolve(options);
+    const results: Result[] = [];
+    for (const batch of chunksOf(ads)) this.#classifyInto(results, results.length + 1, batch, settings);
+    return results;
+  }
+
+  /** The same on worker threads, which leaves the event loop free. */
+  async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
+    const settings = this.#resolve(options);
+    this.#threads ??= this.#loaded.own(
+      new ModelThreads(this.#loaded, wholeNumber("threads", options.threads, 1, 256)),
+    );
+    const results: Result[] = [];
+    for await (const { batch, answers, explanations } of this.#threads.classify(chunksOf(ads), settings)) {
+      this.#appendResults(results, results.length + 1, batch, answers, explanations);
+    }
+    return results;
+  }
+
+  /** Classifies ads as they come, in constant memory: from any iterable, a file's path, or a stream of bytes. */
+  async *classifyStream(
+    source: Iterable<AdInput> | AsyncIterable<AdInput> | AsyncIterable<Uint8Array> | Source,
+    options: StreamOptions = {},
+  ): AsyncGenerator<Result, void> {
+    const settings = this.#resolve(options);
+    const { openAdSource } = await import("./ad-source.js");
+    const opened = await openAdSource(source, options);
+    let row = 1;
+    for await (const item of opened) {
+      if (typeof item === "object" && item !== null && "texts" in item) {
+        const results: Result[] = [];
+        this.#classifyInto(results, row, item, settings);
+        row += results.length;
+        for (const result of results) yield result;
+      } else {
+        const result = this.classify(item, options);
+        result.row = row++;
+        yield result;
+      }
+    }
+  }
+
+  /** The terms that people search for together with `term`; none if the model has no query log. */
+  related(term: string, options: { readonly top?: number } = {}): RelatedTerm[] {
+    const { vocabulary, associations } = this.#loaded.contents.classifier;
+    const top = wholeNumber("top", options.top, 1) ?? 10;
+    requiredText("term", term);
+    return associations ? relatedTerms(vocabulary, associations, term, top) : [];
+  }
+
+  info(): ModelInfo {
+    return describeModel(this.#loaded);
+  }
+
+  /** Frees the model's memory and threads. Later calls throw `MODEL_CLOSED`; closing again does nothing. */
+  close(): void {
+    this.#loaded.close();
+  }
+
+  #resolve(options: ClassifyOptions | undefined): ResolvedOptions {
+    this.#loaded.checkOpen();
+    if (options === undefined) return this.#defaults;
+    if (options === null) throw invalid("options", "an object", options);
+    return resolveOptions(options, this.#defaults);
+  }
+
+  #answersFor(count: number, { top }: ResolvedOptions): Answers {
+    if (this.#answers.top !== top || this.#answers.found.length < count)
+      this.#answers = createAnswers(count, top);
+    return this.#answers;
+  }
+
+  #classifyInto(results: Result[], firstRow: number, batch: AdBatch, settings: ResolvedOptions): void {
+    const answers = this.#loaded.classifier.classify(
+      batch.texts,
+      settings,
+      this.#answersFor(batch.texts.ends.length, settings),
+    );
+    this.#appendResults(
+      results,
+      firstRow,
+      batch,
+      answers,
+      this.#loaded.explain(batch.texts, answers, settings),
+    );
+  }
+
+  #appendResults(
+    results: Result[],
+    firstRow: number,
+    { ids }: AdBatch,
+    answers: Answers,
+    explanations?: Result["explanation"][],
+  ): void {
+    this.#loaded.checkOpen();
+    for (let ad = 0; ad < answers.count; ad++) {
+      results.push(
+        toResult(this.#loaded.taxonomy, answers, ad, firstRow + ad, ids?.[ad], explanations?.[ad]),
+      );
+    }
+  }
+}
+
+function* chunksOf(ads: readonly AdInput[]): Generator<AdBatch> {
+  if (!Array.isArray(ads)) throw invalid("ads", "an array", ads);
+  for (let from = 0; from < ads.length; from += CHUNK) {
+    const chunk = Array.from(ads.slice(from, from + CHUNK));
+    yield { texts: packTexts(chunk.map(textOfAd)), ids: chunk.map(idOfAd) };
+  }
+}

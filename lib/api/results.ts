@@ -1,0 +1,43 @@
+import { type Answers, type Explanation, REASONS, type Reason } from "../classify/answers.js";
+import type { Category } from "../taxonomy/category.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
+
+export interface ScoredCategory extends Category {
+  /** With the default method, the category's probability. With the others, their own score. */
+  readonly score: number;
+  /** The calibrated chance that the category lies on the true path. */
+  readonly confidence: number;
+}
+
+export interface Result {
+  /** The ad's place in its input, counted from 1. */
+  row: number;
+  id?: string;
+  /** Best first. */
+  categories: ScoredCategory[];
+  /** Why there are no categories. */
+  reason?: Reason;
+  explanation?: Explanation;
+}
+
+/** One ad's answers as an object, rounded as the command line prints them. */
+export function toResult(
+  taxonomy: Taxonomy,
+  answers: Answers,
+  ad: number,
+  row: number,
+  id: string | undefined,
+  explanation?: Explanation,
+): Result {
+  const categories: ScoredCategory[] = new Array(answers.found[ad]);
+  for (let i = 0, at = ad * answers.top; i < categories.length; i++, at++) {
+    const { id, path, codes } = taxonomy.category(answers.nodes[at]);
+    const score = Math.round(answers.scores[at] * 1e6) / 1e6;
+    const confidence = Math.round(answers.confidences[at] * 1e4) / 1e4;
+    categories[i] = codes ? { id, path, codes, score, confidence } : { id, path, score, confidence };
+  }
+  const result: Result = id === undefined ? { row, categories } : { row, id, categories };
+  if (categories.length === 0) result.reason = REASONS[answers.reasons[ad]];
+  if (explanation) result.explanation = explanation;
+  return result;
+}

@@ -1,0 +1,43 @@
+import { inspect } from "node:util";
+import { AdtopicError } from "./errors.js";
+
+export function invalid(name: string, rule: string, value: unknown): AdtopicError {
+  const shown = inspect(value, {
+    depth: 0,
+    maxStringLength: 40,
+    maxArrayLength: 3,
+    breakLength: Number.POSITIVE_INFINITY,
+  });
+  return new AdtopicError("INVALID_OPTION", `${name} must be ${rule}, not ${shown}`);
+}
+
+// Each check passes `undefined` through, for the caller to put its default in place.
+
+export function wholeNumber<T extends number | undefined>(
+  name: string,
+  value: T,
+  least: number,
+  most: number = Number.MAX_SAFE_INTEGER,
+): T {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return value;
+  throw invalid(
+    name,
+    `a whole number ${most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`}`,
+    value,
+  );
+}
+
+export function fraction<T extends number | undefined>(name: string, value: T): T {
+  if (value === undefined || (typeof value === "number" && value >= 0 && value <= 1)) return value;
+  throw invalid(name, "a number from 0 to 1", value);
+}
+
+export function oneOf<T extends string | undefined>(name: string, value: T, choices: readonly string[]): T {
+  if (value === undefined || choices.includes(value)) return value;
+  throw invalid(name, `one of ${choices.join(", ")}`, value);
+}
+
+export function requiredText(name: string, value: unknown): string {
+  if (typeof value === "string") return value;
+  throw invalid(name, "a string", value);
+}

@@ -1,0 +1,66 @@
+import type { Command } from "commander";
+import { buildModel } from "../../api/build-model.js";
+import type { BuildOptions } from "../../api/build-options.js";
+import type { ModelSummary } from "../../api/info.js";
+import { METHOD_NAMES } from "../../classify/method.js";
+import { ANALYZER_NAMES } from "../../text/analyzer.js";
+import { notice, showProgress } from "../messages.js";
+import {
+  choice,
+  type InputFlags,
+  readOptions,
+  toNumber,
+  withEngineFlags,
+  withInputFlags,
+} from "../options.js";
+import { exitingOnSignals } from "../output.js";
+
+export function addBuild(program: Command): void {
+  const command = program
+    .command("build")
+    .description("train a model on labelled documents, or on a taxonomy alone")
+    .requiredOption("-o, --out <model>", "where to write the model")
+    .option("--docs <file...>", "labelled documents")
+    .option("--taxonomy <file>", "the categories and their ids; enough without --docs")
+    .option("--mapping <file...>", "the categories' codes in other taxonomies")
+    .option("--queries <file...>", "query logs, for expansion and related terms")
+    .option("--validation <file>", "documents to tune on (default: a split of --docs)")
+    .option("--vectors <file>", "word vectors in GloVe or fastText text format (default: built-in English)")
+    .option("--no-vectors", "use no word vectors")
+    .addOption(choice("--method <name>", "default: auto", METHOD_NAMES))
+    .addOption(choice("--analyzer <name>", "default: english", ANALYZER_NAMES))
+    .option("--min-f <n>", "how many queries must hold a term (default: by the log's size)", toNumber)
+    .option("--min-co <n>", "how many must hold a pair of terms (default: by the log's size)", toNumber)
+    .option("--label-column <name>", "the column that holds the category")
+    .option("--keep-world-and-regional", "keep those branches of a Curlie or DMOZ dump")
+    .option("--threads <n>", "default: all cores", toNumber);
+  withInputFlags(withEngineFlags(command)).action(async (flags: BuildOptions & InputFlags) => {
+    const summary = await exitingOnSignals(() =>
+      buildModel({ ...flags, ...readOptions(flags), onProgress: showProgress }),
+    );
+    for (const line of report(flags.out, summary)) notice(line);
+  });
+}
+
+function report(
+  path: string,
+  { categories, documents, terms, bytes, alpha, heldOut, queries, associations }: ModelSummary,
+): string[] {
+  const lines = [
+    `wrote ${path}: ${categories} categories, ${documents} documents, ${terms} terms, ${(bytes / 1e6).toFixed(1)} MB`,
+  ];
+  if (queries)
+    lines.push(
+      `${queries.count} queries gave ${associations} associations (min-f ${queries.minF}, min-co ${queries.minCo})`,
+    );
+  if (!heldOut)
+    return [
+      ...lines,
+      "chose alpha 0, as no documents could be held out; confidence is not calibrated to this model",
+    ];
+  const gain = alpha > 0 ? `, against ${heldOut.hFWithoutExpansion.toFixed(3)} at alpha 0` : "";
+  return [
+    ...lines,
+    `chose alpha ${alpha}: hF ${heldOut.hF.toFixed(3)} on ${heldOut.documents} held-out documents${gain}`,
+  ];
+}

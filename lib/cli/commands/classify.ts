@@ -1,0 +1,68 @@
+import { isatty } from "node:tty";
+import type { Command } from "commander";
+import { textOfAd } from "../../api/ads.js";
+import { type ClassifyOptions, resolveOptions } from "../../api/classify-options.js";
+import { LoadedModel } from "../../api/loaded-model.js";
+import { classifyFile } from "../../bulk/classify-file.js";
+import { wholeNumber } from "../../check-options.js";
+import { AdtopicError } from "../../errors.js";
+import { readAds } from "../../formats/ads.js";
+import { RESULT_FORMATS, type ResultFormat } from "../../formats/results.js";
+import { packTexts } from "../../text/text-batch.js";
+import { notice, showProgress } from "../messages.js";
+import {
+  type InputFlags,
+  type ModelFlags,
+  readOptions,
+  toNumber,
+  withClassifyFlags,
+  withInputFlags,
+  withModelFlags,
+} from "../options.js";
+import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+
+interface Flags extends ModelFlags, InputFlags, OutputFlags<ResultFormat>, ClassifyOptions {
+  readonly text?: string;
+  readonly threads?: number;
+  readonly keepColumns?: boolean;
+  readonly cattax?: number;
+}
+
+export function addClassify(program: Command): void {
+  const command = program
+    .command("classify")
+    .description("give each ad its categories")
+    .argument("[file]", "ads in any supported format (default: - for standard input)")
+    .option("--text <text>", "classify this one ad")
+    .option("--explain", "add the words that decided each answer")
+    .option("--keep-columns", "repeat the input's own columns beside the results")
+    .option("--cattax <n>", "the IAB taxonomy that --format openrtb prints", toNumber);
+  withOutputFlags(withInputFlags(withClassifyFlags(withModelFlags(command))), RESULT_FORMATS).action(
+    classify,
+  );
+}
+
+async function classify(file: string | undefined, flags: Flags): Promise<void> {
+  if (flags.text !== undefined && file !== undefined)
+    throw new AdtopicError("INVALID_OPTION", "give a file or --text, not both");
+  const model = LoadedModel.open(flags.model, flags);
+  const { expansion, associations } = model.contents.classifier;
+  const options = resolveOptions(flags, expansion);
+  if (options.alpha > 0 && !associations)
+    notice("--alpha does nothing, as the model was built without --queries");
+
+  const source = flags.text === undefined ? (file ?? "-") : undefined;
+  const batches = source
+    ? readAds(source, { ...readOptions(flags), keepColumns: flags.keepColumns })
+    : [{ texts: packTexts([textOfAd(flags.text ?? "")]) }];
+  await writingTo(flags.out, [source, flags.model], (output) =>
+    classifyFile(model, batches, output, {
+      ...options,
+      format: chooseFormat(flags, "jsonl"),
+      cattax: flags.cattax,
+      threads: wholeNumber("threads", flags.threads, 1, 256),
+      // Results on the terminal are their own progress.
+      onProgress: flags.out === undefined && isatty(1) ? undefined : (rows) => showProgress(`${rows} ads`),
+    }),
+  );
+}

@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { describeModel } from "../../api/info.js";
+import { LoadedModel } from "../../api/loaded-model.js";
+import { type ModelFlags, withModelFlags } from "../options.js";
+import { type OutputFlags, printObject, withOutputFlags } from "../output.js";
+
+export function addInspection(program: Command): void {
+  const add = (name: string, description: string, report: (model: LoadedModel) => object): void => {
+    const command = program
+      .command(name)
+      .description(description)
+      .argument("[model]", "default: the starter model");
+    withOutputFlags(withModelFlags(command)).action(
+      (file: string | undefined, flags: ModelFlags & OutputFlags) => {
+        const path = file ?? flags.model;
+        return printObject(report(LoadedModel.open(path, flags)), flags, [path]);
+      },
+    );
+  };
+  add("info", "show what a model holds, and the engine and kernel in use", describeModel);
+  // Opening checks every byte and every index.
+  add("verify", "check that a model is whole; exits with 1 if it is not", ({ size }) => ({
+    ok: true,
+    bytes: size,
+  }));
+}

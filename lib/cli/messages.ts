@@ -1,0 +1,27 @@
+import { printable } from "../formats/cells.js";
+
+const CLEAR_LINE = "\r\x1b[K";
+/** Work shorter than this shows no progress, and longer work updates no more often. */
+const INTERVAL_MS = 200;
+
+let shownAt = performance.now();
+let isShowing = false;
+
+/** One line on standard error. */
+export function notice(message: string): void {
+  endProgress();
+  process.stderr.write(`adtopic: ${printable(message)}\n`);
+}
+
+/** A line that each call overwrites, on a terminal only. */
+export function showProgress(stage: string, done?: number): void {
+  if (performance.now() - shownAt < INTERVAL_MS || !process.stderr.isTTY) return;
+  shownAt = performance.now();
+  isShowing = true;
+  process.stderr.write(`${CLEAR_LINE}${stage}${done === undefined ? "" : ` ${Math.round(100 * done)}%`}`);
+}
+
+export function endProgress(): void {
+  if (isShowing) process.stderr.write(CLEAR_LINE);
+  isShowing = false;
+}

@@ -1,0 +1,62 @@
+// Options that several commands share. Ranges are checked by the library.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { OpenOptions } from "../api/loaded-model.js";
+import { INPUT_FORMATS, type InputFormat } from "../formats/input.js";
+import { notice } from "./messages.js";
+
+export interface ModelFlags extends OpenOptions {
+  readonly model?: string;
+}
+
+export interface InputFlags {
+  readonly column?: string[];
+  readonly inputFormat?: InputFormat;
+}
+
+export function toNumber(text: string): number {
+  if (text.trim() === "" || Number.isNaN(Number(text)))
+    throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+export function withEngineFlags(command: Command): Command {
+  return command
+    .addOption(choice("--engine <name>", "default: native if it loads, else ts", ["native", "ts"]))
+    .option("--kernel <name>", "the native engine's instruction set (default: the fastest)");
+}
+
+export function withModelFlags(command: Command): Command {
+  return withEngineFlags(command.option("-m, --model <file>", "default: the starter model")).option(
+    "--in-place",
+    "map the model file itself; it must not be rewritten meanwhile",
+  );
+}
+
+export function withInputFlags(command: Command): Command {
+  return command
+    .option("--column <name...>", "the columns that hold the text (default: found by name)")
+    .addOption(choice("--input-format <name>", "default: found by name and content", INPUT_FORMATS));
+}
+
+export function withClassifyFlags(command: Command): Command {
+  return command
+    .option("--top <n>", "how many categories to give (default: 1)", toNumber)
+    .option("--min-confidence <x>", "climb to the deepest category this sure, or give none", toNumber)
+    .option("--alpha <x>", "the expanded ad's share of the score (default: the model's)", toNumber)
+    .option("--min-weight <x>", "expand terms with this share of the ad's largest weight", toNumber)
+    .option("--top-n <n>", "how many associations of a term to use", toNumber)
+    .option("--exact", "turn off every shortcut that could change a ranking")
+    .option("--threads <n>", "default: all cores, for large inputs", toNumber);
+}
+
+export function readOptions({ column, inputFormat }: InputFlags): {
+  columns?: string[];
+  inputFormat?: InputFormat;
+  onNotice: typeof notice;
+} {
+  return { columns: column, inputFormat, onNotice: notice };
+}
