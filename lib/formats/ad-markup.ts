@@ -2,6 +2,8 @@
 const PLACEHOLDER =
   /\{\s*(?:=|(?:keyword|customizer|location|countdown|global_countdown|if|param\d|(?:un|)(?:escaped|)lpurl)\b)(?:[^{}:(]|\([^{}()]*\))*(?::([^{}]*))?\}/gi;
 
+const ENTITY = /&#?\w+;/y;
+
 /** Replaces each placeholder by its default text, if it has one. */
 export function fillPlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, "$1");
@@ -15,7 +17,12 @@ export function withoutMatchMarks(keyword: string): string {
     .replace(/(^'?|\s)\+(?=\S)/g, (_, before) => before.replace("'", ""));
 }
 
-/** Whether a text may hold a placeholder, an HTML tag or an entity. */
+/** Whether a text may hold a placeholder, an HTML tag or an entity. `indexOf` is far quicker than a pattern. */
 export function mayHoldMarkup(text: string): boolean {
-  return text.includes("{") || text.includes("<") || (text.includes(";") && /&#?\w+;/.test(text));
+  if (text.includes("{") || text.includes("<")) return true;
+  for (let at = text.indexOf("&"); at >= 0; at = text.indexOf("&", at + 1)) {
+    ENTITY.lastIndex = at;
+    if (ENTITY.test(text)) return true;
+  }
+  return false;
 }

@@ -1,9 +1,9 @@
 import type { Input } from "./input.js";
-import { findLabelColumns, isLabelColumn, labelLikeColumns, labelsOf } from "./label-columns.js";
+import { findLabelColumns, labelLikeColumns, labelsOf } from "./label-columns.js";
 import { textOf } from "./row-text.js";
-import { columnKey, type KnowsColumn, type RowBlock } from "./rows.js";
+import type { RowBlock } from "./rows.js";
 import { readRows, withPlan } from "./table.js";
-import { findTextColumns, isAdColumn } from "./text-columns.js";
+import { findTextColumns, knowsAdColumns } from "./text-columns.js";
 import { TotalsFilter } from "./totals.js";
 
 export interface AdTableOptions {
@@ -22,12 +22,7 @@ export interface AdRows extends RowBlock {
   readonly id: number;
 }
 
-export function knowsAdColumns({ columns = [], labelColumn }: AdTableOptions): KnowsColumn {
-  const named = [...columns, labelColumn ?? "category"].map(columnKey);
-  return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
-}
-
-/** Reads a table of ads or documents, without its totals. No block is empty. */
+/** Reads a table of ads or documents, without its totals. */
 export async function* readAdTable(input: Input, options: AdTableOptions): AsyncGenerator<AdRows> {
   const makePlan = (header: readonly string[]) => {
     const labels = options.labels ? findLabelColumns(input, header, options.labelColumn) : undefined;
@@ -42,7 +37,6 @@ export async function* readAdTable(input: Input, options: AdTableOptions): Async
   )) {
     // A JSON record or a feed's item is never a total.
     const block = input.kind === "json" || input.kind === "xml" ? all : totals.filter(all);
-    if (block.rows.length === 0) continue;
     yield {
       ...block,
       texts: block.rows.map((row) => textOf(row, text)),

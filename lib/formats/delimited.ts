@@ -1,10 +1,9 @@
 import { createRequire } from "node:module";
 import type * as PapaParse from "papaparse";
-import { decode } from "./encoding.js";
 import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
 import { type Input, lineError } from "./input.js";
 import { MAX_ROW_BYTES, mebibytes } from "./limits.js";
-import { type LineBlock, readLineBlocks } from "./lines.js";
+import { decodeBlock, type LineBlock, readLineBlocks } from "./lines.js";
 import type { KnowsColumn, RowBlock } from "./rows.js";
 import { prepend } from "./streams.js";
 
@@ -53,10 +52,9 @@ async function* readGrids(
   startLine: number,
 ): AsyncGenerator<Grid> {
   const parser = new GridParser(input, separator, startLine);
-  for await (const { bytes, ends, firstLine } of blocks) {
-    const skipped = Math.max(0, startLine - firstLine);
-    if (skipped >= ends.length) continue;
-    yield parser.push(decode(skipped ? bytes.subarray(ends[skipped - 1] + 1) : bytes), ends.length - skipped);
+  for await (const block of blocks) {
+    for (const { text, lineCount, hasMore } of decodeBlock(block, startLine))
+      yield { ...parser.push(text, lineCount), hasMore };
   }
   yield parser.end();
 }
@@ -85,14 +83,25 @@ class GridParser {
     private line: number,
   ) {}
 
-  push(text: string, lineCount: number): Grid {
-    if (this.pending === "") {
-      const { data, errors } = parse(text, this.separator);
-      if (errors.length === 0 && data.length === lineCount) {
-        return { rows: data.map(dropCarriageReturn), lines: data.map(() => this.line++) };
-      }
-    }
-    return this.parseRowByRow(this.pending + text, false);
+  push(lines: string, lineCount: number): Grid {
+    const isFresh = this.pending === "";
+    const text = this.pending + lines;
+    const { data, errors, meta } = parse(text, this.separator);
+    const rows = data.map(dropCarriageReturn);
+    if (errors.length === 0 && isFresh && rows.length === lineCount)
+      return { rows, lines: rows.map(() => this.line++) };
+
+    const mayBeMerged =
+      this.separator === "\t" && rows.some((row) => row.some((cell) => cell.includes("\t")));
+    if (errors.length > 0 || mayBeMerged || text.length > MAX_ROW_BYTES)
+      return this.parseRowByRow(text, false);
+    this.pending = text.slice(meta.cursor);
+    const starts = rows.map((row) => {
+      const start = this.line;
+      this.line += row.reduce((count, cell) => count + countLines(cell), 1);
+      return start;
+    });
+    return { rows, lines: starts };
   }
 
   end(): Grid {

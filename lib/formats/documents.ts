@@ -1,12 +1,13 @@
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
 import { joinFields, packTexts, type TextBatch } from "../text/text-batch.js";
-import { type AdTableOptions, knowsAdColumns, readAdTable } from "./ad-table.js";
+import { type AdTableOptions, readAdTable } from "./ad-table.js";
 import { type DirectoryBlock, type DirectoryOptions, directoryPath } from "./directory/entries.js";
 import { openDirectory } from "./directory.js";
 import { firstLines, startsWithHeader } from "./header.js";
 import { type Input, type ReadOptions, withInput } from "./input.js";
 import { readLineBlocks, splitLines } from "./lines.js";
 import type { Source } from "./source.js";
+import { knowsAdColumns } from "./text-columns.js";
 
 /** Consecutive documents. A batch is never empty. */
 export interface DocumentBatch {

@@ -70,3 +70,10 @@ function wholeCharacters(bytes: Buffer): number {
 export function decode(bytes: Buffer): string {
   return isAscii(bytes) ? bytes.toString("latin1") : transcode(bytes, "utf8", "utf16le").toString("utf16le");
 }
+
+/** The reverse of `decode`, and quick for the same reason. */
+export function encode(text: string): Buffer {
+  // V8 answers this at once for a string that it stores in one byte a character.
+  if (!/[\u0100-\uffff]/.test(text)) return Buffer.from(text);
+  return transcode(Buffer.from(text.toWellFormed(), "utf16le"), "utf16le", "utf8");
+}

@@ -94,7 +94,7 @@ export async function* applyHeader(
       rows.push(row);
       lines.push(line);
     }
-    if (header) yield { header, rows, lines };
+    if (header) yield { header, rows, lines, hasMore: grid.hasMore };
   }
 }
 

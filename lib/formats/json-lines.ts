@@ -1,5 +1,6 @@
 import { type Input, lineError } from "./input.js";
-import { readLineBlocks, splitLines } from "./lines.js";
+import { FlatShape } from "./json-shape.js";
+import { decodeBlock, readLineBlocks } from "./lines.js";
 import { RecordTable } from "./record-table.js";
 import type { RowBlock } from "./rows.js";
 
@@ -21,13 +22,30 @@ export function isJsonLines({ name, head }: Input): boolean {
 
 export async function* readJsonLines(input: Input): AsyncGenerator<RowBlock> {
   const table = new RecordTable(input);
+  let shape: FlatShape | undefined;
+  let nextAttempt = 0;
   for await (const block of readLineBlocks(input)) {
-    let line = block.firstLine;
-    for (const text of splitLines(block)) {
-      if (text.charCodeAt(0) === 0x7b || text.trim() !== "") table.add(parseLine(input, text, line), line);
-      line++;
+    for (const { text, firstLine, hasMore } of decodeBlock(block)) {
+      for (let start = 0, line = firstLine; start < text.length; line++) {
+        const row = shape?.match(text, start);
+        if (shape && row) {
+          table.addRow(row, line);
+          start = shape.end;
+          continue;
+        }
+        const json = text.slice(start, text.indexOf("\n", start));
+        start += json.length + 1;
+        if (json.trim() === "") continue;
+        const record = parseLine(input, json, line);
+        table.add(record, line);
+        // Compiling a pattern is slow, so it is tried ever more rarely.
+        if (line >= nextAttempt) {
+          shape = new FlatShape(record, table.header);
+          nextAttempt = line * 2;
+        }
+      }
+      yield { ...table.take(), hasMore };
     }
-    yield table.take();
   }
 }
 

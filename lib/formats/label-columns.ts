@@ -1,7 +1,7 @@
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
+import { columnError, requireColumn } from "./columns.js";
 import type { Input } from "./input.js";
 import { columnKey, isEmptyCell, parseList } from "./rows.js";
-import { columnError, requireColumn } from "./table.js";
 
 /** Names of label columns, best first. Numbered ones hold further labels. */
 const LABEL_NAMES = [

@@ -1,10 +1,12 @@
-import type { TextBatch } from "../text/text-batch.js";
+import { type TextBatch, textStart } from "../text/text-batch.js";
 import { decode } from "./encoding.js";
 import type { Input } from "./input.js";
 import { MAX_ROW_BYTES, rowTooLong } from "./limits.js";
 
 const LF = 0x0a;
 const CR = 0x0d;
+/** V8 gives a string over 128 KiB pages of its own, which costs more than parsing it. */
+const PIECE_BYTES = 32 * 1024;
 
 /** Whole lines, each ending in a line feed. */
 export interface LineBlock extends TextBatch {
@@ -21,11 +23,12 @@ export async function* readLineBlocks(
   let pendingSize = 0;
   let firstLine = 1;
   const takeBlock = (last: Buffer): LineBlock => {
-    // A buffer of its own, which can be transferred to a thread.
-    const bytes = Buffer.allocUnsafeSlow(pendingSize + last.length);
-    let size = 0;
-    for (const part of [...pending, last]) size += part.copy(bytes, size);
-    const block = { bytes, ends: findLineEnds(bytes, `${input.name}, line`, firstLine), firstLine };
+    const bytes = concatenate([...pending, last]);
+    const block = { bytes, ends: findLineEnds(bytes), firstLine };
+    if (bytes.length > MAX_ROW_BYTES) {
+      const long = block.ends.findIndex((end, index) => end - textStart(block, index) > MAX_ROW_BYTES);
+      if (long >= 0) throw rowTooLong(`${input.name}, line ${firstLine + long}`);
+    }
     firstLine += block.ends.length;
     pending = [];
     pendingSize = 0;
@@ -42,25 +45,51 @@ export async function* readLineBlocks(
   if (pendingSize > 0) yield takeBlock(Buffer.of(LF));
 }
 
-/** The lines of a block as strings, without their line ends. */
-export function splitLines({ bytes }: LineBlock): string[] {
-  return decode(bytes)
-    .split(bytes.includes(CR) ? /\r?\n/ : "\n")
-    .slice(0, -1);
+/** Whole lines as one string. */
+export interface TextBlock {
+  readonly text: string;
+  readonly firstLine: number;
+  readonly lineCount: number;
+  /** Whether the next block has already arrived. */
+  readonly hasMore: boolean;
 }
 
-let scratch = new Uint32Array(0);
-
-function findLineEnds(bytes: Buffer, place: string, firstLine: number): Uint32Array {
-  if (scratch.length < bytes.length) scratch = new Uint32Array(bytes.length * 2);
-  let count = 0;
-  for (let start = 0; start < bytes.length; count++) {
-    const end = bytes.indexOf(LF, start);
-    if (end - start > MAX_ROW_BYTES) throw rowTooLong(`${place} ${firstLine + count}`);
-    scratch[count] = end;
-    start = end + 1;
+/** Decodes the lines from `startLine` on, in pieces. */
+export function* decodeBlock({ bytes, ends, firstLine }: LineBlock, startLine = 1): Generator<TextBlock> {
+  for (let first = Math.max(0, startLine - firstLine), last = first; first < ends.length; first = ++last) {
+    const start = first === 0 ? 0 : ends[first - 1] + 1;
+    while (last + 1 < ends.length && ends[last + 1] - start < PIECE_BYTES) last++;
+    const text = decode(bytes.subarray(start, ends[last] + 1));
+    yield {
+      text,
+      firstLine: firstLine + first,
+      lineCount: last - first + 1,
+      hasMore: last + 1 < ends.length,
+    };
   }
-  return scratch.slice(0, count);
+}
+
+/** The lines of a block as strings, without their line ends. */
+export function splitLines(block: LineBlock): string[] {
+  const lineEnd = block.bytes.includes(CR) ? /\r?\n/ : "\n";
+  const lines: string[] = [];
+  for (const { text } of decodeBlock(block))
+    lines.push(...text.slice(0, text.endsWith("\r\n") ? -2 : -1).split(lineEnd));
+  return lines;
+}
+
+/** Unlike `Buffer.concat`, never shares Node's pool, so the result can be transferred to a thread. */
+export function concatenate(parts: readonly Buffer[]): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(parts.reduce((size, part) => size + part.length, 0));
+  let size = 0;
+  for (const part of parts) size += part.copy(bytes, size);
+  return bytes;
+}
+
+export function findLineEnds(bytes: Buffer): Uint32Array {
+  const ends: number[] = [];
+  for (let end = bytes.indexOf(LF); end >= 0; end = bytes.indexOf(LF, end + 1)) ends.push(end);
+  return new Uint32Array(ends);
 }
 
 /** Excel for Mac still writes such files. A few stray carriage returns end no line. */

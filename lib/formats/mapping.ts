@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import { AdtopicError } from "../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../taxonomy/category.js";
+import { columnError } from "./columns.js";
 import { firstLines } from "./header.js";
 import { type Input, type ReadOptions, readWhole } from "./input.js";
 import { columnKey, isEmptyCell } from "./rows.js";
 import type { Source } from "./source.js";
-import { columnError, readRows, withPlan } from "./table.js";
+import { readRows, withPlan } from "./table.js";
 import { schemesNamedIn } from "./taxonomy/schemes.js";
 
 /** Ids of one taxonomy, with their ids in others. */

@@ -1,5 +1,6 @@
 import { AdtopicError } from "../errors.js";
 import { packTexts, type TextBatch } from "../text/text-batch.js";
+import { findColumn, knowsNames } from "./columns.js";
 import { firstLines, startsWithHeader } from "./header.js";
 import { type Input, lineError, quote, type ReadOptions, withInput } from "./input.js";
 import { readLineBlocks, splitLines } from "./lines.js";
@@ -7,7 +8,7 @@ import { parseCount } from "./numbers.js";
 import { textOf } from "./row-text.js";
 import { columnKey, isEmptyCell } from "./rows.js";
 import type { Source } from "./source.js";
-import { findColumn, knowsNames, readRows, withPlan } from "./table.js";
+import { readRows, withPlan } from "./table.js";
 import { findTextColumns, isAdColumn, roleOf } from "./text-columns.js";
 import { TotalsFilter } from "./totals.js";
 

@@ -8,7 +8,7 @@ import type { RowBlock } from "./rows.js";
  * JSON, and a bare string is the field `text`.
  */
 export class RecordTable {
-  private header: string[] = [];
+  header: string[] = [];
   private readonly columns = new Map<string, number>();
   private rows: string[][] = [];
   private lines: number[] = [];
@@ -21,9 +21,13 @@ export class RecordTable {
       throw lineError(this.input, line, "a record must be an object or a string");
     }
     const row = new Array<string>(this.header.length).fill("");
-    this.lines.push(line);
-    this.rows.push(row);
+    this.addRow(row, line);
     this.spread(fields as Record<string, unknown>, row, "", 1);
+  }
+
+  addRow(row: string[], line: number): void {
+    this.rows.push(row);
+    this.lines.push(line);
   }
 
   /** The rows added since the last call. */

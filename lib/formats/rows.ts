@@ -6,6 +6,8 @@ export interface RowBlock {
   readonly rows: string[][];
   /** For messages: the line on which each row starts, or where a JSON record ends. */
   readonly lines: number[];
+  /** Whether more rows follow without a wait, so that they may join these in a batch. */
+  readonly hasMore?: boolean;
 }
 
 /** Tells a header from the title rows above it: whether a reader knows this `columnKey`. */

@@ -60,7 +60,7 @@ async function fromDirectory(
   return entries.filter(({ path }) => path.length > 0);
 }
 
-/** A clash is an error in a user's file. In a published one, which they cannot mend, the first row wins. */
+/** A clash is an error in a user's file. In a published one, which they cannot mend, the later row gives way. */
 function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[] {
   const byPath = new Map<string, Entry>();
   const byId = new Map<string | undefined, Entry>();
@@ -68,14 +68,15 @@ function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[]
     if (!isPublished) throw lineError(input, line, problem);
     input.notice(`line ${line}: ${problem}, so ${remedy}`);
   };
-  for (const entry of entries) {
+  for (let entry of entries) {
     if (entry.path.length > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${entry.line}`);
-    const path = entry.path.join(PATH_SEPARATOR);
+    let path = entry.path.join(PATH_SEPARATOR);
     const samePath = byPath.get(path);
+    if (samePath && (samePath.id === entry.id || !entry.id)) continue;
     if (samePath) {
-      if (samePath.id !== entry.id)
-        clash(entry, `${quote(path)} has another id on line ${samePath.line}`, "it is left out");
-      continue;
+      clash(entry, `${quote(path)} has another id on line ${samePath.line}`, "its id is added to its name");
+      entry = { ...entry, path: entry.path.with(-1, `${entry.path.at(-1)} (${entry.id})`) };
+      path = entry.path.join(PATH_SEPARATOR);
     }
     const sameId = entry.id && byId.get(entry.id);
     if (sameId)

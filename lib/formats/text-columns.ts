@@ -1,6 +1,7 @@
+import { columnError, findColumn, requireColumn } from "./columns.js";
 import { type Input, quote } from "./input.js";
-import { columnKey } from "./rows.js";
-import { columnError, findColumn, requireColumn } from "./table.js";
+import { isLabelColumn } from "./label-columns.js";
+import { columnKey, type KnowsColumn } from "./rows.js";
 
 /** What each `columnKey` holds. A column takes the first role that fits. */
 const ROLES = {
@@ -46,6 +47,17 @@ export function isMetricColumn(key: string): boolean {
 /** Whether a header with this `columnKey` looks like that of a table of ads. */
 export function isAdColumn(key: string): boolean {
   return roleOf(key) !== undefined || isMetricColumn(key) || ID_NAMES.some((name) => columnKey(name) === key);
+}
+
+export function knowsAdColumns({
+  columns = [],
+  labelColumn,
+}: {
+  columns?: readonly string[];
+  labelColumn?: string;
+}): KnowsColumn {
+  const named = [...columns, labelColumn ?? "category"].map(columnKey);
+  return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
 }
 
 /** Finds the text columns by their names, or takes those `chosen`. Those `reserved` are never found. */

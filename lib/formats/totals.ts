@@ -43,7 +43,7 @@ export class TotalsFilter {
         );
       }
     }
-    return { header: block.header, rows, lines };
+    return { ...block, rows, lines };
   }
 
   private totalLabel(row: readonly string[]): string | undefined {

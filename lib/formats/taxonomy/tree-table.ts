@@ -1,7 +1,8 @@
+import { columnError, findColumn, knowsNames } from "../columns.js";
 import { type Input, lineError, quote } from "../input.js";
 import { MAX_DEPTH, nestedTooDeep } from "../limits.js";
 import { columnKey } from "../rows.js";
-import { columnError, findColumn, knowsNames, readRows, withPlan } from "../table.js";
+import { readRows, withPlan } from "../table.js";
 import { type Entry, splitPath } from "./entry.js";
 
 const NAMES = {
@@ -56,7 +57,11 @@ export async function readTreeTable(input: Input): Promise<Entry[]> {
 }
 
 async function readTreeRows(input: Input): Promise<Row[]> {
-  const makePlan = (header: readonly string[]) => {
+  const makePlan = (all: readonly string[]) => {
+    // IAB's mappings set two taxonomies side by side.
+    const second = [...all.keys()].filter((column) => columnKey(all[column]) === "name")[1];
+    if (second) input.notice("it maps one taxonomy to another; reading the first of them");
+    const header = all.slice(0, second);
     const columns = Object.entries(NAMES).map(
       ([field, names]) => [field, findColumn(header, names)] as const,
     );
@@ -66,9 +71,6 @@ async function readTreeRows(input: Input): Promise<Row[]> {
       .sort((a, b) => tierOf(a) - tierOf(b));
     if (tiers.length === 0 && findColumn(header, [...NAMES.path, ...NAMES.name]) < 0) {
       throw columnError(input, header, 'has no column "name" or "path"');
-    }
-    if (header.filter((name) => columnKey(name) === "name").length > 1) {
-      throw columnError(input, header, "looks like a mapping between two taxonomies");
     }
     return { columns, tiers };
   };
