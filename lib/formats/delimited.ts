@@ -45,7 +45,7 @@ export function parseLine(line: string, separator: string): string[] {
 }
 
 /** Parses the lines from `startLine` on. A quoted cell may span blocks. */
-async function* readGrids(
+export async function* readGrids(
   input: Input,
   blocks: AsyncIterable<LineBlock>,
   separator: string,

@@ -22,8 +22,8 @@ export async function* toUtf8(chunks: AsyncIterable<Buffer>, input: Reporter): A
   for await (const chunk of chunks) {
     const bytes = rest.length === 0 ? chunk : Buffer.concat([rest, chunk]);
     const whole = bytes.subarray(0, wholeCharacters(bytes));
-    if (!decoder && (!isUtf8(whole) || (atStart && whole.includes(0)))) {
-      decoder = await createDecoder(bytes, wasUtf8, input);
+    if (!decoder && (!isUtf8(whole) || (atStart && isFullOfNuls(whole)))) {
+      decoder = await createDecoder(bytes, wasUtf8 || isMostlyUtf8(bytes), input);
     }
     rest = bytes.subarray(decoder ? bytes.length : whole.length);
     wasUtf8 ||= !isAscii(whole);
@@ -54,7 +54,22 @@ async function createDecoder(sample: Buffer, wasUtf8: boolean, input: Reporter):
   if (encoding === "utf-8" && !isUtf8(sample))
     input.notice("some bytes are not UTF-8, and are read as \ufffd");
   if (encoding && !/^utf/i.test(encoding)) input.notice(`reading it as ${encoding}`);
-  return getDecoder((encoding ?? "utf-8") as "utf8");
+  // To iconv-lite, as to browsers, a bare "UTF-16" is little-endian.
+  return getDecoder(
+    (encoding === "UTF-16" && sample[0] === 0xfe ? "utf-16be" : (encoding ?? "utf-8")) as "utf8",
+  );
+}
+
+/** The detector rules UTF-8 out for one stray byte, and old dumps and logs have a few. */
+function isMostlyUtf8(bytes: Buffer): boolean {
+  const beyondAscii = bytes.toString().replace(/\p{ASCII}+/gu, "");
+  return beyondAscii.replaceAll("\ufffd", "").length * 4 > beyondAscii.length * 3;
+}
+
+/** UTF-16 of ASCII with no byte-order mark is valid UTF-8 too. */
+function isFullOfNuls(bytes: Buffer): boolean {
+  const start = bytes.subarray(0, 256);
+  return start.filter((byte) => byte === 0).length * 4 > start.length;
 }
 
 /** The length of `bytes` without a UTF-8 sequence that its end cuts short. */

@@ -51,7 +51,7 @@ export function startsWithHeader(head: string, knows: KnowsColumn): boolean {
 export function firstLines(head: string): string[] {
   return head
     .split(/[\r\n]+/)
-    .filter((line) => /[^\s,;]/.test(line))
+    .filter((line) => /[^\s,;]/.test(line) && !isCodeFence([line]))
     .slice(0, HEADER_SEARCH_ROWS);
 }
 
@@ -70,7 +70,7 @@ export async function* applyHeader(
     for (let i = 0; i < grid.rows.length; i++) {
       const row = grid.rows[i];
       const line = grid.lines[i];
-      if (above-- > 0 || isBlankRow(row)) continue;
+      if (above-- > 0 || isBlankRow(row) || isCodeFence(row)) continue;
       if (!header) {
         header = checkWidth(
           input.name,
@@ -96,6 +96,11 @@ export async function* applyHeader(
     }
     if (header) yield { header, rows, lines, hasMore: grid.hasMore };
   }
+}
+
+/** What is left around a table that was pasted from a chat or a README. */
+function isCodeFence(row: readonly string[]): boolean {
+  return row.length === 1 && row[0].charCodeAt(0) === 0x60 && /^```\w*\s*$/.test(row[0]);
 }
 
 export function checkWidth(name: string, header: string[]): string[] {

@@ -82,8 +82,8 @@ async function openInput(name: string, stream: AsyncIterable<Buffer>, options: R
   const [start, bytes] = await peek(stream, (head) => (isArchive ? head.length >= 512 : hasLine(head)));
   const signature = start.toString("latin1", 0, 512);
   if (signature.startsWith("PK\x03\x04")) {
-    const { workbook, content, path } = await (await import("./zip.js")).openZip(name, bytes);
-    if (workbook) return { name, kind: "xlsx", head: "", chunks: content, notice };
+    const { isWorkbook, content, path } = await (await import("./zip.js")).openZip(name, bytes);
+    if (isWorkbook) return { name, kind: "xlsx", head: "", chunks: content, notice };
     return openInput(`${name}/${path}`, content, options);
   }
   if (/^ustar(\0| {2}\0)/.test(signature.slice(257)))
@@ -99,7 +99,8 @@ async function openInput(name: string, stream: AsyncIterable<Buffer>, options: R
 }
 
 function hasLine(head: Buffer): boolean {
-  return head.length >= HEAD_BYTES || head.includes(0x0a);
+  // In UTF-16, a short first line is too little to tell the byte order by.
+  return head.length >= HEAD_BYTES || (head.includes(0x0a) && (head.length >= 256 || !head.includes(0)));
 }
 
 /** What a text's content shows it to be. One ad that looks like JSON does not make the others JSON. */

@@ -1,7 +1,7 @@
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
 import { columnError, requireColumn } from "./columns.js";
 import type { Input } from "./input.js";
-import { columnKey, isEmptyCell, parseList } from "./rows.js";
+import { columnKey, isEmptyCell, parseList, withPlainSpaces } from "./rows.js";
 
 /** Names of label columns, best first. Numbered ones hold further labels. */
 const LABEL_NAMES = [
@@ -36,7 +36,9 @@ export function labelsOf(row: readonly string[], columns: readonly number[]): st
   const labels: string[] = [];
   for (const column of columns) {
     for (const item of parseList(row[column]) ?? [row[column]]) {
-      const label = (Array.isArray(item) ? item.join(PATH_SEPARATOR) : String(item ?? "")).trim();
+      const label = withPlainSpaces(
+        Array.isArray(item) ? item.join(PATH_SEPARATOR) : String(item ?? ""),
+      ).trim();
       if (!isEmptyCell(label) && !labels.includes(label)) labels.push(label);
     }
   }

@@ -24,7 +24,7 @@ export interface Mapping {
 const ID_COLUMN = /(?<!parent)(id|code)$|^(source|target|from|to)$|^iab(adproduct|content|audience)\d+$/;
 const OTHER_COLUMN = /^(name|path|category|parent(id)?|tier\d*|notes?)$/;
 
-/** Reads a table whose first id column holds the source ids, and whose others hold their codes. */
+/** Reads a table whose column `id`, or first id column, holds the source ids, and whose others hold their codes. */
 export function readMapping(source: Source, options: ReadOptions = {}): Promise<Mapping> {
   return readWhole(source, options, async (input) => {
     const codes = new Map<string, Record<string, string>>();
@@ -60,8 +60,11 @@ export function readMapping(source: Source, options: ReadOptions = {}): Promise<
 function findLayout(input: Input, header: readonly string[]) {
   const named = [...header.keys()].filter((column) => header[column] !== "");
   const ids = named.filter((column) => ID_COLUMN.test(columnKey(header[column])));
-  const [source, ...others] =
+  const columns =
     ids.length > 1 ? ids : named.filter((column) => !OTHER_COLUMN.test(columnKey(header[column])));
+  const source =
+    columns.find((column) => /^(id|(source|from)(id)?)$/.test(columnKey(header[column]))) ?? columns[0];
+  const others = columns.filter((column) => column !== source);
   if (others.length === 0)
     throw columnError(input, header, "needs a column of ids and a column of their codes");
   const pair = [...firstLines(input.head).slice(0, 4), basename(input.name)]

@@ -9,6 +9,7 @@ const GROUPED = /^([1-9]\d{0,2}(?:,\d\d)*(?:[.,]\d{3})+)((?:[.,]\d{1,2})?)$/;
 export function parseCount(cell: string): number | undefined {
   if (/^\d+$/.test(cell)) return Number(cell);
   const ends = cell
+    .normalize("NFKC")
     .replace(/^\s*</, "0-")
     .split(/(?<![eE])[-–—]/)
     .map(parseNumber);

@@ -1,12 +1,12 @@
-import { AdtopicError } from "../errors.js";
 import { packTexts, type TextBatch } from "../text/text-batch.js";
 import { findColumn, knowsNames } from "./columns.js";
+import { findCountLayout, readCountedLines } from "./counted-lines.js";
 import { firstLines, startsWithHeader } from "./header.js";
 import { type Input, lineError, quote, type ReadOptions, withInput } from "./input.js";
-import { readLineBlocks, splitLines } from "./lines.js";
+import { readLineBlocks } from "./lines.js";
 import { parseCount } from "./numbers.js";
 import { textOf } from "./row-text.js";
-import { columnKey, isEmptyCell } from "./rows.js";
+import { columnKey, isEmptyCell, type KnowsColumn, type RowBlock } from "./rows.js";
 import type { Source } from "./source.js";
 import { readRows, withPlan } from "./table.js";
 import { findTextColumns, isAdColumn, roleOf } from "./text-columns.js";
@@ -47,22 +47,23 @@ export function readQueries(source: Source, options: QueryOptions = {}): AsyncIt
   return withInput(source, options, (input) => {
     const named = knowsNames(options.columns ?? []);
     const knows = (key: string) => isAdColumn(key) || isCountColumn(key) || named(key);
-    if (options.columns?.length || !isHeaderless(input, knows)) return readQueryTable(input, knows, options);
+    if (options.columns?.length || !isHeaderless(input, knows))
+      return readQueryTable(input, readRows(input, knows), options);
     const layout = findCountLayout(input);
-    return layout ? readCountedLines(input, layout) : readPlainLines(input);
+    return layout ? readQueryTable(input, readCountedLines(input, layout), {}) : readPlainLines(input);
   });
 }
 
-function isHeaderless(input: Input, knows: (key: string) => boolean): boolean {
+function isHeaderless(input: Input, knows: KnowsColumn): boolean {
   const { kind, head } = input;
   if (kind === "lines") return true;
   if (kind !== "text" && kind !== "delimited") return false;
   if (startsWithHeader(head, knows)) return false;
   const lines = firstLines(head);
   const namesQuery = (line: string) =>
+    !/\d\s*$/.test(line) &&
     line.split(/[\t,;|]/).some((cell) => /^(query|keyword)$/.test(roleOf(columnKey(cell)) ?? ""));
-  if (kind === "text")
-    return !(lines[0]?.includes("\t") && namesQuery(lines[0]) && !/\t\d+\s*$/.test(lines[0]));
+  if (kind === "text") return !(lines[0]?.includes("\t") && namesQuery(lines[0]));
   if (lines.slice(0, 5).some(namesQuery)) return false;
   // A table whose columns we do not know is reported as one, and not read as queries.
   return (
@@ -75,65 +76,9 @@ async function* readPlainLines(input: Input): AsyncGenerator<QueryBatch> {
   for await (const { bytes, ends } of readLineBlocks(input)) yield { texts: { bytes, ends } };
 }
 
-interface CountLayout {
-  readonly separator: string;
-  readonly countIsFirst: boolean;
-}
-
-/** Where the counts stand in a file with no header. Only a CSV file sets them off by anything but a tab. */
-function findCountLayout(input: Input): CountLayout | undefined {
-  const lines = firstLines(input.head);
-  for (const separator of input.kind === "delimited" ? ["\t", ";", ",", "|"] : ["\t"]) {
-    const countsOf = (countIsFirst: boolean) =>
-      lines.flatMap((line) => parseCount(splitCounted(line, { separator, countIsFirst })[1]) ?? []);
-    const last = countsOf(false);
-    if (last.length > 0 && (separator === "\t" || last.length * 2 > lines.length)) {
-      if (last.length >= countsOf(true).length) return { separator, countIsFirst: false };
-    }
-    const first = countsOf(true);
-    if (first.length * 2 <= lines.length) continue;
-    // Counts repeat, or are sorted with the largest first. Ids do neither.
-    if (new Set(first).size < first.length || first.every((count, i) => i === 0 || count < first[i - 1])) {
-      return { separator, countIsFirst: true };
-    }
-    throw new AdtopicError(
-      "BAD_INPUT",
-      `${input.name} starts its lines with numbers that may be counts or ids; add a header that names the columns, such as "count" and "query"`,
-    );
-  }
-  return undefined;
-}
-
-/** The count is empty if the line has none. */
-function splitCounted(
-  line: string,
-  { separator, countIsFirst }: CountLayout,
-): [query: string, count: string] {
-  if (line.endsWith('"') && !countIsFirst) {
-    const [, query, count] = /^(.*)[\t,;|]"([\d\s.,]+)"$/.exec(line) ?? [];
-    if (count) return [query, count];
-  }
-  const at = countIsFirst ? line.indexOf(separator) : line.lastIndexOf(separator);
-  if (at < 0) return [line, ""];
-  return countIsFirst ? [line.slice(at + 1), line.slice(0, at)] : [line.slice(0, at), line.slice(at + 1)];
-}
-
-async function* readCountedLines(input: Input, layout: CountLayout): AsyncGenerator<QueryBatch> {
-  for await (const block of readLineBlocks(input)) {
-    const pairs = splitLines(block).map((line) => splitCounted(line, layout));
-    const counts = pairs.map(([query, count], index) =>
-      query.trim() ? toCount(input, count, block.firstLine + index) : 0,
-    );
-    yield* toBatch(
-      pairs.map(([query]) => query),
-      counts,
-    );
-  }
-}
-
 async function* readQueryTable(
   input: Input,
-  knows: (key: string) => boolean,
+  blocks: AsyncIterable<RowBlock>,
   { columns }: QueryOptions,
 ): AsyncGenerator<QueryBatch> {
   const makePlan = (header: readonly string[]) => {
@@ -146,7 +91,7 @@ async function* readQueryTable(
     if (count >= 0) input.notice(`weighting each query by ${quote(header[count])}`);
     return { count, text, totals: new TotalsFilter(input, header, text) };
   };
-  for await (const [block, { count, text, totals }] of withPlan(readRows(input, knows), makePlan)) {
+  for await (const [block, { count, text, totals }] of withPlan(blocks, makePlan)) {
     const { rows, lines } = totals.filter(block);
     const queries = rows.map((row) => textOf(row, text));
     if (count >= 0)

@@ -44,3 +44,8 @@ export function parseList(cell: string): unknown[] | undefined {
     return undefined;
   }
 }
+
+/** Names pasted from a web page bring no-break spaces, which would make two categories of one. */
+export function withPlainSpaces(name: string): string {
+  return name.replaceAll("\u00a0", " ");
+}

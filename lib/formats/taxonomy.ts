@@ -6,7 +6,7 @@ import { openDirectory } from "./directory.js";
 import { firstLines } from "./header.js";
 import { type Input, lineError, quote, type ReadOptions, readWhole } from "./input.js";
 import { MAX_DEPTH, nestedTooDeep } from "./limits.js";
-import { columnKey } from "./rows.js";
+import { columnKey, withPlainSpaces } from "./rows.js";
 import type { Source } from "./source.js";
 import type { Entry } from "./taxonomy/entry.js";
 import { readPathList } from "./taxonomy/path-list.js";
@@ -68,7 +68,8 @@ function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[]
     if (!isPublished) throw lineError(input, line, problem);
     input.notice(`line ${line}: ${problem}, so ${remedy}`);
   };
-  for (let entry of entries) {
+  for (const listed of entries) {
+    let entry = { ...listed, path: listed.path.map(withPlainSpaces) };
     if (entry.path.length > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${entry.line}`);
     let path = entry.path.join(PATH_SEPARATOR);
     const samePath = byPath.get(path);

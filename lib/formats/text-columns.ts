@@ -16,7 +16,8 @@ const ROLES = {
 type Role = keyof typeof ROLES;
 
 const ID_NAMES = ["id", "ad id", "creative id", "keyword id", "item id", "offer id", "product id", "sku"];
-const METRIC = /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches)$/;
+const METRIC =
+  /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches|count|frequency)$/;
 
 /** Columns that make up one text. */
 export interface Fields {
@@ -70,10 +71,13 @@ export function findTextColumns(
   const id = findColumn(header, ID_NAMES);
   const roles = header.map((name) => roleOf(columnKey(name)));
   const free = [...header.keys()].filter((column) => !reserved.includes(column) && header[column] !== "");
+  const numberOf = (column: number) => Number(/\d*$/.exec(columnKey(header[column]))?.[0]);
   const choices =
     chosen.length > 0
       ? [assignChosen([...new Set(chosen.map((name) => requireColumn(input, header, [name])))], roles)]
-      : assignByRole((role) => free.filter((column) => roles[column] === role));
+      : assignByRole((role) =>
+          free.filter((column) => roles[column] === role).sort((a, b) => numberOf(a) - numberOf(b)),
+        );
 
   if (choices.length === 0) {
     const others = free.filter((column) => column !== id && !isMetricColumn(columnKey(header[column])));

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import readXlsxFile from "read-excel-file/node";
+import readXlsxFile from "read-excel-file/universal";
 import { AdtopicError } from "../errors.js";
 import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
 import { type Input, quote } from "./input.js";

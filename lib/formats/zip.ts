@@ -1,76 +1,91 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { type Entry, Parse } from "unzipper-esm";
+import { crc32 } from "node:zlib";
+import { type UnzipFileFilter, unzipSync } from "fflate";
 import { AdtopicError } from "../errors.js";
 import { MAX_SHEET_CELLS, MAX_ZIP_BYTES, mebibytes } from "./limits.js";
 
+const CHUNK_BYTES = 256 * 1024;
+/** Folders, and what macOS adds. */
+const NO_CONTENT = /^__MACOSX\/|(^|\/)\.|\/$/;
+
 /** A workbook as it came, or the one file of any other zip archive. */
 export interface ZipContent {
-  readonly workbook: boolean;
+  readonly isWorkbook: boolean;
   readonly path: string;
   readonly content: AsyncIterable<Buffer>;
 }
 
-/** Unpacks the archive once to measure it, since its stated sizes prove nothing. */
 export async function openZip(name: string, chunks: AsyncIterable<Buffer>): Promise<ZipContent> {
-  const tooLarge = (what: string) =>
-    new AdtopicError("LIMIT_EXCEEDED", `${name} ${what}; unpack it, or save it as CSV`);
   const archive = await buffer(chunks);
-  const files = new Map<string, Buffer[]>();
+  const paths: string[] = [];
   let size = 0;
-  try {
-    for await (const entry of Readable.from([archive]).pipe(
-      Parse({ forceStream: true }),
-    ) as AsyncIterable<Entry>) {
-      const parts: Buffer[] = [];
-      const isSheet = /^xl\/worksheets\/[^/]+$/.test(entry.path);
-      const sheet = new SheetExtent();
-      for await (const part of entry) {
-        size += part.length;
-        if (size > MAX_ZIP_BYTES) throw tooLarge(`unpacks to more than ${mebibytes(MAX_ZIP_BYTES)}`);
-        if (!isSheet) parts.push(part);
-        else if (sheet.add(part) > MAX_SHEET_CELLS)
-          throw tooLarge(`has a sheet of more than ${MAX_SHEET_CELLS} cells`);
-      }
-      if (!/^__MACOSX\/|(^|\/)\.|\/$/.test(entry.path)) files.set(entry.path, parts);
-    }
-  } catch (cause) {
-    if (cause instanceof AdtopicError) throw cause;
-    throw new AdtopicError("BAD_INPUT", `${name} is a damaged zip or xlsx file`, { cause });
-  }
+  // fflate unpacks no more than an entry's stated size, so that can be trusted.
+  unzip(name, archive, ({ name: path, size: packedSize, originalSize }) => {
+    size += Math.max(packedSize, originalSize);
+    if (size > MAX_ZIP_BYTES) throw tooLarge(name, `unpacks to more than ${mebibytes(MAX_ZIP_BYTES)}`);
+    if (!NO_CONTENT.test(path)) paths.push(path);
+    return false;
+  });
 
-  if (files.has("xl/workbook.xml")) return { workbook: true, path: "", content: Readable.from([archive]) };
-  const [[path, parts] = ["", []]] = files;
-  if (
-    files.size !== 1 ||
-    /\.(zip|xlsx)$/i.test(path) ||
-    parts[0]?.toString("latin1", 0, 4) === "PK\x03\x04"
-  ) {
+  if (paths.includes("xl/workbook.xml")) {
+    for (const sheet of unzip(name, archive, ({ name: path }) => /\.(xml|rels)$/.test(path))) {
+      if (cellsSpanned(sheet) > MAX_SHEET_CELLS)
+        throw tooLarge(name, `has a sheet of more than ${MAX_SHEET_CELLS} cells`);
+    }
+    return { isWorkbook: true, path: "", content: Readable.from([archive]) };
+  }
+  const [bytes] = paths.length === 1 ? unzip(name, archive, ({ name: path }) => path === paths[0]) : [];
+  if (!bytes || bytes.toString("latin1", 0, 4) === "PK\x03\x04") {
     throw new AdtopicError(
       "BAD_INPUT",
       `${name} is neither an xlsx workbook nor one zipped text file; unpack it first`,
     );
   }
-  return { workbook: false, path, content: Readable.from(parts.length > 0 ? [Buffer.concat(parts)] : []) };
+  return { isWorkbook: false, path: paths[0], content: Readable.from(inChunks(bytes)) };
 }
 
-/** The reader pads a sheet to a rectangle, so one far-off cell in a tiny file could fill the memory. */
-class SheetExtent {
-  private rows = 0;
-  private columns = 1;
-  private tail = "";
+function unzip(name: string, archive: Buffer, filter: UnzipFileFilter): Buffer[] {
+  try {
+    const files = Object.values(unzipSync(archive, { filter }));
+    if (!files.every((bytes) => hasChecksumOf(archive, bytes))) throw new Error("wrong checksum");
+    return files.map((bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  } catch (cause) {
+    if (cause instanceof AdtopicError) throw cause;
+    throw new AdtopicError("BAD_INPUT", `${name} is a damaged zip or xlsx file`, { cause });
+  }
+}
 
-  /** Takes the next bytes of the sheet's XML, and returns the cells of the rectangle so far. */
-  add(bytes: Buffer): number {
-    const xml = this.tail + bytes.toString("latin1");
-    for (const [, letters, row, closing] of xml.matchAll(/\sr=["']([A-Z]*)(\d+)["'][^<>/]{0,200}(\/?)>/g)) {
-      if (closing && letters) continue;
-      this.rows = Math.max(this.rows, Number(row));
+/** fflate neither checks nor reports checksums, but the directory at the archive's end must hold this one. */
+function hasChecksumOf(archive: Buffer, content: Uint8Array): boolean {
+  const checksum = Buffer.alloc(4);
+  checksum.writeUInt32LE(crc32(content));
+  return archive.lastIndexOf(checksum) >= 0;
+}
+
+function tooLarge(name: string, problem: string): AdtopicError {
+  return new AdtopicError("LIMIT_EXCEEDED", `${name} ${problem}; unpack it, or save it as CSV`);
+}
+
+function* inChunks(bytes: Buffer, overlap = 0): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
+    yield bytes.subarray(start, start + CHUNK_BYTES + overlap);
+}
+
+/** The workbook reader pads a sheet to a rectangle, so one far-off cell in a tiny file could fill the memory. */
+function cellsSpanned(xml: Buffer): number {
+  let rows = 0;
+  let columns = 1;
+  for (const chunk of inChunks(xml, 256)) {
+    for (const [, letters, row, isEmpty] of chunk
+      .toString("latin1")
+      .matchAll(/\sr=["']([A-Z]*)(\d+)["'][^<>/]{0,200}(\/?)>/g)) {
+      if (isEmpty && letters) continue;
       let column = 0;
       for (const letter of letters) column = column * 26 + letter.charCodeAt(0) - 64;
-      this.columns = Math.max(this.columns, column);
+      rows = Math.max(rows, Number(row));
+      columns = Math.max(columns, column);
     }
-    this.tail = xml.slice(-256);
-    return this.rows * this.columns;
   }
+  return rows * columns;
 }

@@ -54,13 +54,15 @@ export function openRtbLayout({ category, scheme, codeSchemes, ...options }: Lay
     throw new AdtopicError("INVALID_OPTION", `cannot print OpenRTB categories: the model has ${has}`);
   }
   const codeOf = (node: number) => (wanted === scheme ? category(node).id : category(node).codes?.[wanted]);
+  const fieldsOf = (nodes: number[]) =>
+    `,"cat":${JSON.stringify([...new Set(nodes.flatMap((node) => codeOf(node) ?? []))])},"cattax":${cattax}`;
+  const fieldsOfOne = cacheByNode((node) => fieldsOf([node]));
   return {
     row(out, results, index) {
       const { found, nodes, reasons, top } = results.answers;
-      const codes = new Set(Array.from(nodes.subarray(index * top, index * top + found[index]), codeOf));
-      codes.delete(undefined);
       openObject(out, results, index);
-      out.text(`,"cat":${JSON.stringify([...codes])},"cattax":${cattax}`);
+      if (found[index] === 1) out.bytes(fieldsOfOne(nodes[index * top]));
+      else out.text(fieldsOf([...nodes.subarray(index * top, index * top + found[index])]));
       if (found[index] === 0) out.text(`,"reason":"${REASONS[reasons[index]]}"`);
       closeObject(out, results, index);
       out.byte(0x0a);

@@ -11,9 +11,10 @@ export interface Entry {
 
 /** Splits `A > B`, the Topics API's `/A/B`, or a JSON list. Elsewhere a name may hold `/`. */
 export function splitPath(input: Input, line: number, text: string): string[] {
-  const separator = text.includes(" > ") ? /\s>\s/ : text.startsWith("/") ? "/" : ">";
+  const separator = text.includes(" > ") || /<|>[\d=]/.test(text) ? /\s>\s/ : ">";
   const names =
-    parseList(text)?.map(String) ?? text.replace(separator === "/" ? /^\/|\/$/g : /^$/, "").split(separator);
+    parseList(text)?.map(String) ??
+    (/^\/[^>]*$/.test(text) ? text.slice(1).replace(/\/$/, "").split("/") : text.split(separator));
   const path = names.map((name) => name.trim());
   if (path.includes("")) throw lineError(input, line, `the path ${quote(text)} has an empty name`);
   return path;

@@ -21,12 +21,16 @@ export async function readPathList(input: Input): Promise<Entry[]> {
   if (start > 0) input.notice(`the categories start on line ${lines[start].line}`);
 
   const entries: Entry[] = [];
+  const tierSeparator =
+    input.kind === "delimited" ? await findTierSeparator(lines.map(({ text }) => text)) : "\t";
   for (const { text, line } of lines.slice(start)) {
     const [, id, separator, rest = text] = (hasIds && ID_AND_PATH.exec(text)) || [];
     if (hasIds && id === undefined)
       throw lineError(input, line, "expected an id and a path, as on the other lines");
     const cells =
-      input.kind === "delimited" || rest.includes("\t") ? await splitCells(rest, separator ?? "\t") : [rest];
+      input.kind === "delimited" || rest.includes("\t")
+        ? await splitCells(rest, separator ?? tierSeparator)
+        : [rest];
     entries.push({ id, line, path: cells.flatMap((cell) => splitPath(input, line, cell)) });
   }
   return entries;
@@ -38,4 +42,18 @@ async function splitCells(text: string, separator: string): Promise<string[]> {
   return parseLine(text, separator)
     .map((cell) => cell.trim())
     .filter(Boolean);
+}
+
+/** Without ids, a comma parts levels only if every line has as many cells. Otherwise it is in a name. */
+async function findTierSeparator(lines: string[]): Promise<string> {
+  const { parseLine } = await import("../delimited.js");
+  const partsLevels = (separator: string) => {
+    const widths = new Set(
+      lines.map((line) =>
+        line.includes(" > ") && !line.endsWith(separator) ? 1 : parseLine(line, separator).length,
+      ),
+    );
+    return widths.size === 1 && !widths.has(1);
+  };
+  return [",", ";"].find(partsLevels) ?? "\t";
 }

@@ -14,7 +14,7 @@ const NAMES = {
 };
 const TIER = /^(?:tier|level|l|category)(\d+)$/;
 /** How tables say "no parent", unless a category has such an id. */
-const NO_PARENT = /^(|0|-1|-+|null|none|nan|n\/a|root|\\N)$/i;
+const NO_PARENT = /^(|0|0\.0|-1|-+|null|none|nan|n\/a|root|\\N)$/i;
 
 type Row = Record<keyof typeof NAMES, string> & { tiers: string[]; line: number };
 
@@ -108,7 +108,10 @@ function linkParents(input: Input, rows: Row[]): Map<Row, Row> {
     if (level > outline.length || level < 0)
       throw lineError(input, row.line, `${quote(row.name)} has no parent one level up`);
     outline.splice(level, outline.length, row);
-    const parent = row.parent ? byId.get(row.parent) : outline[level - 1];
+    // pandas writes 12 as 12.0 in a column that has gaps.
+    const parent = row.parent
+      ? (byId.get(row.parent) ?? byId.get(row.parent.replace(/\.0$/, "")))
+      : outline[level - 1];
     if (!parent && !NO_PARENT.test(row.parent)) {
       throw lineError(
         input,
