@@ -54,10 +54,9 @@ async function createDecoder(sample: Buffer, wasUtf8: boolean, input: Reporter):
   if (encoding === "utf-8" && !isUtf8(sample))
     input.notice("some bytes are not UTF-8, and are read as \ufffd");
   if (encoding && !/^utf/i.test(encoding)) input.notice(`reading it as ${encoding}`);
-  // To iconv-lite, as to browsers, a bare "UTF-16" is little-endian.
-  return getDecoder(
-    (encoding === "UTF-16" && sample[0] === 0xfe ? "utf-16be" : (encoding ?? "utf-8")) as "utf8",
-  );
+  // The detector's name leaves out a marked text's byte order, and can mistake an unmarked one's.
+  const utf16 = sample[0] === 0xfe || sample[0] === 0 ? "utf-16be" : "utf-16le";
+  return getDecoder((/^utf-16/i.test(encoding ?? "") ? utf16 : (encoding ?? "utf-8")) as "utf8");
 }
 
 /** The detector rules UTF-8 out for one stray byte, and old dumps and logs have a few. */
