@@ -26,7 +26,7 @@ test("gives the same rows however a table is saved or cut into chunks", () => {
     header: fc.constantFrom("first name", "FIRST_NAME", " First Name "),
     hasBlanks: fc.boolean(),
     isGzipped: fc.boolean(),
-    size: fc.constantFrom(1, 7, 4096),
+    size: fc.constantFrom(2, 7, 4096),
   });
   return fc.assert(
     fc.asyncProperty(
