@@ -9,5 +9,15 @@ export type { Result, ScoredCategory } from "./api/results.js";
 export type { RelatedTerm } from "./associations/related.js";
 export type { Explanation, Reason } from "./classify/answers.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";
+export type {
+  ConceptOptions,
+  ConceptTree,
+  ConceptView,
+  Keyword,
+  Sense,
+  Suggestion,
+  SuggestOptions,
+  Weighting,
+} from "./suggest/suggestion.js";
 export type { Category } from "./taxonomy/category.js";
 export type { Ad } from "./text/text-batch.js";

@@ -7,7 +7,7 @@ import { tsEngine } from "../engine/ts-engine.js";
 import { AdtopicError } from "../errors.js";
 import { type DocumentBatch, type DocumentOptions, readDocuments } from "../formats/documents.js";
 import { applyMapping, readMapping } from "../formats/mapping.js";
-import { readQueries } from "../formats/queries.js";
+import { type QueryBatch, readQueries } from "../formats/queries.js";
 import { type Source, sourceName } from "../formats/source.js";
 import { readTaxonomy } from "../formats/taxonomy.js";
 import { readWordVectors } from "../formats/word-vectors.js";
@@ -118,13 +118,16 @@ export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy):
 export async function loadAssociations(
   options: BuildOptions,
   analyzer: AnalyzerName,
+  onBatch?: (batch: QueryBatch) => void,
 ): Promise<Associations | undefined> {
   if (listOf(options.queries).length === 0) return undefined;
   const log = new QueryLog(analyzer);
   options.onProgress?.("reading queries");
   for (const source of listOf(options.queries)) {
-    for await (const { texts, counts } of readQueries(source, { onNotice: options.onNotice }))
-      log.add(texts, counts);
+    for await (const batch of readQueries(source, { onNotice: options.onNotice })) {
+      log.add(batch.texts, batch.counts);
+      onBatch?.(batch);
+    }
   }
   options.onProgress?.("finding associations");
   return findAssociations(log, options);

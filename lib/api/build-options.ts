@@ -35,6 +35,10 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   /** How many queries must hold a term, and a pair of terms. The defaults grow with the log. */
   readonly minF?: number;
   readonly minCo?: number;
+  /** The most words in a suggested phrase, up to 10. Default 4. */
+  readonly maxPhrase?: number;
+  /** Fresh ads or pages. Those that the classifier is sure of bring their phrases to its categories. */
+  readonly unlabelled?: Source | readonly Source[];
   /** Default: one for each core. The model does not depend on it. */
   readonly threads?: number;
   /** Told each stage, and sometimes the share of it that is done. */

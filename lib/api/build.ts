@@ -4,11 +4,14 @@ import { METHOD_NAMES, type MethodName } from "../classify/method.js";
 import { trainClassifier } from "../classify/train.js";
 import { chooseEngine } from "../engine/choose.js";
 import { AdtopicError } from "../errors.js";
+import type { QueryBatch } from "../formats/queries.js";
+import { BUILD_CONCEPTS } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import { Workers } from "../workers.js";
 import { listOf, loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./build-inputs.js";
 import type { BuildOptions } from "./build-options.js";
+import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
 import type { ModelContents } from "./contents.js";
 import { type ModelSummary, summarise } from "./info.js";
 import { checkWritable, writeModelFile } from "./write-model.js";
@@ -22,14 +25,23 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { corpus, taxonomy } = await loadCorpus(options);
   checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
-  const associations = await loadAssociations(options, analyzer);
+  const searches: QueryBatch[] = [];
+  const associations = await loadAssociations(options, analyzer, (batch) => searches.push(batch));
   const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
 
   const isSmall = corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
     const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
-    const { data: classifier, heldOut } = await trainClassifier(method, corpus, validation, context);
+    const conceptsWith = (filed: readonly Corpus[]) =>
+      workers.run(BUILD_CONCEPTS, conceptInputs([corpus, ...filed], taxonomy, searches, options));
+    const training = trainClassifier(method, corpus, validation, context);
+    const [{ data: classifier, heldOut }, concepts] = await Promise.all([
+      training,
+      options.unlabelled === undefined
+        ? conceptsWith([])
+        : training.then(({ data }) => fileUnlabelled(options, data, taxonomy, engine)).then(conceptsWith),
+    ]);
     const queries = associations && {
       count: associations.queryCount,
       minF: associations.minF,
@@ -39,6 +51,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
       provenance: { documents: corpusSize(corpus), queries, heldOut },
       taxonomy: taxonomy.data,
       classifier,
+      concepts,
     };
     onProgress("writing the model");
     return summarise(contents, await writeModelFile(options.out, contents));
@@ -48,17 +61,18 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
 }
 
 function checkOptions(options: BuildOptions): BuildOptions {
-  const { docs, taxonomy, mapping, queries, validation, vectors } = options;
+  const { docs, taxonomy, mapping, queries, validation, vectors, unlabelled } = options;
   requiredText("out", options.out);
   oneOf("method", options.method, METHOD_NAMES);
   oneOf("analyzer", options.analyzer, ANALYZER_NAMES);
   oneOf("engine", options.engine, ["native", "ts"]);
   wholeNumber("minF", options.minF, 1);
   wholeNumber("minCo", options.minCo, 1);
+  wholeNumber("maxPhrase", options.maxPhrase, 1, 10);
   wholeNumber("threads", options.threads, 1, 256);
   if (docs === undefined && taxonomy === undefined)
     throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
-  const inputs = [docs, taxonomy, mapping, queries, validation, vectors].flatMap(listOf<unknown>);
+  const inputs = [docs, taxonomy, mapping, queries, validation, vectors, unlabelled].flatMap(listOf<unknown>);
   checkWritable(
     options.out,
     inputs.filter((input) => typeof input === "string"),

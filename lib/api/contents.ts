@@ -3,6 +3,7 @@ import { METHODS } from "../classify/methods.js";
 import { AdtopicError } from "../errors.js";
 import { checkMatrix, checkNumbers, checkTaxonomy, checkVocabulary, expect } from "../model/check.js";
 import { damaged } from "../model/format.js";
+import { type Concepts, checkConcepts } from "../suggest/concepts.js";
 import type { TaxonomyData } from "../taxonomy/taxonomy.js";
 import { termCount } from "../text/vocabulary.js";
 
@@ -20,6 +21,7 @@ export interface ModelContents {
   readonly provenance: Provenance;
   readonly taxonomy: TaxonomyData;
   readonly classifier: ClassifierData;
+  readonly concepts: Concepts;
 }
 
 export function checkContents(decoded: unknown): ModelContents {
@@ -28,6 +30,7 @@ export function checkContents(decoded: unknown): ModelContents {
     checkNumbers([contents.provenance.documents], "its description");
     checkTaxonomy(contents.taxonomy);
     checkClassifier(contents.classifier, contents.taxonomy.parents.length);
+    checkConcepts(contents.concepts, contents.taxonomy.parents.length);
     return contents;
   } catch (error) {
     // A part that is missing altogether fails as a TypeError.

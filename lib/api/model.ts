@@ -3,11 +3,14 @@ import { invalid, requiredText, wholeNumber } from "../check-options.js";
 import { type Answers, createAnswers } from "../classify/answers.js";
 import type { AdBatch, AdOptions } from "../formats/ads.js";
 import type { Source } from "../formats/source.js";
+import type { Suggester } from "../suggest/suggester.js";
+import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
 import { packTexts } from "../text/text-batch.js";
 import { type AdInput, idOfAd, SingleText, textOfAd } from "./ads.js";
 import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
 import { describeModel, type ModelInfo } from "./info.js";
 import { LoadedModel, type OpenOptions } from "./loaded-model.js";
+import { openSuggester } from "./open-suggester.js";
 import { type Result, toResult } from "./results.js";
 import { ModelThreads } from "./threads.js";
 
@@ -35,6 +38,7 @@ export class Model {
   readonly #single = new SingleText();
   #answers = createAnswers(CHUNK, 1);
   #threads?: ModelThreads;
+  #suggester?: Suggester;
 
   /** @internal Users call `openModel`. */
   constructor(loaded: LoadedModel) {
@@ -109,6 +113,16 @@ export class Model {
     return associations ? relatedTerms(vocabulary, associations, term, top) : [];
   }
 
+  /** Keywords to bid on, for each sense of `keyword`. */
+  suggest(keyword: string, options?: SuggestOptions): Suggestion {
+    return this.#suggesting().suggest(keyword, options);
+  }
+
+  /** A concept's content and children. `category` is a path, a name or an id; without one, the root. */
+  concept(category?: string, options?: ConceptOptions): ConceptView {
+    return this.#suggesting().concept(category, options);
+  }
+
   info(): ModelInfo {
     return describeModel(this.#loaded);
   }
@@ -116,6 +130,12 @@ export class Model {
   /** Frees the model's memory and threads. Later calls throw `MODEL_CLOSED`; closing again does nothing. */
   close(): void {
     this.#loaded.close();
+  }
+
+  #suggesting(): Suggester {
+    this.#loaded.checkOpen();
+    this.#suggester ??= openSuggester(this.#loaded);
+    return this.#suggester;
   }
 
   #resolve(options: ClassifyOptions | undefined): ResolvedOptions {

@@ -6,6 +6,7 @@ import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
 import { addInspection } from "./commands/inspect.js";
 import { addRelated } from "./commands/related.js";
+import { addSuggestion } from "./commands/suggest.js";
 
 /** Each command imports what only it needs inside its action, since start-up counts in every run. */
 export function createProgram(): Command {
@@ -14,6 +15,7 @@ export function createProgram(): Command {
   addClassify(program);
   addBuild(program);
   addRelated(program);
+  addSuggestion(program);
   addInspection(program);
   return program;
 }

@@ -31,6 +31,8 @@ export function addBuild(program: Command): void {
     .addOption(choice("--analyzer <name>", "default: english", ANALYZER_NAMES))
     .option("--min-f <n>", "how many queries must hold a term (default: by the log's size)", toNumber)
     .option("--min-co <n>", "how many must hold a pair of terms (default: by the log's size)", toNumber)
+    .option("--max-phrase <n>", "the most words in a suggested phrase (default: 4)", toNumber)
+    .option("--unlabelled <file...>", "fresh ads or pages, whose phrases join the concepts")
     .option("--label-column <name>", "the column that holds the category")
     .option("--keep-world-and-regional", "keep those branches of a Curlie or DMOZ dump")
     .option("--threads <n>", "default: all cores", toNumber);

@@ -1,0 +1,143 @@
+import { range, withRoom } from "../../arrays.js";
+import type { Analyzer } from "../../text/analyzer.js";
+import { FIRST_SEED, fingerprint, mixFirst, mixSecond, SECOND_SEED } from "../../text/fingerprint.js";
+import { ABSENT, PairTable } from "../../text/pair-table.js";
+import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../../text/phrase-pieces.js";
+import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
+
+/** Texts as one run of forms. A form is a mark, or a word with one spelling and one joint. */
+export interface WordStream {
+  /** Every text has an `EDGE` before and after it. */
+  readonly forms: Uint32Array;
+  /** The text at each position. */
+  readonly texts: Uint32Array;
+  /** Each form's word. The marks are the first forms and the first words. */
+  readonly wordOfForm: Uint32Array;
+  readonly spellings: readonly string[];
+  readonly joints: readonly string[];
+  /** Each word's key, in order. */
+  readonly keys: readonly string[];
+}
+
+const SPACE = 32;
+const LINE_FEED = 10;
+const FIELD_END = FIELD_SEPARATOR.charCodeAt(0);
+const URL_FIELD = 2;
+const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte >= 65 && byte <= 90 ? byte + 32 : byte,
+);
+
+/** Reads texts into a stream. What stands between two spaces becomes a string only the first time it is met. */
+export class StreamWriter {
+  private forms: Uint32Array = new Uint32Array(1024);
+  private size = 1;
+  private readonly textEnds: number[] = [];
+  /** From a chunk's fingerprint to the place in `remembered` that has its number of forms, then its forms. */
+  private readonly chunks = new PairTable();
+  private remembered: Uint32Array = new Uint32Array(1024);
+  private rememberedSize = 0;
+  private readonly formTable = new PairTable();
+  private readonly wordTable = new PairTable();
+  private readonly wordOfForm = range(MARK_COUNT);
+  private readonly spellings = this.wordOfForm.map(() => "");
+  private readonly joints = this.wordOfForm.map(() => " ");
+  private readonly keys = this.wordOfForm.map(() => "");
+
+  constructor(private readonly analyzer: Analyzer) {}
+
+  /** Adds the texts of a batch, in the order given. */
+  add(batch: TextBatch, order: Iterable<number> = batch.ends.keys()): void {
+    const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+    for (const text of order) {
+      this.addText(bytes, textStart(batch, text), batch.ends[text]);
+      this.textEnds.push(this.size);
+    }
+  }
+
+  finish(): WordStream {
+    const { keys, spellings, joints, textEnds } = this;
+    const sorted = keys.slice(MARK_COUNT).sort();
+    const ranks = Uint32Array.from(keys.keys());
+    sorted.forEach((key, rank) => {
+      ranks[fingerprint.of(key).getFrom(this.wordTable)] = MARK_COUNT + rank;
+    });
+    const texts = new Uint32Array(this.size);
+    for (let text = 1; text < textEnds.length; text++) texts.fill(text, textEnds[text - 1], textEnds[text]);
+    return {
+      forms: this.forms.subarray(0, this.size),
+      texts,
+      wordOfForm: Uint32Array.from(this.wordOfForm).map((word) => ranks[word]),
+      spellings,
+      joints,
+      keys: keys.slice(0, MARK_COUNT).concat(sorted),
+    };
+  }
+
+  private addText(bytes: Buffer, start: number, end: number): void {
+    const skipsUrl = this.analyzer.name !== "plain";
+    for (let at = start, field = 0; at <= end && !(skipsUrl && field === URL_FIELD); at++) {
+      if (bytes[at] > SPACE) {
+        const from = at;
+        let first = FIRST_SEED;
+        let second = SECOND_SEED;
+        for (; bytes[at] > SPACE; at++) {
+          first = mixFirst(first, LOWER_CASE[bytes[at]]);
+          second = mixSecond(second, LOWER_CASE[bytes[at]]);
+        }
+        let place = this.chunks.get(first, second);
+        if (place === ABSENT) {
+          place = this.remember(bytes.toString("utf8", from, at));
+          this.chunks.set(first, second, place);
+        }
+        for (let i = 1; i <= this.remembered[place]; i++) this.push(this.remembered[place + i]);
+      }
+      if (bytes[at] === FIELD_END) field++;
+      if (bytes[at] === FIELD_END || bytes[at] === LINE_FEED) this.push(EDGE);
+    }
+  }
+
+  private push(form: number): void {
+    if (form === EDGE) {
+      if (this.forms[this.size - 1] === EDGE) return;
+      this.markProse();
+    }
+    if (this.size === this.forms.length) this.forms = withRoom(this.forms, this.size + 1);
+    this.forms[this.size++] = form;
+  }
+
+  /** Turns the commas of the field that has just ended into pauses, if it has sentences. */
+  private markProse(): void {
+    const { forms, size } = this;
+    let start = size;
+    let isProse = false;
+    while (forms[--start] !== EDGE) isProse ||= forms[start] === STOP;
+    for (let at = start; isProse && at < size; at++) if (forms[at] === COMMA) forms[at] = PAUSE;
+  }
+
+  private remember(chunk: string): number {
+    const pieces = piecesOf(chunk, this.analyzer);
+    const place = this.rememberedSize;
+    this.remembered = withRoom(this.remembered, place + pieces.length + 1);
+    this.remembered[this.rememberedSize++] = pieces.length;
+    for (const piece of pieces) this.remembered[this.rememberedSize++] = this.formOf(piece);
+    return place;
+  }
+
+  private formOf(piece: Piece): number {
+    if (typeof piece === "number") return piece;
+    const { key, spelling, joint } = piece;
+    let form = fingerprint.of(joint + spelling).getFrom(this.formTable);
+    if (form !== ABSENT) return form;
+    form = this.spellings.push(spelling) - 1;
+    this.joints.push(joint);
+    fingerprint.setIn(this.formTable, form);
+
+    let word = fingerprint.of(key).getFrom(this.wordTable);
+    if (word === ABSENT) {
+      word = this.keys.push(key) - 1;
+      fingerprint.setIn(this.wordTable, word);
+    }
+    this.wordOfForm.push(word);
+    return form;
+  }
+}

@@ -1,0 +1,50 @@
+import type { SparseMatrix } from "../engine/matrix.js";
+import { checkArray, checkMatrix, checkOffsets, checkTexts, expect } from "../model/check.js";
+import type { TextBatch } from "../text/text-batch.js";
+import type { IdLists } from "./id-lists.js";
+
+/** Phrases are numbered in the order of their keys, as strings. */
+export interface Phrases {
+  /** Each one's key, then a field separator and its usual spelling if that differs. */
+  readonly texts: TextBatch;
+  /** How many documents hold it. */
+  readonly counts: Uint32Array;
+  /** How good a keyword it makes, whatever the topic. 0 for boilerplate and fragments. */
+  readonly appeals: Uint8Array;
+  /** A hash that plurals, other endings and other word orders of one phrase share. */
+  readonly families: Int32Array;
+  /** Twice the number of each document that holds it, plus 1 if it stands alone there, as a title or in a list. */
+  readonly postings: IdLists;
+}
+
+/** What a model file holds for suggesting keywords. Documents are numbered in the order of their categories. */
+export interface Concepts {
+  readonly phrases: Phrases;
+  readonly documentPhrases: IdLists;
+  readonly documentNodes: IdLists;
+  /** How many documents each node's subtree holds. */
+  readonly sizes: Uint32Array;
+  /** Node × phrase: DF-ICF, largest first. */
+  readonly contents: SparseMatrix;
+}
+
+export function checkConcepts(concepts: Concepts, nodeCount: number): void {
+  const part = "the concept index";
+  const { phrases, documentPhrases, documentNodes, sizes, contents } = concepts;
+  const checkLists = ({ offsets, bytes }: IdLists, count: number): void => {
+    checkArray(bytes, Uint8Array, part);
+    checkOffsets(offsets, count, bytes.length, part);
+  };
+  checkTexts(phrases.texts, part);
+  const phraseCount = phrases.texts.ends.length;
+  checkArray(phrases.counts, Uint32Array, part, phraseCount);
+  checkArray(phrases.appeals, Uint8Array, part, phraseCount);
+  checkArray(phrases.families, Int32Array, part, phraseCount);
+  checkLists(phrases.postings, phraseCount);
+  const documentCount = documentNodes.offsets.length - 1;
+  expect(documentCount >= 0, part);
+  checkLists(documentNodes, documentCount);
+  checkLists(documentPhrases, documentCount);
+  checkArray(sizes, Uint32Array, part, nodeCount);
+  checkMatrix(contents, nodeCount, phraseCount, part);
+}

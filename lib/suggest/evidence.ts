@@ -1,0 +1,143 @@
+import { ROOT } from "../taxonomy/taxonomy.js";
+import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
+import { FUNCTION_WORDS } from "./function-words.js";
+import type { MatchedBy } from "./suggestion.js";
+
+/** What the rest of a model knows about a keyword that no document holds. */
+export interface Hints {
+  /** The terms that people search for together with it, strongest first. */
+  associations(keyword: string, most: number): string[];
+  /** Its likeliest category, if it has one. */
+  classify(keyword: string): { node: number; confidence: number } | undefined;
+}
+
+/** Where a keyword is used. */
+export interface Evidence {
+  readonly matchedBy: MatchedBy;
+  /** The keys of its words. */
+  readonly words: readonly string[];
+  /** The keyword itself, or `NO_PHRASE`. */
+  readonly phrase: number;
+  /** The documents that speak for it, in the form of a phrase's postings. */
+  readonly postings: Uint32Array;
+  /** Its category, when there are no such documents. */
+  readonly node?: number;
+}
+
+/** A keyword in fewer documents than this borrows those of its plural or singular. */
+const ENOUGH_DOCUMENTS = 30;
+const SURE = 0.5;
+const LEAST_CONFIDENCE = 0.2;
+const MOST_ASSOCIATIONS = 10;
+const NONE = new Uint32Array(0);
+
+/** Ties keywords to documents: by the phrase itself or else by its words, its associations or its category. */
+export class EvidenceFinder {
+  constructor(
+    private readonly index: ConceptIndex,
+    private readonly hints: Hints,
+  ) {}
+
+  /** With `isLiteral`, a known phrase is matched by its own documents alone. */
+  find(keyword: string, words: readonly string[], isLiteral: boolean): Evidence | undefined {
+    const key = words.join(" ");
+    const phrase = this.index.find(key);
+    const by = (matchedBy: MatchedBy, postings: Uint32Array, node?: number): Evidence | undefined =>
+      postings.length > 0 || node !== undefined ? { matchedBy, words, phrase, postings, node } : undefined;
+    const own = isLiteral && phrase !== NO_PHRASE ? this.postingsOf(phrase) : this.inAnyForm(key, phrase);
+    if (own.length > 0) return by("phrase", own);
+
+    const lists = [...new Set(words)]
+      .filter((word) => !FUNCTION_WORDS.has(word))
+      .map((word) => this.inAnyForm(word));
+    if (lists.length === 0) return undefined;
+    const withAll = lists.reduce(intersection);
+    if (withAll.length > 0) return by("words", withAll);
+
+    const guess = this.hints.classify(keyword);
+    if (guess && guess.confidence >= SURE) {
+      const inside = lists.map((list) => this.under(guess.node, list));
+      return by("classification", narrowest(inside), guess.node);
+    }
+    return (
+      by("words", narrowest(lists)) ??
+      by("associations", this.associated(keyword)) ??
+      (guess && guess.confidence >= LEAST_CONFIDENCE ? by("classification", NONE, guess.node) : undefined)
+    );
+  }
+
+  /** The postings whose documents lie in a subtree. */
+  under(top: number, postings: Uint32Array): Uint32Array {
+    if (top === ROOT) return postings;
+    const { documentNodes, taxonomy } = this.index;
+    return postings.filter((posting) => {
+      const count = documentNodes.read(posting >>> 1);
+      for (let i = 0; i < count; i++) if (taxonomy.contains(top, documentNodes.ids[i])) return true;
+      return false;
+    });
+  }
+
+  private postingsOf(phrase: number): Uint32Array {
+    if (phrase === NO_PHRASE) return NONE;
+    const count = this.index.postings.read(phrase);
+    return this.index.postings.ids.slice(0, count);
+  }
+
+  private inAnyForm(key: string, phrase = this.index.find(key)): Uint32Array {
+    const own = this.postingsOf(phrase);
+    if (own.length >= ENOUGH_DOCUMENTS || this.index.analyzer.name === "plain") return own;
+    const { appeals } = this.index.data.phrases;
+    const others = otherForms(key)
+      .map((form) => this.index.find(form))
+      .filter((other) => other !== NO_PHRASE && (own.length === 0 || appeals[other] > 0));
+    return others.map((other) => this.postingsOf(other)).reduce(union, own);
+  }
+
+  /** The documents that hold the most of a keyword's associations. */
+  private associated(keyword: string): Uint32Array {
+    const lists = this.hints
+      .associations(keyword, MOST_ASSOCIATIONS)
+      .map((term) => this.inAnyForm(term))
+      .filter((list) => list.length > 0);
+    const pairs = lists.flatMap((list, i) => lists.slice(0, i).map((other) => intersection(list, other)));
+    const withSeveral = pairs.reduce(union, NONE);
+    return withSeveral.length > 0 ? withSeveral : (lists[0] ?? NONE);
+  }
+}
+
+/** Guesses at the plural or singular of a key, and its words run together. Wrong ones are in no document. */
+function otherForms(key: string): string[] {
+  const joined = key.includes(" ") ? [key.replaceAll(" ", "")] : [];
+  if (key.length < 3) return joined;
+  if (key.endsWith("ies")) return [`${key.slice(0, -3)}y`, key.slice(0, -1), ...joined];
+  if (/(?:s|x|z|ch|sh|o)es$/.test(key)) return [key.slice(0, -2), key.slice(0, -1), ...joined];
+  if (/(?:ss|us|x|z|ch|sh)$/.test(key)) return [`${key}es`, ...joined];
+  if (key.endsWith("s")) return [key.slice(0, -1), ...joined];
+  return [/[^aeiou]y$/.test(key) ? `${key.slice(0, -1)}ies` : `${key}s`, ...joined];
+}
+
+/** The documents of the rarest word, narrowed by each of the others that leaves some. */
+function narrowest(lists: readonly Uint32Array[]): Uint32Array {
+  const [rarest = NONE, ...others] = lists
+    .filter((list) => list.length > 0)
+    .sort((left, right) => left.length - right.length);
+  return others.reduce((kept, list) => {
+    const both = intersection(kept, list);
+    return both.length > 0 ? both : kept;
+  }, rarest);
+}
+
+function intersection(left: Uint32Array, right: Uint32Array): Uint32Array {
+  let at = 0;
+  return left.filter((posting) => {
+    while (at < right.length && right[at] >>> 1 < posting >>> 1) at++;
+    return at < right.length && right[at] >>> 1 === posting >>> 1;
+  });
+}
+
+function union(left: Uint32Array, right: Uint32Array): Uint32Array {
+  const all = new Uint32Array(left.length + right.length);
+  all.set(left);
+  all.set(right, left.length);
+  return all.sort().filter((posting, i) => i + 1 === all.length || all[i + 1] >>> 1 !== posting >>> 1);
+}

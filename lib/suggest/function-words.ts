@@ -1,0 +1,21 @@
+const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+
+/** What follows a verb more than it follows a noun. */
+export const DETERMINERS = wordsOf("a an the your our their its his her my this these you");
+
+/** May stand inside a phrase, as in "department of computer science" or "homes for sale near me". */
+export const CONNECTIVES = wordsOf("of for and in to on the with by at a near per vs");
+
+/** No keyword starts or ends with one of these. */
+export const FUNCTION_WORDS = wordsOf(
+  `${[...DETERMINERS, ...CONNECTIVES].join(" ")}
+  about above across after again against all along already also although always am among another any anyone
+  anything are around as be because been before behind being below besides between beyond both but came cannot
+  could did do does doing during each eg either else especially etc even ever every everyone everything few from
+  further get gets got had has have having he here hers herself him himself how however i ie if including into is
+  it itself just least less like many may me might more most much must myself neither never no nor not now often
+  once one only onto or other others ours over own rather same several shall she should since so some someone
+  something sometimes such than that them themselves then there they those though through throughout thus too
+  toward towards under until upon us usually various very via was we were what when where whether which while who
+  whom whose why will within without would yet yours yourself`,
+);

@@ -1,0 +1,137 @@
+import { withRoom } from "../arrays.js";
+import { Accumulator } from "../engine/accumulator.js";
+import type { ConceptIndex } from "./concept-index.js";
+import type { Use } from "./uses.js";
+
+/** How much of a use is read to compare it with the others. */
+const MOST_DOCUMENTS = 12;
+const MOST_CONTENT = 40;
+/** Uses this alike are one sense. */
+const LEAST_LIKENESS = 0.06;
+/** What it adds to the likeness of two uses that they are siblings in the tree. */
+const KINSHIP = 0.05;
+const LEAST_SHARE_OF_BEST = 0.1;
+const MOST_SENSES = 5;
+
+/** Groups a keyword's uses into senses, by the words around it and the contents of their categories. */
+export class SenseFinder {
+  private readonly profile: Accumulator;
+  /** For each phrase, its latest entry plus 1. An entry has a use, a value, and the phrase's entry before it. */
+  private readonly latest: Uint32Array;
+  private entries: Float64Array = new Float64Array(4096);
+
+  constructor(private readonly index: ConceptIndex) {
+    this.profile = new Accumulator(index.phraseCount);
+    this.latest = new Uint32Array(index.phraseCount);
+  }
+
+  /** The senses that matter, strongest first. The phrases in `ignored` hold the keyword and nothing more. */
+  group(uses: readonly Use[], ignored: readonly number[]): Use[][] {
+    const count = uses.length;
+    if (count < 2) return uses.map((use) => [use]);
+    const likeness = this.cosines(uses, ignored);
+    for (let i = 0; i < count; i++) {
+      for (let j = 0; j < i; j++) {
+        likeness[i * count + j] += KINSHIP * this.kinship(uses[i].node, uses[j].node);
+        likeness[j * count + i] = likeness[i * count + j];
+      }
+    }
+    const senses = cluster(uses, likeness).sort((left, right) => weightOf(right) - weightOf(left));
+    const best = weightOf(senses[0]);
+    // Beside a well-attested sense, one mention is an accident.
+    const least = Math.max(LEAST_SHARE_OF_BEST * best, best > 4 ? 2 : 0);
+    return senses.filter((sense) => weightOf(sense) >= least).slice(0, MOST_SENSES);
+  }
+
+  /** From 0 for nodes of different top-level branches to 1 for siblings, or a parent and its child. */
+  private kinship(first: number, second: number): number {
+    const { taxonomy, data, documentCount } = this.index;
+    const common = taxonomy.commonAncestor(first, second);
+    if (common < 0) return 0;
+    // To share a branch that holds half of all documents says little.
+    return Math.min(1, Math.log(documentCount / data.sizes[common]) / Math.log(20));
+  }
+
+  /** The cosines of the uses' profiles, below the diagonal of a square matrix. */
+  private cosines(uses: readonly Use[], ignored: readonly number[]): Float64Array {
+    const { profile, latest } = this;
+    const cosines = new Float64Array(uses.length ** 2);
+    let size = 0;
+    uses.forEach((use, row) => {
+      this.describe(use);
+      for (const phrase of ignored) profile.sums[phrase] = 0;
+      const scale = 1 / (profile.norm() || 1);
+      this.entries = withRoom(this.entries, size + 4 * profile.size);
+      const { entries } = this;
+      for (let i = 0; i < profile.size; i++, size += 4) {
+        const phrase = profile.columns[i];
+        const value = scale * profile.sums[phrase];
+        for (let at = latest[phrase] - 1; at >= 0; at = entries[at + 2] - 1)
+          cosines[row * uses.length + entries[at]] += value * entries[at + 1];
+        entries[size] = row;
+        entries[size + 1] = value;
+        entries[size + 2] = latest[phrase];
+        entries[size + 3] = phrase;
+        latest[phrase] = size + 1;
+      }
+      profile.clear();
+    });
+    for (let at = 3; at < size; at += 4) latest[this.entries[at]] = 0;
+    return cosines;
+  }
+
+  /** Fills `profile` with the phrases around the keyword, and with those of the category. */
+  private describe({ node, postings }: Use): void {
+    const { profile } = this;
+    const { documentPhrases, documentCount, data } = this.index;
+    const step = Math.max(1, postings.length / MOST_DOCUMENTS);
+    for (let at = step / 2; at < postings.length; at += step) {
+      const count = documentPhrases.read(postings[Math.floor(at)] >>> 1);
+      for (let i = 0; i < count; i++) {
+        const phrase = documentPhrases.ids[i];
+        const documents = data.phrases.counts[phrase];
+        // What no other document holds can be shared with none.
+        if (documents > 1 && data.phrases.appeals[phrase] > 0)
+          profile.add(phrase, Math.clz32(documents) - Math.clz32(documentCount) + 1);
+      }
+    }
+    const { offsets, columns, values } = data.contents;
+    const end = Math.min(offsets[node + 1], offsets[node] + MOST_CONTENT);
+    let square = 0;
+    for (let at = offsets[node]; at < end; at++) square += values[at];
+    const scale = (profile.norm() || 1) / Math.sqrt(square);
+    for (let at = offsets[node]; at < end; at++) profile.add(columns[at], scale * Math.sqrt(values[at]));
+  }
+}
+
+export function weightOf(uses: readonly Use[]): number {
+  return uses.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** Joins the two most alike groups until none are alike, by the weighted mean likeness of their uses. */
+function cluster(uses: readonly Use[], likeness: Float64Array): Use[][] {
+  const count = uses.length;
+  const groups = uses.map((use) => [use]);
+  const alive = uses.map((_, i) => i);
+  for (;;) {
+    let most = LEAST_LIKENESS;
+    let kept = -1;
+    let joined = -1;
+    for (let i = 1; i < alive.length; i++) {
+      for (let j = 0; j < i; j++) {
+        if (likeness[alive[i] * count + alive[j]] <= most) continue;
+        kept = alive[j];
+        joined = alive[i];
+        most = likeness[joined * count + kept];
+      }
+    }
+    if (kept < 0) return alive.map((group) => groups[group]);
+    const share = weightOf(groups[kept]) / (weightOf(groups[kept]) + weightOf(groups[joined]));
+    for (const other of alive) {
+      const mean = share * likeness[kept * count + other] + (1 - share) * likeness[joined * count + other];
+      likeness[kept * count + other] = likeness[other * count + kept] = mean;
+    }
+    groups[kept].push(...groups[joined]);
+    alive.splice(alive.indexOf(joined), 1);
+  }
+}

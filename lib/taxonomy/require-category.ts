@@ -1,0 +1,52 @@
+import { range } from "../arrays.js";
+import { AdtopicError } from "../errors.js";
+import { PATH_SEPARATOR } from "./category.js";
+import { pathKey, splitPath, type Taxonomy } from "./taxonomy.js";
+
+const MOST_OFFERED = 3;
+
+/** The node with this path or id, or the only one whose path ends so. Otherwise the error names the nearest. */
+export function requireCategory(taxonomy: Taxonomy, label: string): number {
+  const found = taxonomy.find(label);
+  if (found !== undefined) return found;
+
+  const wanted = splitPath(label);
+  const [name, key] = [pathKey(wanted.slice(-1)), pathKey(wanted)];
+  const names = range(taxonomy.size).map((node) => pathKey([taxonomy.name(node)]));
+  const endOfPath = (node: number): string => pathKey(taxonomy.category(node).path.slice(-wanted.length));
+  const named = range(taxonomy.size).filter((node) => names[node] === name && endOfPath(node) === key);
+  if (named.length === 1) return named[0];
+
+  const likeName = likenessTo(name);
+  const likePath = likenessTo(key);
+  const nearest = named.length > 0 ? named : best(range(taxonomy.size), (node) => likeName(names[node]), 50);
+  const offered = best(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MOST_OFFERED)
+    .map((node) => JSON.stringify(taxonomy.category(node).path.join(PATH_SEPARATOR)))
+    .join(", ");
+  const shown = JSON.stringify(label.slice(0, 200));
+  throw new AdtopicError(
+    "UNKNOWN_CATEGORY",
+    named.length > 0
+      ? `${named.length} categories are named ${shown}; give a path, such as ${offered}`
+      : `there is no category ${shown}; the nearest are ${offered}`,
+  );
+}
+
+function best(nodes: readonly number[], score: (node: number) => number, most: number): number[] {
+  return nodes
+    .map((node) => ({ node, score: score(node) }))
+    .sort((left, right) => right.score - left.score)
+    .slice(0, most)
+    .map(({ node }) => node);
+}
+
+/** Dice's coefficient over pairs of letters, which forgives both slips and missing words. */
+function likenessTo(wanted: string): (text: string) => number {
+  const pairsOf = (text: string): string[] =>
+    range(text.length + 1).map((at) => ` ${text} `.slice(at, at + 2));
+  const pairs = new Set(pairsOf(wanted));
+  return (text) => {
+    const own = new Set(pairsOf(text));
+    return (2 * [...own].filter((pair) => pairs.has(pair)).length) / (own.size + pairs.size);
+  };
+}
