@@ -2,6 +2,7 @@ export type { AdInput } from "./api/ads.js";
 export { buildModel } from "./api/build-model.js";
 export type { BuildOptions, LabelledDocument } from "./api/build-options.js";
 export type { ClassifyOptions } from "./api/classify-options.js";
+export type { EvaluateOptions } from "./api/evaluate.js";
 export type { ModelInfo, ModelSummary } from "./api/info.js";
 export type { OpenOptions } from "./api/loaded-model.js";
 export { type AsyncOptions, type Model, openModel, type StreamOptions } from "./api/model.js";
@@ -9,6 +10,7 @@ export type { Result, ScoredCategory } from "./api/results.js";
 export type { RelatedTerm } from "./associations/related.js";
 export type { Explanation, Reason } from "./classify/answers.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";
+export type { Evaluation } from "./evaluate/evaluation.js";
 export type {
   ConceptOptions,
   ConceptTree,

@@ -1,13 +1,16 @@
 import { type RelatedTerm, relatedTerms } from "../associations/related.js";
 import { invalid, requiredText, wholeNumber } from "../check-options.js";
 import { type Answers, createAnswers } from "../classify/answers.js";
+import type { Evaluation } from "../evaluate/evaluation.js";
 import type { AdBatch, AdOptions } from "../formats/ads.js";
 import type { Source } from "../formats/source.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
 import { packTexts } from "../text/text-batch.js";
 import { type AdInput, idOfAd, SingleText, textOfAd } from "./ads.js";
+import type { Documents } from "./build-options.js";
 import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
+import type { EvaluateOptions } from "./evaluate.js";
 import { describeModel, type ModelInfo } from "./info.js";
 import { LoadedModel, type OpenOptions } from "./loaded-model.js";
 import { openSuggester } from "./open-suggester.js";
@@ -103,6 +106,11 @@ export class Model {
         yield result;
       }
     }
+  }
+
+  /** Measures the answers against labelled documents. Files are streamed, in constant memory. */
+  async evaluate(documents: Documents, options: EvaluateOptions = {}): Promise<Evaluation> {
+    return (await import("./evaluate.js")).evaluate(this.#loaded, documents, options);
   }
 
   /** The terms that people search for together with `term`; none if the model has no query log. */

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { PACKAGE_ROOT } from "../package-root.js";
 import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
+import { addEval } from "./commands/eval.js";
 import { addInspection } from "./commands/inspect.js";
 import { addRelated } from "./commands/related.js";
 import { addSuggestion } from "./commands/suggest.js";
@@ -14,6 +15,7 @@ export function createProgram(): Command {
   const program = new Command("adtopic").description(description).version(version).exitOverride();
   addClassify(program);
   addBuild(program);
+  addEval(program);
   addRelated(program);
   addSuggestion(program);
   addInspection(program);

@@ -1,0 +1,64 @@
+import type { Command } from "commander";
+import type { EvaluateOptions } from "../../api/evaluate.js";
+import { LoadedModel } from "../../api/loaded-model.js";
+import type { Evaluation } from "../../evaluate/evaluation.js";
+import {
+  evaluationTables,
+  formatTables,
+  summaryOf,
+  TABLE_NAMES,
+  type TableName,
+} from "../../evaluate/tables.js";
+import { formatRecords, type RecordFormat } from "../../formats/records.js";
+import { endProgress, showProgress } from "../messages.js";
+import {
+  choice,
+  type InputFlags,
+  type ModelFlags,
+  readOptions,
+  withClassifyFlags,
+  withInputFlags,
+  withModelFlags,
+} from "../options.js";
+import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+
+interface Flags extends ModelFlags, InputFlags, OutputFlags, Omit<EvaluateOptions, "inputFormat"> {
+  readonly taxonomy?: string;
+  readonly table?: TableName;
+}
+
+/** How many confusions and categories a terminal shows. */
+const LISTED = 10;
+
+export function addEval(program: Command): void {
+  const command = program
+    .command("eval")
+    .description("measure a model on labelled documents")
+    .argument("<file>", "labelled documents that the model was not trained on, or - for standard input")
+    .option("--label-column <name>", "the column that holds the category")
+    .option("--taxonomy <file>", "the labels' taxonomy, if it is one that the model has codes in")
+    .option("--scheme <name>", "which of the model's codes those are (default: found from the taxonomy)")
+    .addOption(choice("--table <name>", "print only this table, in full", TABLE_NAMES));
+  withOutputFlags(withInputFlags(withClassifyFlags(withModelFlags(command)))).action(run);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const { evaluate } = await import("../../api/evaluate.js");
+  const model = LoadedModel.open(flags.model, flags);
+  await writingTo(flags.out, [file, flags.model, flags.taxonomy], async (output) => {
+    const evaluation = await evaluate(model, file, {
+      ...flags,
+      ...readOptions(flags),
+      onProgress: (documents) => showProgress(`${documents} documents`),
+    });
+    endProgress();
+    await output.write(formatEvaluation(evaluation, chooseFormat(flags, "json"), flags.table));
+  });
+}
+
+function formatEvaluation(evaluation: Evaluation, format: RecordFormat, table?: TableName): string {
+  if (table && table !== "summary") return formatRecords(evaluation[table], format);
+  if (format.startsWith("json")) return formatRecords([table ? summaryOf(evaluation) : evaluation], "jsonl");
+  if (format === "table" && !table) return formatTables(Object.values(evaluationTables(evaluation, LISTED)));
+  return formatRecords([summaryOf(evaluation)], format);
+}

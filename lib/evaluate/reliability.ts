@@ -1,0 +1,39 @@
+import { range } from "../arrays.js";
+import { type ReliabilityBin, share } from "./evaluation.js";
+
+const BINS = 10;
+
+/** Compares answers' confidence with how often they are right. */
+export class Reliability {
+  private readonly counts = new Float64Array(BINS);
+  private readonly confidences = new Float64Array(BINS);
+  private readonly rights = new Float64Array(BINS);
+
+  add(confidence: number, isRight: boolean): void {
+    const bin = Math.min(BINS - 1, Math.floor(confidence * BINS));
+    this.counts[bin]++;
+    this.confidences[bin] += confidence;
+    this.rights[bin] += +isRight;
+  }
+
+  get error(): number {
+    const gaps = this.confidences.reduce(
+      (sum, expected, bin) => sum + Math.abs(expected - this.rights[bin]),
+      0,
+    );
+    const answers = this.counts.reduce((sum, count) => sum + count);
+    return share(gaps, answers);
+  }
+
+  get bins(): ReliabilityBin[] {
+    return range(BINS)
+      .filter((bin) => this.counts[bin] > 0)
+      .map((bin) => ({
+        from: bin / BINS,
+        to: (bin + 1) / BINS,
+        count: this.counts[bin],
+        confidence: this.confidences[bin] / this.counts[bin],
+        precision: this.rights[bin] / this.counts[bin],
+      }));
+  }
+}
