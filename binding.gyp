@@ -5,7 +5,10 @@
       "sources": [
         "native/binding.cc",
         "native/mapped_file.cc",
+        "native/refiner.cc",
         "native/searcher.cc",
+        "native/selector.cc",
+        "native/spreader.cc",
         "native/kernels/avx2.cc",
         "native/kernels/avx512.cc",
         "native/kernels/dispatch.cc",

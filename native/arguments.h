@@ -19,6 +19,8 @@ inline double ToNumber(const Napi::Value& value) {
   return value.As<Napi::Number>().DoubleValue();
 }
 
+inline float ToFloat(const Napi::Value& value) { return static_cast<float>(ToNumber(value)); }
+
 inline size_t ToCount(const Napi::Value& value, size_t most) {
   const double number = ToNumber(value);
   Require(number >= 0 && number <= static_cast<double>(most), "a count is out of range");
@@ -78,7 +80,7 @@ inline Matrix ToMatrix(const Napi::Value& value, Pins& pins) {
   matrix.packed = object.Has("cells");
   if (matrix.packed) {
     matrix.cells = pins.View<const int32_t>(object, "cells");
-    matrix.scale = static_cast<float>(ToNumber(object.Get("scale")));
+    matrix.scale = ToFloat(object.Get("scale"));
   } else {
     matrix.columns = pins.View<const uint32_t>(object, "columns");
     matrix.values = pins.View<const float>(object, "values");

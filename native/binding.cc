@@ -83,8 +83,7 @@ class JsSearcher : public Napi::ObjectWrap<JsSearcher> {
   void Search(const Napi::CallbackInfo& info) {
     Require(searcher_.has_value(), "the searcher is closed");
     const SearchOptions options{ToCount(info[1], kMostUint32), ToCount(info[2], kMostUint32),
-                                ToCount(info[3], kMostUint32), static_cast<float>(ToNumber(info[4])),
-                                static_cast<float>(ToNumber(info[5]))};
+                                ToFloat(info[3]), ToFloat(info[4]), ToFloat(info[5])};
     searcher_->Search(queries_, ToCount(info[0], kMostUint32), options, hits_);
   }
 

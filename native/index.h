@@ -69,7 +69,7 @@ struct Refinement {
   std::span<const uint32_t> groups;
 
   void Check(const Matrix& matrix) const {
-    Require(dimensions % kLanes == 0 && dimensions <= kMostDimensions, "vectors have a wrong length");
+    Require(dimensions % kLine == 0 && dimensions <= kMostDimensions, "vectors have a wrong length");
     for (const Vectors& vectors : {row_vectors, column_vectors}) {
       Require(vectors.cells.size() == vectors.scales.size() * dimensions, "each vector needs one scale");
     }
@@ -85,15 +85,23 @@ struct Index {
   std::optional<Matrix> transposed;
   std::optional<Refinement> refinement;
 
-  void Check() const {
+  const Index& Checked() const {
     matrix.Check();
     if (refinement) refinement->Check(matrix);
-    if (!transposed) return;
-    transposed->Check();
-    Require(!transposed->packed && transposed->row_count() == matrix.column_count &&
-                transposed->column_count == matrix.row_count(),
-            "the transposed matrix has a wrong shape");
+    if (transposed) {
+      transposed->Check();
+      Require(!transposed->packed && transposed->row_count() == matrix.column_count &&
+                  transposed->column_count == matrix.row_count(),
+              "the transposed matrix has a wrong shape");
+    }
+    return *this;
   }
+};
+
+// One sparse vector.
+struct Query {
+  std::span<const uint32_t> rows;
+  std::span<const float> weights;
 };
 
 struct Queries {
@@ -110,8 +118,8 @@ struct Hits {
 
 struct SearchOptions {
   size_t top;
-  size_t breadth;
   size_t depth;
+  float window;
   float weak;
   float margin;
 };

@@ -107,7 +107,7 @@ export class Classifier {
     queries.clear();
     for (let ad = from; ad < to; ad++) {
       vectorizer.append(texts, ad, queries);
-      this.doubtful[ad - from] = +(vectorizer.unknownWords > vectorizer.knownWords);
+      this.doubtful[ad - from] = +(vectorizer.knownSurplus < 0);
       expander?.expand(queries, settings);
       queries.endQuery();
     }

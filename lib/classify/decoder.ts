@@ -15,7 +15,7 @@ export interface Calibration {
 }
 
 /** How many of the best categories share the probability… */
-export const CONTENDERS = 12;
+export const CONTENDERS = 8;
 /** …and how far below the best, in logits, they may be. */
 export const MARGIN = 5;
 /** A category's share fades to nothing at the margin, so that crossing it changes nothing. */

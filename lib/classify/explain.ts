@@ -50,7 +50,7 @@ export class Explainer {
   /** The ad's own word behind each of its rows, so that a stem or a 4-gram is never shown. */
   private wordsOfRows(text: string): Map<number, string> {
     const { vocabulary } = this.classifier.data;
-    const bigrams = new PairTable(vocabulary.bigrams);
+    const bigrams = new PairTable(vocabulary.bigrams?.rows);
     const words = new Map<number, string>();
     let previous = { row: ABSENT, word: "" };
     for (const word of ANALYZERS[vocabulary.analyzer].words(text)) {

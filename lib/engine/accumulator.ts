@@ -8,7 +8,7 @@ export class Accumulator {
   readonly columns: Uint32Array;
   size = 0;
   private readonly inUse: Uint8Array;
-  private magnitudes: Float64Array = new Float64Array(0);
+  private passed: Uint32Array = new Uint32Array(0);
 
   constructor(columnCount: number) {
     this.sums = new Float64Array(columnCount);
@@ -35,26 +35,40 @@ export class Accumulator {
     return Math.sqrt(square);
   }
 
-  /** Ends a row of `builder` with the sums whose magnitude is above `least`, times `scale`, and clears. */
-  drainInto(builder: MatrixBuilder, scale = 1, least = 0): void {
+  /** Ends a row of `builder` with the sums times `scale`, and clears. */
+  drainInto(builder: MatrixBuilder, scale = 1): void {
     for (let i = 0; i < this.size; i++) {
       const sum = this.sums[this.columns[i]];
-      if (Math.abs(sum) > least) builder.add(this.columns[i], sum * scale);
+      if (sum !== 0) builder.add(this.columns[i], sum * scale);
     }
     builder.endRow();
     this.clear();
   }
 
-  /** The magnitude that no more than `most` of the sums pass, and at least `least`. */
-  cutoff(most: number, least: number): number {
-    if (this.size <= most) return least;
-    this.magnitudes = withRoom(this.magnitudes, this.size);
+  /** Adds to `builder` the `most` largest sums of a range of columns whose magnitude is above `least`. */
+  addLargest(builder: MatrixBuilder, most: number, least = 0, from = 0, to: number = this.sums.length): void {
+    const { sums, columns } = this;
+    this.passed = withRoom(this.passed, this.size);
+    const { passed } = this;
     let count = 0;
     for (let i = 0; i < this.size; i++) {
-      this.magnitudes[count] = Math.abs(this.sums[this.columns[i]]);
-      count += +(this.magnitudes[count] > least);
+      const column = columns[i];
+      passed[count] = column;
+      count += +(Math.abs(sums[column]) > least) & +(column >= from) & +(column < to);
     }
-    return count <= most ? least : this.magnitudes.subarray(0, count).sort()[count - most - 1];
+    let cutoff = least;
+    if (count > most) {
+      const magnitudes = new Float64Array(count);
+      for (let i = 0; i < count; i++) magnitudes[i] = Math.abs(sums[passed[i]]);
+      cutoff = magnitudes.sort()[count - most];
+    }
+    // Those above the cutoff, then those on it while there is room.
+    let room = most;
+    for (let i = 0; i < count; i++) room -= +(Math.abs(sums[passed[i]]) > cutoff);
+    for (let i = 0; i < count; i++) {
+      const magnitude = Math.abs(sums[passed[i]]);
+      if (magnitude > cutoff || (magnitude === cutoff && room-- > 0)) builder.add(passed[i], sums[passed[i]]);
+    }
   }
 
   clear(): void {
@@ -72,7 +86,9 @@ export function keepLargest(matrix: SparseMatrix, most: number): SparseMatrix {
   const builder = new MatrixBuilder();
   for (let row = 0; row < rowCount(matrix); row++) {
     sum.addRow(matrix, row, 1);
-    sum.drainInto(builder, 1, sum.cutoff(most, 0));
+    sum.addLargest(builder, most);
+    builder.endRow();
+    sum.clear();
   }
   return builder.finish(matrix.columnCount);
 }

@@ -12,7 +12,7 @@ export interface AddonMapping {
 
 export interface AddonSearcher {
   bind(queries: Queries, hits: Hits): void;
-  search(count: number, top: number, breadth: number, depth: number, weak: number, margin: number): void;
+  search(count: number, top: number, depth: number, window: number, weak: number, margin: number): void;
   close(): void;
 }
 

@@ -36,7 +36,7 @@ export interface Index {
 }
 
 /**
- * What is added to the sum of each shortlisted column: its bias, the sums of its groups, and its vector times
+ * What is added to the sum of a column: its bias, the sums of its groups, and its vector times
  * the unit-length sum of the query's row vectors. Columns past the biases are groups, and are never hits.
  */
 export interface Refinement {
@@ -52,22 +52,24 @@ export interface Refinement {
 export interface SearchOptions {
   /** The most hits for a query. Without a refinement, only columns with a sum above 0 are hits. */
   readonly top: number;
-  /** The shortlist holds at least this many of the highest sums; past 64, every sum above 0. */
-  readonly breadth: number;
   /**
    * How many postings to read of the heaviest row of a wide matrix, and of the others in proportion to their
    * weights. The hits are then rescored in full. 0 reads them all.
    */
   readonly depth: number;
-  /** With a refinement: when no sum reaches this, every column is shortlisted. */
+  /** With a refinement, the columns that get the dense product: at least `top`, and all this near the best. */
+  readonly window: number;
+  /** The columns of a wide matrix that the query does not reach are left out, unless no sum is this high. */
   readonly weak: number;
   /** Hits further than this below the best are left out. */
   readonly margin: number;
 }
 
+const NO_LIMIT = Number.POSITIVE_INFINITY;
+
 /** The true best `top`, with no shortcut. */
 export function exactSearch(top: number): SearchOptions {
-  return { top, breadth: top, depth: 0, weak: Number.POSITIVE_INFINITY, margin: Number.POSITIVE_INFINITY };
+  return { top, depth: 0, window: NO_LIMIT, weak: NO_LIMIT, margin: NO_LIMIT };
 }
 
 /** Query `i` has `found[i]` hits from slot `i * top`: best first, and the smaller column first among equals. */

@@ -1,51 +1,95 @@
 // The inner loops of the TypeScript engine, twins of native/kernels/scalar.cc. Math.fround makes them round
 // as C++ floats do, and lets V8 use single-precision instructions.
-const { fround } = Math;
+const { fround, imul } = Math;
 
-export const LANES = 64;
+/** Dense rows and what to multiply each by. `starts` count items of the array that holds the rows. */
+export class WeightedRows {
+  starts: Uint32Array = new Uint32Array(64);
+  weights: Float32Array = new Float32Array(64);
+  count = 0;
 
-// One function for each type of row keeps every array access monomorphic.
+  /** Empties the list, and makes room for `most` rows. */
+  reset(most: number): void {
+    if (most > this.starts.length) {
+      this.starts = new Uint32Array(2 * most);
+      this.weights = new Float32Array(2 * most);
+    }
+    this.count = 0;
+  }
+
+  add(start: number, weight: number): void {
+    this.starts[this.count] = start;
+    this.weights[this.count++] = weight;
+  }
+}
+
+// One function for each type of row keeps every array access monomorphic. Small integers are read a whole
+// word at a time, since one checked load and some shifts beat several checked loads.
+
 export function addFloats(
   sums: Float32Array,
   values: Float32Array,
-  start: number,
+  { starts, weights, count }: WeightedRows,
   size: number,
-  weight: number,
 ): void {
-  for (let i = 0; i < size; i++) sums[i] += fround(weight * values[start + i]);
+  for (let row = 0; row < count; row++) {
+    const weight = weights[row];
+    for (let i = 0, at = starts[row]; i < size; i++, at++) sums[i] += fround(weight * values[at]);
+  }
 }
 
 export function addShorts(
   sums: Float32Array,
-  values: Int16Array,
-  start: number,
+  words: Int32Array,
+  { starts, weights, count }: WeightedRows,
   size: number,
-  weight: number,
 ): void {
-  for (let i = 0, at = start; i < size; i += 4, at += 4) {
-    sums[i] += fround(weight * values[at]);
-    sums[i + 1] += fround(weight * values[at + 1]);
-    sums[i + 2] += fround(weight * values[at + 2]);
-    sums[i + 3] += fround(weight * values[at + 3]);
+  for (let row = 0; row < count; row++) {
+    const weight = weights[row];
+    for (let i = 0, at = starts[row]; i < size; i += 4, at += 2) {
+      const low = words[at];
+      const high = words[at + 1];
+      // Even a dense row is mostly zeros.
+      if ((low | high) === 0) continue;
+      sums[i] += fround(weight * ((low << 16) >> 16));
+      sums[i + 1] += fround(weight * (low >> 16));
+      sums[i + 2] += fround(weight * ((high << 16) >> 16));
+      sums[i + 3] += fround(weight * (high >> 16));
+    }
   }
 }
 
-/** `words` holds four signed bytes each: one load and three shifts beat four checked loads. */
 export function addBytes(
   sums: Float32Array,
   words: Int32Array,
-  start: number,
+  { starts, weights, count }: WeightedRows,
   size: number,
-  weight: number,
 ): void {
-  for (let i = 0, d = 0; i < size; i++, d += 4) {
-    const word = words[start + i];
-    if (word === 0) continue;
-    sums[d] += fround(weight * ((word << 24) >> 24));
-    sums[d + 1] += fround(weight * ((word << 16) >> 24));
-    sums[d + 2] += fround(weight * ((word << 8) >> 24));
-    sums[d + 3] += fround(weight * (word >> 24));
+  for (let row = 0; row < count; row++) {
+    const weight = weights[row];
+    for (let i = 0, at = starts[row]; i < size; i += 4, at++) {
+      const word = words[at];
+      if (word === 0) continue;
+      sums[i] += fround(weight * ((word << 24) >> 24));
+      sums[i + 1] += fround(weight * ((word << 16) >> 24));
+      sums[i + 2] += fround(weight * ((word << 8) >> 24));
+      sums[i + 3] += fround(weight * (word >> 24));
+    }
   }
+}
+
+/** Adding 1.5 * 2^23 to a float rounds it to the nearest integer, ties to even, as the addon does. */
+const ROUNDER = 12582912;
+
+/** Scales `values` so that the largest is 127, rounds them, and returns the sum of the results' squares. */
+export function quantize(values: Float32Array, rounded: Int32Array): number {
+  const step = fround(127 / largestMagnitude(values, 0, values.length));
+  let square = 0;
+  for (let i = 0; i < values.length; i++) {
+    rounded[i] = fround(fround(values[i] * step) + ROUNDER) - ROUNDER;
+    square += rounded[i] * rounded[i];
+  }
+  return square;
 }
 
 /** The dot product of `query` with `size` words of four signed bytes each. */
@@ -53,17 +97,11 @@ export function dotBytes(query: Int32Array, words: Int32Array, start: number, si
   let dot = 0;
   for (let i = 0, d = 0; i < size; i++, d += 4) {
     const word = words[start + i];
-    const low = Math.imul((word << 24) >> 24, query[d]) + Math.imul((word << 16) >> 24, query[d + 1]);
-    const high = Math.imul((word << 8) >> 24, query[d + 2]) + Math.imul(word >> 24, query[d + 3]);
+    const low = imul((word << 24) >> 24, query[d]) + imul((word << 16) >> 24, query[d + 1]);
+    const high = imul((word << 8) >> 24, query[d + 2]) + imul(word >> 24, query[d + 3]);
     dot = (dot + low + high) | 0;
   }
   return dot;
-}
-
-/** Sets `maxima[j]` to the largest of 0 and every `scores[i]` with `i % lanes === j`. */
-export function laneMaxima(scores: Float32Array, size: number, maxima: Float32Array, lanes: number): void {
-  maxima.fill(0);
-  for (let i = 0; i < size; i++) if (scores[i] > maxima[i & (lanes - 1)]) maxima[i & (lanes - 1)] = scores[i];
 }
 
 export function largestMagnitude(values: Float32Array, start: number, end: number): number {

@@ -1,87 +1,147 @@
 import { withRoom } from "../arrays.js";
 import { denseWidth, isNarrow, type SparseMatrix } from "./matrix.js";
-import { columnBits, denseCells, denseValues, type PackedMatrix } from "./packed-matrix.js";
+import { columnBits, denseCells, type PackedMatrix } from "./packed-matrix.js";
 import type { Queries } from "./queries.js";
-import { addFloats, addShorts, largestMagnitude } from "./ts-kernels.js";
+import { addFloats, addShorts, largestMagnitude, WeightedRows } from "./ts-kernels.js";
+import { createScored, type Scored } from "./ts-selector.js";
 
 const { fround } = Math;
 
-/** Adds a query's rows of one matrix into `sums`, which the caller clears again. */
+/** Adds up a query's rows of one matrix. Its twin is native/spreader.cc. */
 export class TsSpreader {
-  readonly sums: Float32Array;
   readonly narrow: boolean;
-  /** A wide matrix lists the columns that the query reached… */
-  touched: Uint32Array = new Uint32Array(1024);
-  touchedCount = 0;
-  /** …and may have left postings out. */
+  readonly groupSums: Float32Array;
+  /** Whether `depth` left any postings out. */
   pruned = false;
+  /** For a wide matrix, all zero between queries. */
+  private readonly sums: Float32Array;
+  private readonly every: Scored;
+  private readonly reached: Scored;
+  private readonly denseRows = new WeightedRows();
+  private readonly packed?: PackedMatrix;
+  private readonly sparse?: SparseMatrix;
   private readonly bits: number;
-  private readonly denseLength: number;
-  private readonly shorts: Int16Array;
 
-  constructor(private readonly matrix: SparseMatrix | PackedMatrix) {
-    const { columnCount } = matrix;
-    this.bits = columnBits(columnCount);
+  /** Columns past `ranked` are groups, whose sums are kept apart. */
+  constructor(
+    private readonly matrix: SparseMatrix | PackedMatrix,
+    private readonly ranked: number,
+  ) {
+    if ("cells" in matrix) this.packed = matrix;
+    else this.sparse = matrix;
+    this.narrow = isNarrow(matrix.columnCount);
+    this.bits = columnBits(matrix.columnCount);
     this.sums = new Float32Array(Math.max(16, 2 ** this.bits));
-    this.narrow = isNarrow(columnCount);
-    this.denseLength = "cells" in matrix ? denseCells(columnCount) : denseWidth(columnCount);
-    this.shorts = "cells" in matrix ? denseValues(matrix) : new Int16Array(0);
+    this.groupSums = new Float32Array(matrix.columnCount - ranked);
+    this.reached = createScored(1024);
+    const columns = new Uint32Array(ranked).map((_, column) => column);
+    this.every = { columns, scores: this.narrow ? this.sums : new Float32Array(ranked), size: ranked };
   }
 
-  spread({ rows, weights }: Queries, from: number, to: number, depth: number): void {
-    const { matrix, narrow } = this;
-    const postingsPerWeight = depth > 0 && !narrow ? depth / largestMagnitude(weights, from, to) : 0;
-    this.touchedCount = 0;
+  /** Gives every ranked column of a narrow matrix, and of a wide one those that the query reached. */
+  spread(queries: Queries, from: number, to: number, depth: number): Scored {
+    return this.narrow ? this.spreadNarrow(queries, from, to) : this.spreadWide(queries, from, to, depth);
+  }
+
+  /** Turns what `spread` gave for a wide matrix into every ranked column. */
+  widen({ columns, scores, size }: Scored): Scored {
+    this.every.scores.fill(0);
+    for (let i = 0; i < size; i++) this.every.scores[columns[i]] = scores[i];
+    return this.every;
+  }
+
+  /** Sparse rows first, then the dense ones together. */
+  private spreadNarrow({ rows, weights }: Queries, from: number, to: number): Scored {
+    const { sums, denseRows, packed, sparse, bits } = this;
+    const { offsets, columnCount } = this.matrix;
+    const width = denseWidth(columnCount);
+    const denseSize = packed ? denseCells(columnCount) : width;
+    const mask = (1 << bits) - 1;
+    sums.fill(0, 0, width);
+    denseRows.reset(to - from);
+    for (let i = from; i < to; i++) {
+      const start = offsets[rows[i]];
+      const end = offsets[rows[i] + 1];
+      const weight = fround(weights[i] * (packed?.scale ?? 1));
+      if (end - start === denseSize) {
+        denseRows.add(start, weight);
+      } else if (packed) {
+        const { cells } = packed;
+        for (let at = start; at < end; at++) sums[cells[at] & mask] += fround(weight * (cells[at] >> bits));
+      } else if (sparse) {
+        const { columns, values } = sparse;
+        for (let at = start; at < end; at++) sums[columns[at]] += fround(weight * values[at]);
+      }
+    }
+    if (packed) addShorts(sums, packed.cells, denseRows, width);
+    if (sparse) addFloats(sums, sparse.values, denseRows, width);
+    this.setGroupsAside();
+    return this.every;
+  }
+
+  private spreadWide({ rows, weights }: Queries, from: number, to: number, depth: number): Scored {
+    const { sums, reached, packed, sparse, bits } = this;
+    const { offsets } = this.matrix;
+    const mask = (1 << bits) - 1;
+    const postingsPerWeight = depth > 0 ? depth / largestMagnitude(weights, from, to) : 0;
+    let count = 0;
     this.pruned = false;
     for (let i = from; i < to; i++) {
-      const start = matrix.offsets[rows[i]];
-      let size = matrix.offsets[rows[i] + 1] - start;
-      if (postingsPerWeight > 0) {
-        const allowed = Math.ceil(postingsPerWeight * Math.abs(weights[i]));
-        this.pruned ||= allowed < size;
-        size = Math.min(size, allowed);
+      const start = offsets[rows[i]];
+      let end = offsets[rows[i] + 1];
+      const allowed = postingsPerWeight * Math.abs(weights[i]) + 1;
+      if (depth > 0 && allowed < end - start) {
+        end = start + Math.floor(allowed);
+        this.pruned = true;
       }
-      if (!narrow) this.touched = withRoom(this.touched, this.touchedCount + size);
-      if ("cells" in matrix) this.addPacked(matrix, start, size, fround(weights[i] * matrix.scale));
-      else this.addSparse(matrix, start, size, weights[i]);
+      if (reached.columns.length < count + end - start)
+        reached.columns = withRoom(reached.columns, count + end - start);
+      const list = reached.columns;
+      const weight = fround(weights[i] * (packed?.scale ?? 1));
+      if (packed) {
+        const { cells } = packed;
+        for (let at = start; at < end; at++) {
+          const cell = cells[at];
+          const before = sums[cell & mask];
+          sums[cell & mask] = before + fround(weight * (cell >> bits));
+          list[count] = cell & mask;
+          count += +(before === 0);
+        }
+      } else if (sparse) {
+        const { columns, values } = sparse;
+        for (let at = start; at < end; at++) {
+          const column = columns[at];
+          const before = sums[column];
+          sums[column] = before + fround(weight * values[at]);
+          list[count] = column;
+          count += +(before === 0);
+        }
+      }
     }
+    this.setGroupsAside();
+    return this.takeReached(count);
   }
 
-  private addPacked({ cells }: PackedMatrix, start: number, size: number, weight: number): void {
-    const { sums, bits, touched } = this;
-    const mask = (1 << bits) - 1;
-    if (!this.narrow) {
-      let count = this.touchedCount;
-      for (let at = start; at < start + size; at++) {
-        const column = cells[at] & mask;
-        touched[count] = column;
-        count += +(sums[column] === 0);
-        sums[column] += fround(weight * (cells[at] >> bits));
-      }
-      this.touchedCount = count;
-    } else if (size === this.denseLength) {
-      addShorts(sums, this.shorts, 2 * start, 2 * size, weight);
-    } else {
-      for (let at = start; at < start + size; at++)
-        sums[cells[at] & mask] += fround(weight * (cells[at] >> bits));
+  /** A sum that passed through 0 listed its column twice; the second time, it is found cleared. */
+  private takeReached(count: number): Scored {
+    const { sums, reached, ranked } = this;
+    if (reached.scores.length < count) reached.scores = withRoom(reached.scores, count);
+    const { columns, scores } = reached;
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const column = columns[i];
+      const sum = sums[column];
+      sums[column] = 0;
+      columns[kept] = column;
+      scores[kept] = sum;
+      kept += +(sum !== 0) & +(column < ranked);
     }
+    reached.size = kept;
+    return reached;
   }
 
-  private addSparse({ columns, values }: SparseMatrix, start: number, size: number, weight: number): void {
-    const { sums, touched } = this;
-    if (!this.narrow) {
-      let count = this.touchedCount;
-      for (let at = start; at < start + size; at++) {
-        const column = columns[at];
-        touched[count] = column;
-        count += +(sums[column] === 0);
-        sums[column] += fround(weight * values[at]);
-      }
-      this.touchedCount = count;
-    } else if (size === this.denseLength) {
-      addFloats(sums, values, start, size, weight);
-    } else {
-      for (let at = start; at < start + size; at++) sums[columns[at]] += fround(weight * values[at]);
-    }
+  private setGroupsAside(): void {
+    const { groupSums, sums, ranked } = this;
+    for (let i = 0; i < groupSums.length; i++) groupSums[i] = sums[ranked + i];
   }
 }

@@ -121,7 +121,10 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   expect(ANALYZER_NAMES.includes(analyzer) && terms <= weights.length, part);
   checkTable(words, IGNORED, terms, part);
   checkTable(stems, 0, terms, part);
-  if (bigrams) checkTable(bigrams, terms, weights.length, part);
+  if (bigrams) {
+    checkTable(bigrams.rows, terms, weights.length, part);
+    checkArray(bigrams.filter, Int32Array, part);
+  }
   if (subwords) {
     checkTable(subwords.grams, terms, weights.length, part);
     checkTable(subwords.typos, 0, terms, part);

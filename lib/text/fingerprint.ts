@@ -2,15 +2,12 @@
 // Model files hold these hashes: changing them changes the format.
 import type { PairTable } from "./pair-table.js";
 
-export const FIRST_SEED = 0x811c9dc5 | 0;
-export const SECOND_SEED = 0x2545f491;
-
 export function mixFirst(hash: number, byte: number): number {
   return Math.imul(hash ^ byte, 0x01000193);
 }
 
 export function mixSecond(hash: number, byte: number): number {
-  return Math.imul((hash ^ (hash >>> 15)) + byte, 0x2c1b3c6d);
+  return ((hash << 5) | (hash >>> 27)) ^ byte;
 }
 
 /** The fingerprint of the latest word or part of a word, kept to spare an allocation for each. */
@@ -20,8 +17,8 @@ class Fingerprint {
 
   /** Hashes the code units from `start` up to `end`, but for `skip`. In ASCII they are the word's bytes. */
   of(word: string, start = 0, end: number = word.length, skip = -1): this {
-    let first = FIRST_SEED;
-    let second = SECOND_SEED;
+    let first = 0;
+    let second = 0;
     for (let i = start; i < end; i++) {
       if (i === skip) continue;
       first = mixFirst(first, word.charCodeAt(i));

@@ -18,7 +18,10 @@ export class Lexicon {
   private readonly wordTable = new PairTable();
   private readonly termTable = new PairTable();
 
-  constructor(analyzer: AnalyzerName, ignored: readonly string[] = stopWords(analyzer)) {
+  constructor(
+    analyzer: AnalyzerName,
+    private readonly ignored: readonly string[] = stopWords(analyzer),
+  ) {
     this.analyzer = ANALYZERS[analyzer];
     for (const word of ignored) fingerprint.of(word).setIn(this.wordTable, IGNORED);
     this.tokenizer = new Tokenizer(this.analyzer, this.wordTable, (word) => [this.addWord(word)]);
@@ -48,9 +51,20 @@ export class Lexicon {
     return Array.from(best, (word) => this.words[word]);
   }
 
+  /** The words' numbers. */
+  commonestFirst(): number[] {
+    return this.words
+      .map((_, word) => word)
+      .sort((left, right) => this.wordCounts[right] - this.wordCounts[left]);
+  }
+
   /** The vocabulary of all that was added, with every term's weight at 1. */
   finish(): Vocabulary {
-    const words = this.wordTable.mapValues((word) => (word === IGNORED ? word : this.termOfWord[word]));
+    // Whichever word enters a slot first is found there at once, so common words go in first.
+    const words = PairTable.withRoom(this.wordTable.size);
+    for (const word of this.ignored) fingerprint.of(word).setIn(words, IGNORED);
+    for (const word of this.commonestFirst())
+      fingerprint.of(this.words[word]).setIn(words, this.termOfWord[word]);
     return {
       analyzer: this.analyzer.name,
       words: words.slots,

@@ -1,4 +1,4 @@
-import { sharedArray, sharedCopy } from "../arrays.js";
+import { sharedArray } from "../arrays.js";
 
 export const ABSENT = -1;
 const STRIDE = 3;
@@ -12,6 +12,7 @@ export class PairTable {
   slots: Int32Array;
   /** How many pairs `set` has added. */
   size = 0;
+  touched = 0;
   private shift: number;
 
   constructor(slots: Int32Array = sharedArray(Int32Array, STRIDE * 16)) {
@@ -38,6 +39,18 @@ export class PairTable {
     return this.slots[this.find(first, second) + 2] - 1;
   }
 
+  /**
+   * Touches the slots of many pairs, `stride` apart in `pairs`. With no branch between them the cache misses
+   * overlap, where each `get` would wait for its own.
+   */
+  warm(pairs: Int32Array, size: number, stride: number): void {
+    const { slots } = this;
+    let touched = 0;
+    for (let at = 0; at < size; at += stride) touched |= slots[this.home(pairs[at], pairs[at + 1]) + 2];
+    // Stored, or the compiler would drop the loads.
+    this.touched = touched;
+  }
+
   set(first: number, second: number, value: number): void {
     const at = this.find(first, second);
     if (this.slots[at + 2] === 0) this.size++;
@@ -52,13 +65,6 @@ export class PairTable {
     this.size = 0;
   }
 
-  mapValues(change: (value: number) => number): PairTable {
-    const slots = sharedCopy(this.slots);
-    for (let at = STRIDE - 1; at < slots.length; at += STRIDE)
-      if (slots[at] !== 0) slots[at] = change(slots[at] - 1) + 1;
-    return new PairTable(slots);
-  }
-
   forEach(visit: (first: number, second: number, value: number) => void): void {
     const { slots } = this;
     for (let at = 0; at < slots.length; at += STRIDE) {
@@ -66,10 +72,14 @@ export class PairTable {
     }
   }
 
+  private home(first: number, second: number): number {
+    return Math.imul(hashPair(first, second) >>> this.shift, STRIDE);
+  }
+
   /** Where the pair is, or else the empty slot where it belongs. */
   private find(first: number, second: number): number {
     const { slots } = this;
-    let at = (Math.imul(first ^ Math.imul(second, 0x85ebca6b), 0x9e3779b1) >>> this.shift) * STRIDE;
+    let at = this.home(first, second);
     while (slots[at + 2] !== 0 && (slots[at] !== first || slots[at + 1] !== second)) {
       at += STRIDE;
       if (at === slots.length) at = 0;
@@ -85,4 +95,9 @@ export class PairTable {
     this.slots = larger.slots;
     this.shift = larger.shift;
   }
+}
+
+/** The high bits are the good ones. */
+export function hashPair(first: number, second: number): number {
+  return Math.imul(first ^ Math.imul(second, 0x85ebca6b), 0x9e3779b1);
 }

@@ -1,6 +1,6 @@
 import { withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
-import { FIRST_SEED, fingerprint, mixFirst, mixSecond, SECOND_SEED } from "./fingerprint.js";
+import { fingerprint, mixFirst, mixSecond } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "./text-batch.js";
 
@@ -22,15 +22,20 @@ const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => {
   return /[0-9a-z]/i.test(character) ? character.toLowerCase().charCodeAt(0) : GAP;
 });
 
+/** The numbers that describe a run of letters: its fingerprint, then where it ends, or else `FIELD_END`. */
+const RUN = 3;
 const MOST_REMEMBERED_RUNS = 150_000;
 const MOST_REMEMBERED_TOKENS = 2 ** 21;
 
 /**
- * Turns bytes into tokens in one pass, making no string for a word that it has met before. A run of letters
+ * Turns bytes into tokens, making no string for a word that it has met before. A run of letters
  * that the word table lacks goes through the analyzer once, and is then remembered.
  */
 export class Tokenizer {
   tokens: Int32Array = new Int32Array(1024);
+  /** Whether the latest text had a `FIELD_END`. */
+  hasFields = false;
+  private found = new Int32Array(0);
   /** From a run's fingerprint to the place in `remembered` that has its token count, then its tokens. */
   private readonly runs = new PairTable();
   private remembered: Int32Array = new Int32Array(1024);
@@ -48,39 +53,57 @@ export class Tokenizer {
   /** Fills `tokens` with those of one text, and returns how many they are. */
   scan(batch: TextBatch, index: number): number {
     const { bytes } = batch;
-    const { words } = this;
     const start = textStart(batch, index);
-    const end = batch.ends[index];
-    if (this.tokens.length < end - start) this.tokens = withRoom(this.tokens, end - start);
+    const size = this.findRuns(bytes, start, batch.ends[index]);
+    const { words, found } = this;
+    if (this.tokens.length < size) this.tokens = withRoom(this.tokens, size);
+    words.warm(found, size, RUN);
+
     let { tokens } = this;
     let count = 0;
-    for (let at = start; at < end; at++) {
-      let byte = FOLDED[bytes[at]];
-      if (byte > FIELD_GAP) {
-        const from = at;
-        let first = FIRST_SEED;
-        let second = SECOND_SEED;
-        // The line feed after the text ends its last word.
-        do {
-          first = mixFirst(first, byte);
-          second = mixSecond(second, byte);
-          byte = FOLDED[bytes[++at]];
-        } while (byte > FIELD_GAP);
-
-        const token = words.get(first, second);
-        if (token !== ABSENT) {
-          tokens[count] = token;
-          count += +(token !== IGNORED);
-        } else {
-          let place = this.runs.get(first, second);
-          if (place === ABSENT) place = this.remember(first, second, this.decode(bytes, from, at));
-          count = this.recall(place, count, end - at);
-          tokens = this.tokens;
-        }
+    for (let at = 0; at < size; at += RUN) {
+      const token = found[at + 2] === FIELD_END ? FIELD_END : words.get(found[at], found[at + 1]);
+      if (token !== ABSENT) {
+        tokens[count] = token;
+        count += +(token !== IGNORED);
+      } else {
+        let place = this.runs.get(found[at], found[at + 1]);
+        if (place === ABSENT)
+          place = this.remember(found[at], found[at + 1], this.decode(bytes, start, start + found[at + 2]));
+        count = this.recall(place, count, size - at);
+        tokens = this.tokens;
       }
-      if (byte === FIELD_GAP) tokens[count++] = FIELD_END;
     }
     return count;
+  }
+
+  /** Fills `found`, and returns how much of it. Where words end is a coin toss, so nothing branches on it. */
+  private findRuns(bytes: Uint8Array, start: number, end: number): number {
+    if (this.found.length < RUN * (end - start + 2)) this.found = new Int32Array(2 * RUN * (end - start + 2));
+    const { found } = this;
+    let size = 0;
+    let first = 0;
+    let second = 0;
+    let wasInRun = 0;
+    this.hasFields = false;
+    // The line feed after the text ends its last run.
+    for (let at = start; at <= end; at++) {
+      const byte = FOLDED[bytes[at]];
+      const isInRun = (FIELD_GAP - byte) >> 31;
+      found[size] = first;
+      found[size + 1] = second;
+      found[size + 2] = at - start;
+      size += wasInRun & ~isInRun & RUN;
+      if (byte === FIELD_GAP) {
+        found[size + 2] = FIELD_END;
+        size += RUN;
+        this.hasFields = true;
+      }
+      wasInRun = isInRun;
+      first = mixFirst(first, byte) & isInRun;
+      second = mixSecond(second, byte) & isInRun;
+    }
+    return size;
   }
 
   /** The tokens of one normalised word. */
@@ -90,7 +113,10 @@ export class Tokenizer {
     return token === IGNORED ? [] : [token];
   }
 
-  private decode(bytes: Uint8Array, start: number, end: number): string {
+  /** The run that ends at `end`, in a text that begins at `first`. */
+  private decode(bytes: Uint8Array, first: number, end: number): string {
+    let start = end;
+    while (start > first && FOLDED[bytes[start - 1]] > FIELD_GAP) start--;
     if (bytes !== this.source) {
       this.source = bytes;
       this.decodable = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -115,12 +141,12 @@ export class Tokenizer {
     return place;
   }
 
-  /** Appends a remembered run's tokens, leaving room for those of the bytes still to come. */
-  private recall(place: number, count: number, bytesLeft: number): number {
+  /** Appends a remembered run's tokens, leaving room for those still to come. */
+  private recall(place: number, count: number, spare: number): number {
     const { remembered } = this;
     const length = remembered[place];
-    if (this.tokens.length < count + length + bytesLeft)
-      this.tokens = withRoom(this.tokens, count + length + bytesLeft);
+    if (this.tokens.length < count + length + spare)
+      this.tokens = withRoom(this.tokens, count + length + spare);
     for (let i = 0; i < length; i++) this.tokens[count + i] = remembered[place + 1 + i];
     return count + length;
   }

@@ -1,4 +1,5 @@
 import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
+import type { Bigrams } from "./bigrams.js";
 import { fingerprint } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { type Subwords, WordGuesser } from "./subwords.js";
@@ -16,8 +17,7 @@ export interface Vocabulary {
   readonly spellings: TextBatch;
   /** Each row's weight in a query: for a term, its idf. */
   readonly weights: Float32Array;
-  /** From two terms in a row to the row of the pair. */
-  readonly bigrams?: Int32Array;
+  readonly bigrams?: Bigrams;
   readonly subwords?: Subwords;
 }
 

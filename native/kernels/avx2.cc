@@ -1,5 +1,5 @@
 // Eight floats at a time: Haswell, Zen and later.
-#include "kernels.h"
+#include "portable.h"
 
 #ifdef ADTOPIC_X86
 #include <immintrin.h>
@@ -19,17 +19,37 @@ TARGET __m256 Load(const int16_t* at) {
 }
 TARGET __m256 Load(const int8_t* at) { return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadu_si64(at))); }
 
+// The sums of kVectors vectors stay in registers while every row passes over them.
+template <size_t kVectors, typename Cell>
+TARGET void AddStrip(float* sums, const Weighted<Cell>* rows, size_t count, size_t start) {
+  __m256 strip[kVectors];
+  for (size_t j = 0; j < kVectors; j++) strip[j] = Load(sums + start + 8 * j);
+  for (size_t row = 0; row < count; row++) {
+    for (size_t j = 0; j < kVectors; j++)
+      strip[j] += rows[row].weight * Load(rows[row].cells + start + 8 * j);
+  }
+  for (size_t j = 0; j < kVectors; j++) _mm256_storeu_ps(sums + start + 8 * j, strip[j]);
+}
+
 template <typename Cell>
-TARGET void Add(float* sums, const Cell* row, float weight, size_t size) {
-  for (size_t i = 0; i < size; i += 8) _mm256_storeu_ps(sums + i, Load(sums + i) + weight * Load(row + i));
+TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t size) {
+  size_t start = 0;
+  for (; start + 4 * kBlock <= size; start += 4 * kBlock) AddStrip<8>(sums, rows, count, start);
+  for (; start < size; start += kBlock) AddStrip<2>(sums, rows, count, start);
+}
+
+TARGET int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
+  return PortableQuantize(values, size, bytes);
 }
 
 TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
-  __m256 best[kLanes / 8] = {};
-  for (size_t i = 0; i < size; i += kLanes) {
-    for (size_t j = 0; j < kLanes / 8; j++) best[j] = _mm256_max_ps(Load(scores + i + 8 * j), best[j]);
+  __m256 low = _mm256_set1_ps(kNoScore), high = low;
+  for (size_t i = 0; i < size; i += kBlock) {
+    low = _mm256_max_ps(Load(scores + i), low);
+    high = _mm256_max_ps(Load(scores + i + 8), high);
   }
-  for (size_t j = 0; j < kLanes / 8; j++) _mm256_storeu_ps(maxima + 8 * j, best[j]);
+  _mm256_storeu_ps(maxima, low);
+  _mm256_storeu_ps(maxima + 8, high);
 }
 
 // AVX2 cannot compress a vector, so each mask looks up the positions of its set bits, a byte for each.
@@ -86,7 +106,8 @@ TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size
 
 }  // namespace
 
-const Kernels kAvx2 = {"avx2", Add<float>, Add<int16_t>, Add<int8_t>, LaneMaxima, Collect, Dots, GatherDot};
+const Kernels kAvx2 = {"avx2",     Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
+                       LaneMaxima, Collect,    Dots,         GatherDot};
 
 }  // namespace adtopic
 #endif

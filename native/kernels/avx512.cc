@@ -1,5 +1,5 @@
 // Sixteen floats at a time, and VNNI for bytes: Cascade Lake, Zen 4 and later.
-#include "kernels.h"
+#include "portable.h"
 
 #ifdef ADTOPIC_X86
 // GCC 12 warns of the undefined vectors inside its own intrinsics (bug 105593).
@@ -26,17 +26,33 @@ TARGET __m512 Load(const int8_t* at) {
   return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))));
 }
 
+// The sums of kVectors vectors stay in registers while every row passes over them.
+template <size_t kVectors, typename Cell>
+TARGET void AddStrip(float* sums, const Weighted<Cell>* rows, size_t count, size_t start) {
+  __m512 strip[kVectors];
+  for (size_t j = 0; j < kVectors; j++) strip[j] = Load(sums + start + 16 * j);
+  for (size_t row = 0; row < count; row++) {
+    for (size_t j = 0; j < kVectors; j++)
+      strip[j] += rows[row].weight * Load(rows[row].cells + start + 16 * j);
+  }
+  for (size_t j = 0; j < kVectors; j++) _mm512_storeu_ps(sums + start + 16 * j, strip[j]);
+}
+
 template <typename Cell>
-TARGET void Add(float* sums, const Cell* row, float weight, size_t size) {
-  for (size_t i = 0; i < size; i += 16) _mm512_storeu_ps(sums + i, Load(sums + i) + weight * Load(row + i));
+TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t size) {
+  size_t start = 0;
+  for (; start + 4 * kBlock <= size; start += 4 * kBlock) AddStrip<4>(sums, rows, count, start);
+  for (; start < size; start += kBlock) AddStrip<1>(sums, rows, count, start);
+}
+
+TARGET int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
+  return PortableQuantize(values, size, bytes);
 }
 
 TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
-  __m512 best[kLanes / 16] = {};
-  for (size_t i = 0; i < size; i += kLanes) {
-    for (size_t j = 0; j < kLanes / 16; j++) best[j] = _mm512_max_ps(Load(scores + i + 16 * j), best[j]);
-  }
-  for (size_t j = 0; j < kLanes / 16; j++) _mm512_storeu_ps(maxima + 16 * j, best[j]);
+  __m512 best = _mm512_set1_ps(kNoScore);
+  for (size_t i = 0; i < size; i += kBlock) best = _mm512_max_ps(Load(scores + i), best);
+  _mm512_storeu_ps(maxima, best);
 }
 
 TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
@@ -86,7 +102,7 @@ TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size
 
 }  // namespace
 
-const Kernels kAvx512 = {"avx512",   Add<float>, Add<int16_t>, Add<int8_t>,
+const Kernels kAvx512 = {"avx512",   Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
                          LaneMaxima, Collect,    Dots,         GatherDot};
 
 }  // namespace adtopic

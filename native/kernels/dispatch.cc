@@ -8,7 +8,7 @@ namespace {
 
 // Runs every kernel of a set on the same small whole numbers, whose sums are exact in any order.
 std::vector<double> Exercise(const Kernels& kernels) {
-  constexpr size_t kSize = 3 * kLanes;
+  constexpr size_t kSize = 3 * kLine;
   std::minstd_rand random;
   std::array<float, kSize> floats, sums{};
   std::array<int16_t, kSize> shorts;
@@ -21,12 +21,19 @@ std::vector<double> Exercise(const Kernels& kernels) {
     columns[i] = random() % kSize;
   }
 
-  kernels.add_f32(sums.data(), floats.data(), 3, kSize);
-  kernels.add_i16(sums.data(), shorts.data(), -2, kSize);
-  kernels.add_i8(sums.data(), bytes.data(), 5, kSize);
+  const Weighted<float> float_rows[] = {{floats.data(), 3}, {floats.data() + 1, -1}};
+  const Weighted<int16_t> short_row = {shorts.data(), -2};
+  const Weighted<int8_t> byte_row = {bytes.data(), 5};
+  kernels.add_f32(sums.data(), float_rows, 2, kSize - kBlock);
+  kernels.add_i16(sums.data(), &short_row, 1, kSize - kBlock);
+  kernels.add_i8(sums.data(), &byte_row, 1, kSize);
   std::vector<double> results(sums.begin(), sums.end());
 
-  std::array<float, kLanes> maxima;
+  std::array<int8_t, kSize> rounded{};
+  results.push_back(kernels.quantize(sums.data(), kSize, rounded.data()));
+  results.insert(results.end(), rounded.begin(), rounded.end());
+
+  std::array<float, kBlock> maxima;
   kernels.lane_maxima(sums.data(), kSize, maxima.data());
   results.insert(results.end(), maxima.begin(), maxima.end());
 
@@ -36,7 +43,7 @@ std::vector<double> Exercise(const Kernels& kernels) {
 
   const std::array<uint32_t, 3> rows = {2, 0, 1};
   std::array<int32_t, 3> dots;
-  kernels.dots_i8(bytes.data(), bytes.data(), kLanes, rows.data(), rows.size(), dots.data());
+  kernels.dots_i8(bytes.data(), bytes.data(), kLine, rows.data(), rows.size(), dots.data());
   results.insert(results.end(), dots.begin(), dots.end());
 
   results.push_back(kernels.gather_dot(columns.data(), floats.data(), kSize - 3, floats.data()));

@@ -12,27 +12,41 @@
 
 namespace adtopic {
 
-// Dense rows are padded to whole blocks, and score lists and word vectors to whole lanes, so that no kernel
+// Rows and score lists are padded to whole blocks, and word vectors to whole cache lines, so that no kernel
 // has a tail to handle.
 inline constexpr size_t kBlock = 16;
-inline constexpr size_t kLanes = 64;
+inline constexpr size_t kLine = 64;
+
+// A dense row and what to multiply it by.
+template <typename Cell>
+struct Weighted {
+  const Cell* cells;
+  float weight;
+};
+
+template <typename Cell>
+using AddRows = void (*)(float* sums, const Weighted<Cell>* rows, size_t count, size_t size);
 
 // The inner loops, for one instruction set. All but `gather_dot` give the same bits in every set.
 struct Kernels {
   const char* name;
 
-  // sums[i] += weight * row[i]; `size` is a multiple of kBlock.
-  void (*add_f32)(float* sums, const float* row, float weight, size_t size);
-  void (*add_i16)(float* sums, const int16_t* row, float weight, size_t size);
-  void (*add_i8)(float* sums, const int8_t* row, float weight, size_t size);
+  // sums[i] += weight * cells[i], for each row in turn; `size` is a multiple of kBlock.
+  AddRows<float> add_f32;
+  AddRows<int16_t> add_i16;
+  AddRows<int8_t> add_i8;
 
-  // maxima[j] = the largest of 0 and every scores[i] with i % kLanes == j; `size` is a multiple of kLanes.
+  // Scales `values` so that the largest is 127, and rounds them to `bytes`. Returns the sum of the bytes'
+  // squares, or 0 if the values cannot be scaled.
+  int32_t (*quantize)(const float* values, size_t size, int8_t* bytes);
+
+  // maxima[j] = the largest scores[i] with i % kBlock == j; `size` is a multiple of kBlock.
   void (*lane_maxima)(const float* scores, size_t size, float* maxima);
 
   // Lists each i with scores[i] >= least, and returns how many. May write kBlock entries past them.
   size_t (*collect)(const float* scores, size_t size, float least, uint32_t* indexes);
 
-  // dots[i] = query · (row `rows[i]` of `vectors`); `dimensions` is a multiple of kLanes.
+  // dots[i] = query · (row `rows[i]` of `vectors`); `dimensions` is a multiple of kLine.
   void (*dots_i8)(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,
                   size_t count, int32_t* dots);
 

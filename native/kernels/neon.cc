@@ -1,5 +1,5 @@
 // Four floats at a time, with nothing past the ARMv8.0 that every arm64 processor has.
-#include "kernels.h"
+#include "portable.h"
 
 #ifdef ADTOPIC_NEON
 #include <arm_neon.h>
@@ -15,20 +15,30 @@ float32x4x2_t Load(const int16_t* at) { return Widen(vld1q_s16(at)); }
 float32x4x2_t Load(const int8_t* at) { return Widen(vmovl_s8(vld1_s8(at))); }
 
 template <typename Cell>
-void Add(float* sums, const Cell* row, float weight, size_t size) {
-  for (size_t i = 0; i < size; i += 8) {
-    const float32x4x2_t cells = Load(row + i);
-    vst1q_f32(sums + i, vaddq_f32(vld1q_f32(sums + i), vmulq_n_f32(cells.val[0], weight)));
-    vst1q_f32(sums + i + 4, vaddq_f32(vld1q_f32(sums + i + 4), vmulq_n_f32(cells.val[1], weight)));
+void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t size) {
+  for (size_t i = 0; i < size; i += kBlock) {
+    float32x4x4_t strip = vld1q_f32_x4(sums + i);
+    for (size_t row = 0; row < count; row++) {
+      const float32x4x2_t halves[] = {Load(rows[row].cells + i), Load(rows[row].cells + i + 8)};
+      for (size_t j = 0; j < 4; j++) {
+        strip.val[j] = vaddq_f32(strip.val[j], vmulq_n_f32(halves[j / 2].val[j % 2], rows[row].weight));
+      }
+    }
+    vst1q_f32_x4(sums + i, strip);
   }
 }
 
+int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
+  return PortableQuantize(values, size, bytes);
+}
+
 void LaneMaxima(const float* scores, size_t size, float* maxima) {
-  float32x4_t best[kLanes / 4] = {};
-  for (size_t i = 0; i < size; i += kLanes) {
-    for (size_t j = 0; j < kLanes / 4; j++) best[j] = vmaxnmq_f32(best[j], vld1q_f32(scores + i + 4 * j));
+  float32x4x4_t best;
+  for (auto& lanes : best.val) lanes = vdupq_n_f32(kNoScore);
+  for (size_t i = 0; i < size; i += kBlock) {
+    for (size_t j = 0; j < 4; j++) best.val[j] = vmaxnmq_f32(best.val[j], vld1q_f32(scores + i + 4 * j));
   }
-  for (size_t j = 0; j < kLanes / 4; j++) vst1q_f32(maxima + 4 * j, best[j]);
+  vst1q_f32_x4(maxima, best);
 }
 
 size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
@@ -63,7 +73,8 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kNeon = {"neon", Add<float>, Add<int16_t>, Add<int8_t>, LaneMaxima, Collect, Dots, GatherDot};
+const Kernels kNeon = {"neon",     Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
+                       LaneMaxima, Collect,    Dots,         GatherDot};
 
 }  // namespace adtopic
 #endif

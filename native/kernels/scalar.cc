@@ -1,19 +1,26 @@
 // The reference that every other instruction set is checked against.
 #include <algorithm>
 
-#include "kernels.h"
+#include "portable.h"
 
 namespace adtopic {
 namespace {
 
 template <typename Cell>
-void Add(float* sums, const Cell* row, float weight, size_t size) {
-  for (size_t i = 0; i < size; i++) sums[i] += weight * static_cast<float>(row[i]);
+void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t size) {
+  for (size_t row = 0; row < count; row++) {
+    const auto [cells, weight] = rows[row];
+    for (size_t i = 0; i < size; i++) sums[i] += weight * static_cast<float>(cells[i]);
+  }
+}
+
+int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
+  return PortableQuantize(values, size, bytes);
 }
 
 void LaneMaxima(const float* scores, size_t size, float* maxima) {
-  std::fill_n(maxima, kLanes, 0.0f);
-  for (size_t i = 0; i < size; i++) maxima[i % kLanes] = std::max(maxima[i % kLanes], scores[i]);
+  std::fill_n(maxima, kBlock, kNoScore);
+  for (size_t i = 0; i < size; i++) maxima[i % kBlock] = std::max(maxima[i % kBlock], scores[i]);
 }
 
 size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
@@ -43,7 +50,7 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kScalar = {"scalar",   Add<float>, Add<int16_t>, Add<int8_t>,
+const Kernels kScalar = {"scalar",   Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
                          LaneMaxima, Collect,    Dots,         GatherDot};
 
 }  // namespace adtopic

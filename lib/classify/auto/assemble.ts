@@ -1,6 +1,6 @@
 import { sharedArray } from "../../arrays.js";
 import type { Refinement } from "../../engine/engine.js";
-import { isNarrow, rowCount, type SparseMatrix, stack } from "../../engine/matrix.js";
+import { rowCount, type SparseMatrix, stack } from "../../engine/matrix.js";
 import { pack } from "../../engine/packed-matrix.js";
 import { addVector, createVectors, paddedDimensions, setVector } from "../../engine/vectors.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
@@ -8,12 +8,8 @@ import { termCount } from "../../text/vocabulary.js";
 import type { Fit, TrainingContext } from "../method.js";
 import { type Blend, constantOpinions, denseOpinions } from "./blend.js";
 import type { Experts } from "./experts.js";
-import { FOLD_ROWS, foldExpansions, type Pruning } from "./fold.js";
+import { FOLD_ROWS, foldExpansions } from "./fold.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
-
-const X = (name: string, value: number): number => Number(process.env[name] ?? value);
-const NARROW_PRUNING: Pruning = { least: X("NL", 0.12), most: X("NM", 4096) };
-const WIDE_PRUNING: Pruning = { least: X("WL", 0.2), most: X("WM", 160) };
 
 /** Folds the blended experts into one matrix, and one vector and bias for each category. */
 export async function assemble(
@@ -26,7 +22,7 @@ export async function assemble(
   const { parts, associations, folded, bigramStart } = features;
   // The extra column stays empty, for a category whose group is itself or is already counted.
   const columnCount = columns.count + 1;
-  const pruning = isNarrow(columnCount) ? NARROW_PRUNING : WIDE_PRUNING;
+
   const terms = termCount(vocabulary);
   const hearsay = { from: vocabulary.subwords?.trainedTerms ?? terms, to: terms };
   const input = {
@@ -36,7 +32,6 @@ export async function assemble(
     centroids,
     centroidFactor: blend.centroid,
     columnCount,
-    pruning,
     hearsay,
   };
   const rows = stack(
@@ -46,9 +41,7 @@ export async function assemble(
   );
 
   const expansions =
-    associations && folded
-      ? [foldExpansions(rows, associations, folded.topN, { ...pruning, least: pruning.least / 4 })]
-      : [];
+    associations && folded ? [foldExpansions(rows, columns.nodes.length, associations, folded.topN)] : [];
   const matrix = pack(sliceRows(rows, 0, terms), ...expansions, sliceRows(rows, bigramStart, rowCount(rows)));
   const index = { matrix, refinement: refinement(experts, blend, context.taxonomy) };
   return {

@@ -3,6 +3,7 @@ import { type FoldedRows, NO_EXPANSION } from "../../associations/expansion.js";
 import { adoptAssociations } from "../../associations/pmi.js";
 import { MatrixBuilder, rowLength, type SparseMatrix } from "../../engine/matrix.js";
 import type { Vectors } from "../../engine/vectors.js";
+import { packBigrams } from "../../text/bigrams.js";
 import { documentFrequencies } from "../../text/document-vectors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { Lexicon } from "../../text/lexicon.js";
@@ -62,7 +63,7 @@ export function findFeatures(texts: TextBatch, context: TrainingContext): Featur
 
   const subwords = { grams: grams.slots, typos: listTypos(lexicon).slots, trainedTerms };
   return {
-    vocabulary: { ...terms, weights: idf, bigrams: bigrams.slots, subwords },
+    vocabulary: { ...terms, weights: idf, bigrams: packBigrams(bigrams), subwords },
     associations,
     folded,
     bigramStart,
@@ -131,11 +132,11 @@ function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
 }
 
 /** The slips of the documents' common words. Where two words share one, the commoner has it. */
-function listTypos({ words, wordCounts, termOfWord }: Lexicon): PairTable {
-  const common = words
-    .map((_, word) => word)
-    .filter((word) => wordCounts[word] >= LEAST_FREQUENCY && words[word].length >= SHORTEST_CORRECTED - 1)
-    .sort((left, right) => wordCounts[right] - wordCounts[left]);
+function listTypos(lexicon: Lexicon): PairTable {
+  const { words, wordCounts, termOfWord } = lexicon;
+  const common = lexicon
+    .commonestFirst()
+    .filter((word) => wordCounts[word] >= LEAST_FREQUENCY && words[word].length >= SHORTEST_CORRECTED - 1);
   const typos = new PairTable();
   for (const word of common.slice(0, MOST_CORRECTED_WORDS).reverse())
     forEachSlip(words[word], () => fingerprint.setIn(typos, termOfWord[word]));

@@ -1,13 +1,51 @@
 import { forEachShare } from "../../associations/expansion.js";
 import { Accumulator } from "../../engine/accumulator.js";
-import { MatrixBuilder, rowCount, type SparseMatrix } from "../../engine/matrix.js";
+import { isNarrow, MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../engine/matrix.js";
 import type { Slice, Task } from "../../workers.js";
 
-export interface Pruning {
-  /** Weights up to this many logits are dropped… */
+/** The weights that a row keeps: its `most` largest, of those above `least` logits. */
+interface Quota {
   readonly least: number;
-  /** …and all but this many of a row. */
   readonly most: number;
+}
+
+/** Groups have a quota of their own: their weights are smaller, but each counts for many categories. */
+interface Pruning {
+  readonly categories: Quota;
+  readonly groups: Quota;
+}
+
+const X = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
+const MOST_TINY_COLUMNS = 128;
+const TINY: Pruning = { categories: { least: X("TL", 0.15), most: 128 }, groups: { least: 0.1, most: 128 } };
+const NARROW: Pruning = {
+  categories: { least: X("NL", 0.4), most: X("NM", 160) },
+  groups: { least: X("NG", 0.2), most: 64 },
+};
+const WIDE: Pruning = {
+  categories: { least: X("WL", 0.5), most: X("WM", 48) },
+  groups: { least: X("WG", 0.3), most: X("WH", 24) },
+};
+/** Terms known only by hearsay are many and rare, and have their vectors to speak for them. */
+const HEARSAY: Pruning = { categories: { least: 0.5, most: X("HM", 5) }, groups: { least: 0.3, most: 2 } };
+
+function pruningFor(columnCount: number): Pruning {
+  return columnCount <= MOST_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
+}
+
+/** Ends a row with the sums that a pruning keeps, with its thresholds times `scale`. */
+function endPruned(
+  builder: MatrixBuilder,
+  sum: Accumulator,
+  competing: number,
+  { categories, groups }: Pruning,
+  scale = 1,
+): void {
+  sum.addLargest(builder, categories.most, scale * categories.least, 0, competing);
+  sum.addLargest(builder, groups.most, scale * groups.least, competing);
+  builder.endRow();
+  sum.clear();
 }
 
 interface FoldInput {
@@ -18,27 +56,28 @@ interface FoldInput {
   readonly centroids: SparseMatrix;
   readonly centroidFactor: number;
   readonly columnCount: number;
-  readonly pruning: Pruning;
-  /** The rows in this range are terms known only by hearsay. They are rare, so they keep few weights. */
+  /** The rows of the terms that no training document holds. */
   readonly hearsay: Slice;
 }
 
-const MOST_HEARSAY_WEIGHTS = 12;
-
 /** Each row's final weights: those of its parts in the SVMs, and its own in the centroids. */
 export function foldRows(input: FoldInput & Slice): SparseMatrix {
-  const { parts, svmWeights, svmFactors, centroids, pruning, hearsay } = input;
-  const sum = new Accumulator(input.columnCount);
+  const { parts, svmWeights, svmFactors, centroids, columnCount, hearsay } = input;
+  const sum = new Accumulator(columnCount);
   const builder = new MatrixBuilder();
   for (let row = input.from; row < input.to; row++) {
     for (let at = parts.offsets[row]; at < parts.offsets[row + 1]; at++)
       sum.addRow(svmWeights, parts.columns[at], parts.values[at]);
     for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];
     sum.addRow(centroids, row, input.centroidFactor);
-    const most = row >= hearsay.from && row < hearsay.to ? MOST_HEARSAY_WEIGHTS : pruning.most;
-    sum.drainInto(builder, 1, sum.cutoff(most, pruning.least));
+    endPruned(
+      builder,
+      sum,
+      centroids.columnCount,
+      row >= hearsay.from && row < hearsay.to ? HEARSAY : pruningFor(columnCount),
+    );
   }
-  return builder.finish(input.columnCount);
+  return builder.finish(columnCount);
 }
 
 export const FOLD_ROWS: Task<FoldInput & Slice, SparseMatrix> = {
@@ -46,19 +85,23 @@ export const FOLD_ROWS: Task<FoldInput & Slice, SparseMatrix> = {
   run: foldRows,
 };
 
+/** An expansion is a mean of many rows, so its weights are smaller. */
+const EXPANSION_SCALE = X("ES", 0.15);
+
 /** A row for each term that has associations: what its expansion would add up from the terms' rows. */
 export function foldExpansions(
   termRows: SparseMatrix,
+  competing: number,
   associations: SparseMatrix,
   topN: number,
-  { least, most }: Pruning,
 ): SparseMatrix {
-  const sum = new Accumulator(termRows.columnCount);
+  const { columnCount } = termRows;
+  const sum = new Accumulator(columnCount);
   const builder = new MatrixBuilder();
   for (let term = 0; term < rowCount(associations); term++) {
-    if (associations.offsets[term] === associations.offsets[term + 1]) continue;
+    if (rowLength(associations, term) === 0) continue;
     forEachShare(associations, term, topN, (other, share) => sum.addRow(termRows, other, share));
-    sum.drainInto(builder, 1, sum.cutoff(most, least));
+    endPruned(builder, sum, competing, pruningFor(columnCount), EXPANSION_SCALE);
   }
-  return builder.finish(termRows.columnCount);
+  return builder.finish(columnCount);
 }

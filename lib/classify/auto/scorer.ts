@@ -9,7 +9,7 @@ import type { Method } from "../method.js";
 
 /** Which categories get the dense product: see `SearchOptions`. */
 export interface Shortlist {
-  readonly breadth: number;
+  readonly window: number;
   readonly weak: number;
 }
 
@@ -29,27 +29,19 @@ export const auto: Method<AutoWeights> = {
     checkPacked(index.matrix, vocabulary.weights.length, 3 * nodeCount + 1, part);
     checkRefinement(index.refinement, index.matrix, nodes.length, part);
     if (folded) checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));
-    checkNumbers([shortlist.breadth, shortlist.weak], part);
-    expect(shortlist.breadth >= 1 && shortlist.breadth <= 128 && !("transposed" in index), part);
+    checkNumbers([shortlist.window, shortlist.weak], part);
+    expect(!("transposed" in index), part);
   },
 
   scorer({ weights: { nodes, index, folded, shortlist }, associations }, engine) {
     const searcher = engine.searcher(index);
+    const { window, weak } = shortlist;
     const quick = associations && new LinearExpander(associations, folded);
     const unfolded = associations && new LinearExpander(associations);
     return {
       nodes,
-      rank(queries, top, exact, margin) {
-        // A shortlist is never shorter than its breadth, unless few categories share a word with the ad.
-        if (exact || top > 2 * shortlist.breadth) return searcher.search(queries, exactSearch(top));
-        return searcher.search(queries, {
-          top,
-          breadth: shortlist.breadth,
-          depth: 0,
-          weak: shortlist.weak,
-          margin,
-        });
-      },
+      rank: (queries, top, exact, margin) =>
+        searcher.search(queries, exact ? exactSearch(top) : { top, depth: 0, window, weak, margin }),
       expander: (exact) => (exact ? unfolded : quick),
       contributions: (queries, column) => contributions(index, queries, column),
       close: () => searcher.close(),

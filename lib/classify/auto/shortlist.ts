@@ -7,21 +7,18 @@ import { type Calibration, CONTENDERS } from "../decoder.js";
 import type { Fit, TrainingContext } from "../method.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
 
-/** No sum reaches this, so every category gets the dense product. */
-export const EVERY_CATEGORY: Shortlist = { breadth: 64, weak: 1e9 };
+/** No score comes near these, so every category gets the dense product. */
+export const EVERY_CATEGORY: Shortlist = { window: 1e9, weak: 1e9 };
+/** Good enough to tune with. */
+export const BROAD_SHORTLIST: Shortlist = { window: 6, weak: 1 };
 
 /** From the quickest to the most thorough. */
 const SHORTLISTS: readonly Shortlist[] = [
-  { breadth: 8, weak: 1 },
-  { breadth: 16, weak: 1 },
-  { breadth: 32, weak: 1 },
-  { breadth: 64, weak: 1 },
-  { breadth: 64, weak: 2 },
-  { breadth: 128, weak: 1 },
-  { breadth: 128, weak: 2 },
-  { breadth: 128, weak: 3 },
+  ...[3, 3.5, 4, 4.5, 5, 6].map((window) => ({ window, weak: 1 })),
+  ...[2, 3, 5].map((weak) => ({ window: 8, weak })),
 ];
-const LEAST_AGREEMENT = 0.994;
+/** Above the 99% that we promise, since this is measured on a sample. */
+const LEAST_AGREEMENT = 0.996;
 const MOST_TEXTS = 3000;
 
 /** The quickest shortlist that answers held-out texts as the exact search does. */
@@ -44,11 +41,12 @@ export function chooseShortlist(
   };
   const exact = answersWith(EVERY_CATEGORY);
   const agrees = (shortlist: Shortlist): boolean => {
-    const share = answersWith(shortlist).filter((node, ad) => node === exact[ad]).length / exact.length;
-    if (process.env.DEBUG) console.error(shortlist, share);
-    return share >= LEAST_AGREEMENT;
+    // A small sample may agree by luck, so one difference is counted before any is seen.
+    const same = answersWith(shortlist).filter((node, ad) => node === exact[ad]).length;
+    if (process.env.DEBUG) console.error(shortlist, same / exact.length);
+    return same / (exact.length + 1) >= LEAST_AGREEMENT;
   };
-  return SHORTLISTS.find(agrees) ?? SHORTLISTS[3];
+  return SHORTLISTS.find(agrees) ?? EVERY_CATEGORY;
 }
 
 function decodeAll({ decoder }: Classifier, hits: Hits): Int32Array {

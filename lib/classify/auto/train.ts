@@ -14,7 +14,7 @@ import { type Examples, prepareExamples } from "./examples.js";
 import { type Experts, type Recipe, trainExperts } from "./experts.js";
 import { nearestColumns } from "./rivals.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
-import { chooseShortlist, EVERY_CATEGORY } from "./shortlist.js";
+import { BROAD_SHORTLIST, chooseShortlist, EVERY_CATEGORY } from "./shortlist.js";
 
 /** Noisy web text wants rare words stressed and a soft margin; clean, terse text wants the opposite. */
 const STYLES = [
@@ -95,12 +95,11 @@ async function attempt(
   context: TrainingContext,
 ): Promise<Attempt> {
   const { taxonomy, engine } = context;
-  const shortlist = { breadth: 64, weak: 1 };
   const experts: Experts[] = [];
   let choices: Choice[] = [];
   for (const [i, { heldOut }] of splits.entries()) {
     experts.push(await trainExperts(examples[i], recipe, context));
-    const { index } = (await assemble(experts[i], PRIOR_BLEND, shortlist, context)).weights;
+    const { index } = (await assemble(experts[i], PRIOR_BLEND, BROAD_SHORTLIST, context)).weights;
     context.onProgress("blending");
     choices = choices.concat(
       gatherOpinions(experts[i], taxonomy, heldOut, (documents) =>
@@ -118,7 +117,7 @@ async function attempt(
 
   const blend = fitBlend(choices);
   const fits: Fit<AutoWeights>[] = [];
-  for (const each of experts) fits.push(await assemble(each, blend, shortlist, context));
+  for (const each of experts) fits.push(await assemble(each, blend, BROAD_SHORTLIST, context));
   const trials = splits.map(({ heldOut }, i) => ({
     classifier: new Classifier(
       { ...fits[i], expansion: NO_EXPANSION, calibration: PRIOR_CALIBRATION },

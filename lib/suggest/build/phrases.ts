@@ -1,6 +1,6 @@
 import { withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
-import { FIRST_SEED, mixFirst } from "../../text/fingerprint.js";
+import { mixFirst } from "../../text/fingerprint.js";
 import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
@@ -98,7 +98,7 @@ class PhraseWriter {
 }
 
 function hashOf(text: string): number {
-  let hash = FIRST_SEED;
+  let hash = 0;
   for (let i = 0; i < text.length; i++) hash = mixFirst(hash, text.charCodeAt(i));
   // Hashes are summed, so those of similar words must not differ by similar amounts.
   return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);

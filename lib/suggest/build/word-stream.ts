@@ -1,6 +1,6 @@
 import { range, withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
-import { FIRST_SEED, fingerprint, mixFirst, mixSecond, SECOND_SEED } from "../../text/fingerprint.js";
+import { fingerprint, mixFirst, mixSecond } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../../text/phrase-pieces.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
@@ -78,8 +78,8 @@ export class StreamWriter {
     for (let at = start, field = 0; at <= end && !(skipsUrl && field === URL_FIELD); at++) {
       if (bytes[at] > SPACE) {
         const from = at;
-        let first = FIRST_SEED;
-        let second = SECOND_SEED;
+        let first = 0;
+        let second = 0;
         for (; bytes[at] > SPACE; at++) {
           first = mixFirst(first, LOWER_CASE[bytes[at]]);
           second = mixSecond(second, LOWER_CASE[bytes[at]]);

@@ -1,0 +1,36 @@
+// Loops that compilers vectorize well by themselves. Each instruction set inlines its own copy.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "kernels.h"
+
+namespace adtopic {
+
+inline constexpr float kNoScore = -std::numeric_limits<float>::infinity();
+
+[[gnu::always_inline]] inline float LargestMagnitude(const float* values, size_t size) {
+  // Magnitudes order like their bits, and a maximum over integers vectorizes.
+  int32_t largest = 0;
+  for (size_t i = 0; i < size; i++)
+    largest = std::max(largest, std::bit_cast<int32_t>(values[i]) & 0x7fffffff);
+  return std::bit_cast<float>(largest);
+}
+
+[[gnu::always_inline]] inline int32_t PortableQuantize(const float* __restrict values, size_t size,
+                                                       int8_t* __restrict bytes) {
+  const float step = 127 / LargestMagnitude(values, size);
+  if (!std::isnormal(step)) return 0;
+  int32_t square = 0;
+  for (size_t i = 0; i < size; i++) {
+    // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
+    bytes[i] = static_cast<int8_t>(std::bit_cast<int32_t>(values[i] * step + 12582912.0f));
+    square += bytes[i] * bytes[i];
+  }
+  return square;
+}
+
+}  // namespace adtopic

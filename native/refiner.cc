@@ -1,0 +1,74 @@
+#include "refiner.h"
+
+namespace adtopic {
+
+Refiner::Refiner(const Refinement& refinement, const Kernels& kernels)
+    : refinement_(refinement),
+      kernels_(kernels),
+      biases_(refinement.biases.begin(), refinement.biases.end()),
+      grouped_(biases_.size() + kBlock),
+      embedding_(refinement.dimensions),
+      bytes_(refinement.dimensions) {
+  columns_.reserve(biases_.size());
+  for (uint32_t column = 0; column < biases_.size(); column++) {
+    const uint32_t small = refinement.groups[2 * column], large = refinement.groups[2 * column + 1];
+    columns_.push_back({biases_[column], refinement.column_vectors.scales[column], {small, large}});
+    const Run* const run = runs_.empty() ? nullptr : &runs_.back();
+    if (!run || column == run->start + kRun || run->groups[0] != small || run->groups[1] != large) {
+      runs_.push_back({column, {small, large}});
+    }
+  }
+  biases_.resize(grouped_.size());
+}
+
+void Refiner::Prefetch(const Query& query) const {
+  const size_t dimensions = refinement_.dimensions;
+  const Vectors& vectors = refinement_.row_vectors;
+  for (const uint32_t row : query.rows) {
+    if (row >= vectors.scales.size()) continue;
+    PrefetchLine(&vectors.scales[row]);
+    for (size_t d = 0; d < dimensions; d += kLine) PrefetchLine(&vectors.cells[row * dimensions + d]);
+  }
+}
+
+void Refiner::AddOffsets(const Scored& list, const float* group_sums) const {
+  for (size_t i = 0; i < list.size; i++) {
+    const Column& column = columns_[list.columns[i]];
+    list.scores[i] =
+        list.scores[i] + (group_sums[column.groups[0]] + group_sums[column.groups[1]]) + column.bias;
+  }
+}
+
+void Refiner::AddAllOffsets(const Scored& list, const float* group_sums) {
+  // Each run writes a whole kRun, and the next one writes over what is too much.
+  float* const grouped = grouped_.data();
+  for (const Run& run : runs_)
+    std::fill_n(grouped + run.start, kRun, group_sums[run.groups[0]] + group_sums[run.groups[1]]);
+  const Weighted<float> offsets[] = {{grouped, 1}, {biases_.data(), 1}};
+  kernels_.add_f32(list.scores, offsets, 2, RoundUp(list.size, kBlock));
+}
+
+void Refiner::AddProducts(const Scored& list, const Query& query) {
+  const size_t dimensions = refinement_.dimensions;
+  const Vectors& vectors = refinement_.row_vectors;
+  const int8_t* const column_cells = refinement_.column_vectors.cells.data();
+  auto* const rows = WithRoom(rows_, query.rows.size());
+  size_t count = 0;
+  for (size_t i = 0; i < query.rows.size(); i++) {
+    const uint32_t row = query.rows[i];
+    if (row < vectors.scales.size())
+      rows[count++] = {vectors.cells.data() + row * dimensions, query.weights[i] * vectors.scales[row]};
+  }
+  std::fill(embedding_.begin(), embedding_.end(), 0.0f);
+  kernels_.add_i8(embedding_.data(), rows, count, dimensions);
+  const int32_t square = kernels_.quantize(embedding_.data(), dimensions, bytes_.data());
+  if (square == 0) return;
+
+  const auto unit = static_cast<float>(1 / std::sqrt(static_cast<double>(square)));
+  int32_t* const dots = WithRoom(dots_, list.size);
+  kernels_.dots_i8(bytes_.data(), column_cells, dimensions, list.columns, list.size, dots);
+  for (size_t i = 0; i < list.size; i++)
+    list.scores[i] += static_cast<float>(dots[i]) * (unit * columns_[list.columns[i]].scale);
+}
+
+}  // namespace adtopic

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "index.h"
+#include "scratch.h"
+
+namespace adtopic {
+
+// Adds a Refinement's terms to scores. Its twin is lib/engine/ts-refiner.ts.
+class Refiner {
+ public:
+  Refiner(const Refinement& refinement, const Kernels& kernels);
+
+  void Prefetch(const Query& query) const;
+  // Adds each column's groups and bias.
+  void AddOffsets(const Scored& list, const float* group_sums) const;
+  // The same, faster, for a list of every column in order.
+  void AddAllOffsets(const Scored& list, const float* group_sums);
+  // Adds each column's dense product with the query.
+  void AddProducts(const Scored& list, const Query& query);
+
+ private:
+  // What a column needs of three arrays, in one place: columns are read at random.
+  struct alignas(16) Column {
+    float bias;
+    float scale;
+    uint32_t groups[2];
+  };
+  // Up to kRun columns in a row that lie in the same groups.
+  struct Run {
+    uint32_t start;
+    uint32_t groups[2];
+  };
+  static constexpr size_t kRun = 8;
+
+  const Refinement refinement_;
+  const Kernels& kernels_;
+  Scratch<Column> columns_;
+  Scratch<Run> runs_;
+  Scratch<float> biases_;
+  Scratch<float> grouped_;
+  Scratch<Weighted<int8_t>> rows_;
+  Scratch<float> embedding_;
+  Scratch<int8_t> bytes_;
+  Scratch<int32_t> dots_;
+};
+
+}  // namespace adtopic

@@ -1,0 +1,66 @@
+#include "selector.h"
+
+#include "index.h"
+
+namespace adtopic {
+
+Selector::Bounds Selector::Measure(const Scored& list, size_t top) const {
+  std::fill_n(list.scores + list.size, kBlock, kNoScore);
+  float maxima[kBlock];
+  kernels_.lane_maxima(list.scores, RoundUp(list.size, kBlock), maxima);
+  // Each lane holds a score as high as the least of the lanes' maxima, so `top` lanes are enough.
+  size_t lanes = kBlock;
+  for (; lanes / 2 >= top; lanes /= 2) {
+    for (size_t i = 0; i < lanes / 2; i++) maxima[i] = std::max(maxima[i], maxima[i + lanes / 2]);
+  }
+  float best = maxima[0], lowest = maxima[0];
+  for (size_t i = 1; i < lanes; i++) {
+    best = std::max(best, maxima[i]);
+    lowest = std::min(lowest, maxima[i]);
+  }
+  return {best, top <= kBlock ? lowest : kNoScore};
+}
+
+std::span<const uint32_t> Selector::Collect(const Scored& list, float least) {
+  const size_t size = RoundUp(list.size, kBlock);
+  uint32_t* const places = WithRoom(places_, size);
+  // The padding must never pass.
+  return {places,
+          kernels_.collect(list.scores, size, std::max(std::numeric_limits<float>::lowest(), least), places)};
+}
+
+Scored Selector::Keep(const Scored& list, float least) {
+  const auto places = Collect(list, least);
+  uint32_t* const columns = WithRoom(kept_columns_, places.size());
+  float* const scores = WithRoom(kept_scores_, places.size());
+  for (size_t i = 0; i < places.size(); i++) {
+    columns[i] = list.columns[places[i]];
+    scores[i] = list.scores[places[i]];
+  }
+  return {columns, scores, places.size()};
+}
+
+std::span<Hit> Selector::Best(const Scored& list, float least, size_t top) {
+  const auto places = Collect(list, least);
+  const size_t found = std::min(top, places.size());
+  Hit* const hits = WithRoom(hits_, places.size());
+  const auto hit_at = [&](uint32_t place) { return Hit(list.scores[place], list.columns[place]); };
+  if (found > kBlock) {
+    std::transform(places.begin(), places.end(), hits, hit_at);
+    std::partial_sort(hits, hits + found, hits + places.size(), std::greater<>{});
+    return {hits, found};
+  }
+  // Each hit sinks through the few places without a branch, which would be a coin toss.
+  std::fill_n(hits, kBlock, Hit{});
+  for (const uint32_t place : places) {
+    uint64_t key = hit_at(place).key_;
+    for (size_t i = 0; i < found; i++) {
+      const uint64_t higher = std::max(hits[i].key_, key);
+      key ^= hits[i].key_ ^ higher;
+      hits[i].key_ = higher;
+    }
+  }
+  return {hits, found};
+}
+
+}  // namespace adtopic

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+
+#include "scratch.h"
+
+namespace adtopic {
+
+// One integer that orders hits: by score, and the smaller column first among equals.
+class Hit {
+ public:
+  Hit() = default;
+  Hit(float score, uint32_t column) {
+    const auto bits = std::bit_cast<uint32_t>(score + 0.0f);
+    key_ = uint64_t{bits >> 31 ? ~bits : bits | 0x80000000} << 32 | ~column;
+  }
+
+  uint32_t column() const { return ~static_cast<uint32_t>(key_); }
+  float score() const {
+    const auto ordered = static_cast<uint32_t>(key_ >> 32);
+    return std::bit_cast<float>(ordered >> 31 ? ordered & 0x7fffffff : ~ordered);
+  }
+  bool operator>(const Hit& other) const { return key_ > other.key_; }
+
+ private:
+  friend class Selector;
+  uint64_t key_ = 0;
+};
+
+// Finds the high scores in a list. Its twin is lib/engine/ts-selector.ts.
+class Selector {
+ public:
+  struct Bounds {
+    float best;
+    float reached_by_top;  // At least `top` of the scores are this high.
+  };
+
+  explicit Selector(const Kernels& kernels) : kernels_(kernels) {}
+
+  // Pads the list to a whole block, as the other two calls need.
+  Bounds Measure(const Scored& list, size_t top) const;
+  // The entries with a score of at least `least`.
+  Scored Keep(const Scored& list, float least);
+  // The best `top` of those, in order.
+  std::span<Hit> Best(const Scored& list, float least, size_t top);
+
+ private:
+  std::span<const uint32_t> Collect(const Scored& list, float least);
+
+  const Kernels& kernels_;
+  Scratch<uint32_t> places_;
+  Scratch<uint32_t> kept_columns_;
+  Scratch<float> kept_scores_;
+  Scratch<Hit> hits_;
+};
+
+}  // namespace adtopic

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "index.h"
+#include "scratch.h"
+
+namespace adtopic {
+
+// Adds up a query's rows of one matrix. Its twin is lib/engine/ts-spreader.ts.
+class Spreader {
+ public:
+  // Columns past `ranked` are groups, whose sums are kept apart.
+  Spreader(const Matrix& matrix, size_t ranked, const Kernels& kernels);
+
+  void Prefetch(const Query& query) const;
+  // Gives every ranked column of a narrow matrix, and of a wide one those that the query reached.
+  Scored Spread(const Query& query, size_t depth);
+  // Turns what Spread gave for a wide matrix into every ranked column.
+  Scored Widen(const Scored& reached);
+
+  const float* group_sums() const { return group_sums_.data(); }
+  // Whether `depth` left any postings out.
+  bool pruned() const { return pruned_; }
+
+ private:
+  Scored SpreadNarrow(const Query& query);
+  Scored SpreadWide(const Query& query, size_t depth);
+  template <typename Add>
+  void AddPostings(size_t start, size_t size, Add add) const;
+  void SetGroupsAside();
+
+  const Matrix matrix_;
+  const size_t ranked_;
+  const Kernels& kernels_;
+  bool pruned_ = false;
+
+  Scratch<float> sums_;  // For a wide matrix, all zero between queries.
+  Scratch<float> group_sums_;
+  Scratch<uint32_t> every_column_;
+  Scratch<float> every_sum_;
+  Scratch<uint32_t> reached_;
+  Scratch<float> reached_sums_;
+  Scratch<Weighted<float>> float_rows_;
+  Scratch<Weighted<int16_t>> short_rows_;
+};
+
+}  // namespace adtopic
