@@ -1,4 +1,33 @@
-import { fileURLToPath } from "node:url";
+import { existsSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { AdtopicError } from "./errors.js";
+
+/** This file, or the program that a user has bundled it into, where it may not know its own name. */
+function whereabouts(): string {
+  const [, program = ""] = process.argv;
+  return (
+    import.meta.filename ?? (existsSync(program) ? realpathSync(program) : join(process.cwd(), "[eval]"))
+  );
+}
+
+function findRoot(): string {
+  try {
+    return dirname(createRequire(whereabouts()).resolve("adtopic/package.json"));
+  } catch {
+    // A bundle that was moved away from the package. Errors then name the place where it is missed.
+    return join(dirname(whereabouts()), "node_modules", "adtopic");
+  }
+}
 
 /** The installed package's folder, which holds the addon, the compiled workers and the built-in data. */
-export const PACKAGE_ROOT: string = fileURLToPath(new URL("..", import.meta.url));
+export const PACKAGE_ROOT: string = findRoot();
+
+/** Loads a dependency from beside the installed package. Bundlers do not follow it, and it is faster than `import`. */
+export function requireDependency<Exports>(name: string): Exports {
+  const manifest = join(PACKAGE_ROOT, "package.json");
+  if (!existsSync(manifest)) {
+    throw new AdtopicError("FILE_NOT_FOUND", `this needs the adtopic package installed at ${PACKAGE_ROOT}`);
+  }
+  return createRequire(manifest)(name);
+}

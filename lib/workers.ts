@@ -15,8 +15,13 @@ export interface Slice {
   readonly to: number;
 }
 
+/** Defined by scripts/bundle.js. */
+declare const IS_BUNDLED: true | undefined;
+
+/** The file that a thread loads for a module, which must be named in a string literal for the bundler to find. */
 export function compiledModule(module: string): string {
-  return join(PACKAGE_ROOT, "dist", module);
+  if (typeof IS_BUNDLED === "undefined") return join(PACKAGE_ROOT, "dist", module);
+  return join(PACKAGE_ROOT, "dist", "bundle", "threads", module.replace(/js$/, "cjs"));
 }
 
 /** Threads for building. They start when first needed; large arrays in an input should be shared ones. */

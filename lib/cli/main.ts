@@ -17,8 +17,8 @@ function exitStatusOf(error: unknown): number {
   return error.code === "INVALID_OPTION" ? BAD_USAGE : BAD_INPUT;
 }
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = exitStatusOf(error);
-}
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = exitStatusOf(error);
+  });

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { PACKAGE_ROOT } from "../package-root.js";
+import { PACKAGE_ROOT, requireDependency } from "../package-root.js";
 import type { Hits, Index } from "./engine.js";
 import type { Queries } from "./queries.js";
 
@@ -29,6 +28,6 @@ export interface Addon {
 
 /** Throws if there is no binary for this platform, or it cannot be loaded. */
 export function loadAddon(): Addon {
-  const findAndLoad: (root: string) => Addon = createRequire(import.meta.url)("node-gyp-build");
-  return findAndLoad(PACKAGE_ROOT);
+  // A build made on this machine, in build/, wins over the prebuilt ones.
+  return requireDependency<(root: string) => Addon>("node-gyp-build")(PACKAGE_ROOT);
 }

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import type * as PapaParse from "papaparse";
+import { requireDependency } from "../package-root.js";
 import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
 import { type Input, lineError } from "./input.js";
 import { MAX_ROW_BYTES, mebibytes } from "./limits.js";
@@ -8,7 +8,7 @@ import type { KnowsColumn, RowBlock } from "./rows.js";
 import { prepend } from "./streams.js";
 
 // `import` would first scan this CommonJS package for its exports, which takes longer than loading it.
-const Papa: typeof PapaParse = createRequire(import.meta.url)("papaparse");
+const Papa: typeof PapaParse = requireDependency("papaparse");
 
 /** Splits nothing. It comes first, so that a table of one column may hold unquoted commas. */
 const NO_SEPARATOR = "\0";
