@@ -1,10 +1,14 @@
-import { fillPlaceholders, mayHoldMarkup } from "./ad-markup.js";
+import { textStart } from "../text/text-batch.js";
+import { fillPlaceholders, findMarkup } from "./ad-markup.js";
 import { type AdRows, readAdTable } from "./ad-table.js";
 import type { AdBatch, AdOptions } from "./ads.js";
 import { encode } from "./encoding.js";
 import { type Input, quote } from "./input.js";
 import { concatenate, findLineEnds } from "./lines.js";
 import { isEmptyCell } from "./rows.js";
+
+/** Kept, as even a repeated `import` takes longer than a hundred rows. */
+let html: typeof import("./html.js") | undefined;
 
 /** Reads a table of ads, and gathers the rows that arrive together into one batch. */
 export async function* readAdBatches(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
@@ -26,19 +30,30 @@ export async function* readAdBatches(input: Input, options: AdOptions): AsyncGen
   }
 }
 
-/** One line for each text, without markup. */
+/** One line for each text, without markup. Few texts have any, so only those are encoded a second time. */
 async function encodeTexts(texts: string[]): Promise<Lines> {
-  let joined = texts.join("\n");
-  let plain = texts;
-  if (mayHoldMarkup(joined)) {
-    const { htmlToText } = await import("./html.js");
-    plain = texts.map((text) => (mayHoldMarkup(text) ? htmlToText(fillPlaceholders(text)) : text));
-    joined = plain.join("\n");
+  let lines = toLines(texts);
+  if (lines.ends.length > texts.length) lines = toLines(texts.map(onOneLine));
+  const positions = findMarkup(lines.bytes);
+  if (positions.length === 0) return lines;
+
+  html ??= await import("./html.js");
+  const parts: Buffer[] = [];
+  let copied = 0;
+  let index = 0;
+  for (const position of positions) {
+    if (position < copied) continue;
+    while (lines.ends[index] < position) index++;
+    parts.push(lines.bytes.subarray(copied, textStart(lines, index)));
+    parts.push(Buffer.from(onOneLine(html.htmlToText(fillPlaceholders(texts[index])))));
+    copied = lines.ends[index];
   }
-  const lines = toLines(joined);
-  return lines.ends.length === texts.length
-    ? lines
-    : toLines(plain.map((text) => text.replaceAll("\n", " ")).join("\n"));
+  const bytes = Buffer.concat([...parts, lines.bytes.subarray(copied)]);
+  return { bytes, ends: findLineEnds(bytes) };
+}
+
+function onOneLine(text: string): string {
+  return text.replaceAll("\n", " ");
 }
 
 interface Lines {
@@ -46,8 +61,8 @@ interface Lines {
   readonly ends: Uint32Array;
 }
 
-function toLines(text: string): Lines {
-  const bytes = encode(`${text}\n`);
+function toLines(texts: string[]): Lines {
+  const bytes = encode([...texts, ""].join("\n"));
   return { bytes, ends: findLineEnds(bytes) };
 }
 

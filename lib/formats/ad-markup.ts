@@ -2,7 +2,8 @@
 const PLACEHOLDER =
   /\{\s*(?:=|(?:keyword|customizer|location|countdown|global_countdown|if|param\d|(?:un|)(?:escaped|)lpurl)\b)(?:[^{}:(]|\([^{}()]*\))*(?::([^{}]*))?\}/gi;
 
-const ENTITY = /&#?\w+;/y;
+const AMPERSAND = 0x26;
+const MARKS = [...Buffer.from("{<&")];
 
 /** Replaces each placeholder by its default text, if it has one. */
 export function fillPlaceholders(text: string): string {
@@ -17,12 +18,19 @@ export function withoutMatchMarks(keyword: string): string {
     .replace(/(^'?|\s)\+(?=\S)/g, (_, before) => before.replace("'", ""));
 }
 
-/** Whether a text may hold a placeholder, an HTML tag or an entity. `indexOf` is far quicker than a pattern. */
-export function mayHoldMarkup(text: string): boolean {
-  if (text.includes("{") || text.includes("<")) return true;
-  for (let at = text.indexOf("&"); at >= 0; at = text.indexOf("&", at + 1)) {
-    ENTITY.lastIndex = at;
-    if (ENTITY.test(text)) return true;
+/** Where texts may hold a placeholder, an HTML tag or an entity. `indexOf` is far quicker than a pattern. */
+export function findMarkup(bytes: Buffer): number[] {
+  const positions: number[] = [];
+  for (const mark of MARKS) {
+    for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
+      if (mark !== AMPERSAND || endsAsEntity(bytes, at)) positions.push(at);
+    }
   }
-  return false;
+  return positions.sort((a, b) => a - b);
+}
+
+function endsAsEntity(bytes: Buffer, start: number): boolean {
+  let end = start + 1;
+  while (end < start + 32 && bytes[end] > 0x20 && bytes[end] !== 0x3b) end++;
+  return bytes[end] === 0x3b;
 }

@@ -29,7 +29,8 @@ export class TotalsFilter {
   filter(block: RowBlock): RowBlock {
     const rows: string[][] = [];
     const lines: number[] = [];
-    for (const [index, row] of block.rows.entries()) {
+    for (let index = 0; index < block.rows.length; index++) {
+      const row = block.rows[index];
       const label = this.totalLabel(row);
       if (label === undefined) {
         rows.push(row);
@@ -48,8 +49,7 @@ export class TotalsFilter {
 
   private totalLabel(row: readonly string[]): string | undefined {
     const { all, id } = this.text;
-    if (id >= 0 && !isEmptyCell(row[id]) && !MAYBE_TOTAL.test(row[id]) && !row[id].startsWith("©"))
-      return undefined;
+    if (id >= 0 && !isEmptyCell(row[id]) && !mayBeLabel(row[id])) return undefined;
     const column = row.findIndex(mayBeLabel);
     if (column < 0 || all.some((other) => other !== column && !isEmptyCell(row[other]))) return undefined;
     const isTotal = !all.includes(column) || REPORT_LABEL.test(row[column]) || this.isSummary(row, column);
