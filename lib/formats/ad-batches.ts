@@ -1,11 +1,18 @@
-import { textStart } from "../text/text-batch.js";
+import { textAt, textStart } from "../text/text-batch.js";
 import { fillPlaceholders, findMarkup } from "./ad-markup.js";
-import { type AdRows, readAdTable } from "./ad-table.js";
+import { readAdTable } from "./ad-table.js";
 import type { AdBatch, AdOptions } from "./ads.js";
 import { encode } from "./encoding.js";
 import { type Input, quote } from "./input.js";
 import { concatenate, findLineEnds } from "./lines.js";
-import { isEmptyCell } from "./rows.js";
+import { type CopiedRows, RowCopier } from "./row-copier.js";
+import { idIn } from "./rows.js";
+
+/** Texts, one a line. */
+interface Lines {
+  readonly bytes: Buffer;
+  readonly ends: Uint32Array;
+}
 
 /** Kept, as even a repeated `import` takes longer than a hundred rows. */
 let html: typeof import("./html.js") | undefined;
@@ -14,83 +21,96 @@ let html: typeof import("./html.js") | undefined;
 export async function* readAdBatches(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
   let draft = new Draft();
   let kept: string[] | undefined;
-  for await (const block of readAdTable(input, options)) {
-    if (block.rows.length > 0) {
-      if (options.keepColumns) kept ??= [...block.header];
+  let copier: RowCopier | undefined;
+  let copied: CopiedRows | undefined;
+  const shortcut = (lines: Buffer, separator: string) => {
+    copied = copier?.copy(lines, separator);
+    return copied !== undefined;
+  };
+
+  for await (const block of readAdTable(input, options, shortcut)) {
+    const { header, rows, texts, labels, columns } = block;
+    if (copied) draft.add(await withoutMarkup(copied), { ids: copied.ids });
+    copied = undefined;
+    if (rows.length > 0) {
+      if (options.keepColumns) kept ??= [...header];
+      else if (block.allowsShortcut && RowCopier.canCopy(columns))
+        copier ??= new RowCopier(header.length, columns);
       // The output's header is written with the first batch, and cannot grow.
-      for (const name of kept ? block.header.slice(kept.length) : []) {
+      for (const name of header.slice(kept?.length ?? header.length)) {
         input.notice(`not keeping the field ${quote(name)}, which the first records lack`);
       }
-      draft.add(block, await encodeTexts(block.texts), kept);
+      const { id } = columns;
+      draft.add(await withoutMarkup(toLines(texts)), {
+        ids: id < 0 ? undefined : rows.map((row) => idIn(row[id])),
+        labels,
+        cells: kept && rows.map((row) => row.slice(0, kept?.length)),
+      });
     }
-    if (!block.hasMore && draft.ends.length > 0) {
-      yield draft.toBatch();
+    if (!block.hasMore && draft.count > 0) {
+      yield draft.toBatch(kept);
       draft = new Draft();
     }
   }
 }
 
-/** One line for each text, without markup. Few texts have any, so only those are encoded a second time. */
-async function encodeTexts(texts: string[]): Promise<Lines> {
-  let lines = toLines(texts);
-  if (lines.ends.length > texts.length) lines = toLines(texts.map(onOneLine));
-  const positions = findMarkup(lines.bytes);
-  if (positions.length === 0) return lines;
-
-  html ??= await import("./html.js");
-  const parts: Buffer[] = [];
-  let copied = 0;
-  let index = 0;
-  for (const position of positions) {
-    if (position < copied) continue;
-    while (lines.ends[index] < position) index++;
-    parts.push(lines.bytes.subarray(copied, textStart(lines, index)));
-    parts.push(Buffer.from(onOneLine(html.htmlToText(fillPlaceholders(texts[index])))));
-    copied = lines.ends[index];
-  }
-  const bytes = Buffer.concat([...parts, lines.bytes.subarray(copied)]);
-  return { bytes, ends: findLineEnds(bytes) };
+function toLines(texts: string[]): Lines {
+  const bytes = encode([...texts, ""].join("\n"));
+  const ends = findLineEnds(bytes);
+  return ends.length === texts.length ? { bytes, ends } : toLines(texts.map(onOneLine));
 }
 
 function onOneLine(text: string): string {
   return text.replaceAll("\n", " ");
 }
 
-interface Lines {
-  readonly bytes: Buffer;
-  readonly ends: Uint32Array;
-}
+/** Few texts have any markup, so only those are decoded and encoded again. */
+async function withoutMarkup(lines: Lines): Promise<Lines> {
+  const positions = findMarkup(lines.bytes);
+  if (positions.length === 0) return lines;
 
-function toLines(texts: string[]): Lines {
-  const bytes = encode([...texts, ""].join("\n"));
+  html ??= await import("./html.js");
+  const parts: Buffer[] = [];
+  let done = 0;
+  let index = 0;
+  for (const position of positions) {
+    if (position < done) continue;
+    while (lines.ends[index] < position) index++;
+    parts.push(lines.bytes.subarray(done, textStart(lines, index)));
+    parts.push(Buffer.from(onOneLine(html.htmlToText(fillPlaceholders(textAt(lines, index))))));
+    done = lines.ends[index];
+  }
+  const bytes = Buffer.concat([...parts, lines.bytes.subarray(done)]);
   return { bytes, ends: findLineEnds(bytes) };
 }
 
-/** A batch in the making. It holds on to no row that it does not need, which spares the garbage collector. */
-class Draft {
-  readonly ends: number[] = [];
-  private readonly parts: Buffer[] = [];
-  private readonly columns: Omit<AdBatch, "texts"> = {};
+type Extras = Pick<AdBatch, "ids" | "labels" | "cells">;
 
-  add({ rows, id, labels }: AdRows, { bytes, ends }: Lines, kept: string[] | undefined): void {
-    const { columns } = this;
-    if (id >= 0) {
-      columns.ids ??= this.ends.map(() => undefined);
-      for (const row of rows) columns.ids.push(isEmptyCell(row[id]) ? undefined : row[id].trim());
-    }
-    if (labels) columns.labels = (columns.labels ?? []).concat(labels);
-    if (kept) {
-      columns.header = kept;
-      columns.cells = (columns.cells ?? []).concat(
-        rows[0].length > kept.length ? rows.map((row) => row.slice(0, kept.length)) : rows,
-      );
-    }
-    const offset = (this.ends.at(-1) ?? -1) + 1;
-    for (let i = 0; i < ends.length; i++) this.ends.push(offset + ends[i]);
-    this.parts.push(bytes);
+/** A batch in the making. */
+class Draft {
+  count = 0;
+  private readonly parts: Lines[] = [];
+  private readonly extras: Extras = {};
+
+  add(lines: Lines, { ids, labels, cells }: Extras): void {
+    const { extras } = this;
+    // In JSON, the first id may come late.
+    if (ids) extras.ids = (extras.ids ?? Array.from<undefined>({ length: this.count })).concat(ids);
+    if (labels) extras.labels = (extras.labels ?? []).concat(labels);
+    if (cells) extras.cells = (extras.cells ?? []).concat(cells);
+    this.parts.push(lines);
+    this.count += lines.ends.length;
   }
 
-  toBatch(): AdBatch {
-    return { texts: { bytes: concatenate(this.parts), ends: new Uint32Array(this.ends) }, ...this.columns };
+  toBatch(header: string[] | undefined): AdBatch {
+    const ends = new Uint32Array(this.count);
+    let count = 0;
+    let offset = 0;
+    for (const part of this.parts) {
+      for (let i = 0; i < part.ends.length; i++) ends[count++] = offset + part.ends[i];
+      offset += part.bytes.length;
+    }
+    const bytes = concatenate(this.parts.map((part) => part.bytes));
+    return { texts: { bytes, ends }, ...this.extras, ...(header && { header }) };
   }
 }

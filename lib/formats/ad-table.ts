@@ -1,9 +1,9 @@
 import type { Input } from "./input.js";
 import { findLabelColumns, labelLikeColumns, labelsOf } from "./label-columns.js";
 import { textOf } from "./row-text.js";
-import type { RowBlock } from "./rows.js";
+import type { RowBlock, Shortcut } from "./rows.js";
 import { readRows, withPlan } from "./table.js";
-import { findTextColumns, knowsAdColumns } from "./text-columns.js";
+import { findTextColumns, knowsAdColumns, type TextColumns } from "./text-columns.js";
 import { TotalsFilter } from "./totals.js";
 
 export interface AdTableOptions {
@@ -18,12 +18,17 @@ export interface AdRows extends RowBlock {
   /** Each row's text, with its fields joined. */
   readonly texts: string[];
   readonly labels?: string[][];
-  /** The id column, or -1. */
-  readonly id: number;
+  readonly columns: TextColumns;
+  /** Whether a `Shortcut` may take later rows, unseen. */
+  readonly allowsShortcut: boolean;
 }
 
 /** Reads a table of ads or documents, without its totals. */
-export async function* readAdTable(input: Input, options: AdTableOptions): AsyncGenerator<AdRows> {
+export async function* readAdTable(
+  input: Input,
+  options: AdTableOptions,
+  shortcut?: Shortcut,
+): AsyncGenerator<AdRows> {
   const makePlan = (header: readonly string[]) => {
     const labels = options.labels ? findLabelColumns(input, header, options.labelColumn) : undefined;
     const text = findTextColumns(input, header, options.columns, [
@@ -32,7 +37,7 @@ export async function* readAdTable(input: Input, options: AdTableOptions): Async
     return { labels, text, totals: new TotalsFilter(input, header, text) };
   };
   for await (const [all, { labels, text, totals }] of withPlan(
-    readRows(input, knowsAdColumns(options)),
+    readRows(input, knowsAdColumns(options), shortcut),
     makePlan,
   )) {
     // A JSON record or a feed's item is never a total.
@@ -41,7 +46,8 @@ export async function* readAdTable(input: Input, options: AdTableOptions): Async
       ...block,
       texts: block.rows.map((row) => textOf(row, text)),
       labels: labels && block.rows.map((row) => labelsOf(row, labels)),
-      id: text.id,
+      columns: text,
+      allowsShortcut: !labels && !totals.needsEveryRow,
     };
   }
 }

@@ -1,10 +1,11 @@
 import type * as PapaParse from "papaparse";
 import { requireDependency } from "../package-root.js";
+import { decode } from "./encoding.js";
 import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
 import { type Input, lineError } from "./input.js";
 import { MAX_ROW_BYTES, mebibytes } from "./limits.js";
-import { decodeBlock, type LineBlock, readLineBlocks } from "./lines.js";
-import type { KnowsColumn, RowBlock } from "./rows.js";
+import { type LineBlock, piecesOf, readLineBlocks } from "./lines.js";
+import type { KnowsColumn, RowBlock, Shortcut } from "./rows.js";
 import { prepend } from "./streams.js";
 
 // `import` would first scan this CommonJS package for its exports, which takes longer than loading it.
@@ -15,7 +16,11 @@ const NO_SEPARATOR = "\0";
 const SEPARATORS = [NO_SEPARATOR, "\t", ",", ";", "|"];
 
 /** Reads CSV with any common separator. The separator is the one that reveals the best header. */
-export async function* readDelimited(input: Input, knows: KnowsColumn): AsyncGenerator<RowBlock> {
+export async function* readDelimited(
+  input: Input,
+  knows: KnowsColumn,
+  shortcut?: Shortcut,
+): AsyncGenerator<RowBlock> {
   const blocks = readLineBlocks(input);
   const seen: LineBlock[] = [];
   let lines: string[] = [];
@@ -28,7 +33,11 @@ export async function* readDelimited(input: Input, knows: KnowsColumn): AsyncGen
     lines = lines.concat(value.bytes.toString("utf8", 0, end).split("\n"));
     guess = guessLayout(lines, knows);
   }
-  yield* applyHeader(input, readGrids(input, prepend(seen, blocks), guess.separator, guess.index + 1), 0);
+  yield* applyHeader(
+    input,
+    readGrids(input, prepend(seen, blocks), guess.separator, guess.index + 1, shortcut),
+    0,
+  );
 }
 
 /** Parses line by line, so that a stray quote in a title cannot hide the header. */
@@ -50,11 +59,14 @@ export async function* readGrids(
   blocks: AsyncIterable<LineBlock>,
   separator: string,
   startLine: number,
+  shortcut?: Shortcut,
 ): AsyncGenerator<Grid> {
   const parser = new GridParser(input, separator, startLine);
   for await (const block of blocks) {
-    for (const { text, lineCount, hasMore } of decodeBlock(block, startLine))
-      yield { ...parser.push(text, lineCount), hasMore };
+    for (const { bytes, lineCount, hasMore } of piecesOf(block, startLine)) {
+      const isTaken = parser.isBetweenRows && bytes.length <= MAX_ROW_BYTES && shortcut?.(bytes, separator);
+      yield { ...(isTaken ? parser.skip(lineCount) : parser.push(decode(bytes), lineCount)), hasMore };
+    }
   }
   yield parser.end();
 }
@@ -83,12 +95,20 @@ class GridParser {
     private line: number,
   ) {}
 
+  get isBetweenRows(): boolean {
+    return this.pending === "";
+  }
+
+  skip(lineCount: number): Grid {
+    this.line += lineCount;
+    return { rows: [], lines: [] };
+  }
+
   push(lines: string, lineCount: number): Grid {
-    const isFresh = this.pending === "";
     const text = this.pending + lines;
     const { data, errors, meta } = parse(text, this.separator);
     const rows = data.map(dropCarriageReturn);
-    if (errors.length === 0 && isFresh && rows.length === lineCount)
+    if (errors.length === 0 && this.isBetweenRows && rows.length === lineCount)
       return { rows, lines: rows.map(() => this.line++) };
 
     const mayBeMerged =

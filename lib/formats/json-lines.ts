@@ -1,6 +1,7 @@
+import { decode } from "./encoding.js";
 import { type Input, lineError } from "./input.js";
 import { FlatShape } from "./json-shape.js";
-import { decodeBlock, readLineBlocks } from "./lines.js";
+import { piecesOf, readLineBlocks } from "./lines.js";
 import { RecordTable } from "./record-table.js";
 import type { RowBlock } from "./rows.js";
 
@@ -25,7 +26,8 @@ export async function* readJsonLines(input: Input): AsyncGenerator<RowBlock> {
   let shape: FlatShape | undefined;
   let nextAttempt = 0;
   for await (const block of readLineBlocks(input)) {
-    for (const { text, firstLine, hasMore } of decodeBlock(block)) {
+    for (const { bytes, firstLine, hasMore } of piecesOf(block)) {
+      const text = decode(bytes);
       for (let start = 0, line = firstLine; start < text.length; line++) {
         const row = shape?.match(text, start);
         if (shape && row) {

@@ -45,23 +45,22 @@ export async function* readLineBlocks(
   if (pendingSize > 0) yield takeBlock(Buffer.of(LF));
 }
 
-/** Whole lines as one string. */
-export interface TextBlock {
-  readonly text: string;
+/** Whole lines of a block, few enough to decode at once. */
+export interface Piece {
+  readonly bytes: Buffer;
   readonly firstLine: number;
   readonly lineCount: number;
-  /** Whether the next block has already arrived. */
+  /** Whether the next piece has already arrived. */
   readonly hasMore: boolean;
 }
 
-/** Decodes the lines from `startLine` on, in pieces. */
-export function* decodeBlock({ bytes, ends, firstLine }: LineBlock, startLine = 1): Generator<TextBlock> {
+/** The lines from `startLine` on. */
+export function* piecesOf({ bytes, ends, firstLine }: LineBlock, startLine = 1): Generator<Piece> {
   for (let first = Math.max(0, startLine - firstLine), last = first; first < ends.length; first = ++last) {
     const start = first === 0 ? 0 : ends[first - 1] + 1;
     while (last + 1 < ends.length && ends[last + 1] - start < PIECE_BYTES) last++;
-    const text = decode(bytes.subarray(start, ends[last] + 1));
     yield {
-      text,
+      bytes: bytes.subarray(start, ends[last] + 1),
       firstLine: firstLine + first,
       lineCount: last - first + 1,
       hasMore: last + 1 < ends.length,
@@ -73,8 +72,7 @@ export function* decodeBlock({ bytes, ends, firstLine }: LineBlock, startLine = 
 export function splitLines(block: LineBlock): string[] {
   const lineEnd = block.bytes.includes(CR) ? /\r?\n/ : "\n";
   const lines: string[] = [];
-  for (const { text } of decodeBlock(block))
-    lines.push(...text.slice(0, text.endsWith("\r\n") ? -2 : -1).split(lineEnd));
+  for (const { bytes } of piecesOf(block)) lines.push(...decode(bytes).split(lineEnd).slice(0, -1));
   return lines;
 }
 

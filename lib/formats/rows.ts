@@ -13,6 +13,9 @@ export interface RowBlock {
 /** Tells a header from the title rows above it: whether a reader knows this `columnKey`. */
 export type KnowsColumn = (key: string) => boolean;
 
+/** Is offered whole lines of CSV before they are parsed. If it takes them, an empty block stands for them. */
+export type Shortcut = (lines: Buffer, separator: string) => boolean;
+
 /** A column's name without letter case, spacing, punctuation or Merchant Center's `g:`. */
 export function columnKey(name: string): string {
   return name
@@ -26,6 +29,11 @@ export function isEmptyCell(cell: string): boolean {
   return (
     cell === "" || ((cell.charCodeAt(0) <= 0x2d || cell.charCodeAt(0) === 0xa0) && /^\s*(--\s*)?$/.test(cell))
   );
+}
+
+export function idIn(cell: string): string | undefined {
+  const id = cell.trim();
+  return isEmptyCell(id) ? undefined : id;
 }
 
 export function isBlankRow(row: readonly string[]): boolean {

@@ -2,11 +2,15 @@ import { AdtopicError } from "../errors.js";
 import { findColumn, knowsNames, requireColumn } from "./columns.js";
 import { type Input, type ReadOptions, withInput } from "./input.js";
 import { isJsonLines, readJsonLines } from "./json-lines.js";
-import type { KnowsColumn, RowBlock } from "./rows.js";
+import type { KnowsColumn, RowBlock, Shortcut } from "./rows.js";
 import type { Source } from "./source.js";
 
 /** Reads any kind of table. Each kind's library is loaded only when it is needed. */
-export async function* readRows(input: Input, knows: KnowsColumn): AsyncGenerator<RowBlock> {
+export async function* readRows(
+  input: Input,
+  knows: KnowsColumn,
+  shortcut?: Shortcut,
+): AsyncGenerator<RowBlock> {
   switch (input.kind) {
     case "json":
       if (isJsonLines(input)) return yield* readJsonLines(input);
@@ -18,7 +22,7 @@ export async function* readRows(input: Input, knows: KnowsColumn): AsyncGenerato
     case "tar":
       throw new AdtopicError("BAD_INPUT", `${input.name} is a tar archive; unpack it first`);
     default:
-      return yield* (await import("./delimited.js")).readDelimited(input, knows);
+      return yield* (await import("./delimited.js")).readDelimited(input, knows, shortcut);
   }
 }
 
