@@ -12,6 +12,10 @@ export interface Scored {
   readonly score: number;
 }
 
+export function byScore(left: Scored, right: Scored): number {
+  return right.score - left.score || left.phrase - right.phrase;
+}
+
 /** Looks things up in a model's concepts. */
 export class ConceptIndex {
   readonly phraseCount: number;

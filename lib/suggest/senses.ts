@@ -1,5 +1,6 @@
 import { withRoom } from "../arrays.js";
 import { Accumulator } from "../engine/accumulator.js";
+import type { Branch } from "../taxonomy/truncate.js";
 import type { ConceptIndex } from "./concept-index.js";
 import type { Use } from "./uses.js";
 
@@ -7,7 +8,7 @@ import type { Use } from "./uses.js";
 const MOST_DOCUMENTS = 12;
 const MOST_CONTENT = 40;
 /** Uses this alike are one sense. */
-const LEAST_LIKENESS = 0.06;
+const LEAST_LIKENESS = 0.045;
 /** What it adds to the likeness of two uses that they are siblings in the tree. */
 const KINSHIP = 0.05;
 const LEAST_SHARE_OF_BEST = 0.1;
@@ -25,7 +26,7 @@ export class SenseFinder {
     this.latest = new Uint32Array(index.phraseCount);
   }
 
-  /** The senses that matter, strongest first. The phrases in `ignored` hold the keyword and nothing more. */
+  /** The senses that matter, strongest first. `ignored` has the families of the keyword and its words. */
   group(uses: readonly Use[], ignored: readonly number[]): Use[][] {
     const count = uses.length;
     if (count < 2) return uses.map((use) => [use]);
@@ -39,7 +40,7 @@ export class SenseFinder {
     const senses = cluster(uses, likeness).sort((left, right) => weightOf(right) - weightOf(left));
     const best = weightOf(senses[0]);
     // Beside a well-attested sense, one mention is an accident.
-    const least = Math.max(LEAST_SHARE_OF_BEST * best, best > 4 ? 2 : 0);
+    const least = Math.max(LEAST_SHARE_OF_BEST * best, best > 6 ? 2.5 : 0);
     return senses.filter((sense) => weightOf(sense) >= least).slice(0, MOST_SENSES);
   }
 
@@ -55,11 +56,13 @@ export class SenseFinder {
   /** The cosines of the uses' profiles, below the diagonal of a square matrix. */
   private cosines(uses: readonly Use[], ignored: readonly number[]): Float64Array {
     const { profile, latest } = this;
+    const { families } = this.index.data.phrases;
     const cosines = new Float64Array(uses.length ** 2);
     let size = 0;
     uses.forEach((use, row) => {
       this.describe(use);
-      for (const phrase of ignored) profile.sums[phrase] = 0;
+      for (let i = 0; i < profile.size; i++)
+        if (ignored.includes(families[profile.columns[i]])) profile.sums[profile.columns[i]] = 0;
       const scale = 1 / (profile.norm() || 1);
       this.entries = withRoom(this.entries, size + 4 * profile.size);
       const { entries } = this;
@@ -102,6 +105,15 @@ export class SenseFinder {
     const scale = (profile.norm() || 1) / Math.sqrt(square);
     for (let at = offsets[node]; at < end; at++) profile.add(columns[at], scale * Math.sqrt(values[at]));
   }
+}
+
+/** The concept that names a sense: the deepest with most of its weight, or with a third where the one above is vast. */
+export function representative({ data, documentCount }: ConceptIndex, root: Branch): number {
+  let [branch] = root.children;
+  const total = branch.weight;
+  const least = (): number => (5 * data.sizes[branch.node] > documentCount ? total / 3 : 0.6 * total);
+  while (branch.children[0]?.weight >= least()) [branch] = branch.children;
+  return branch.node;
 }
 
 export function weightOf(uses: readonly Use[]): number {

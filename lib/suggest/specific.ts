@@ -1,60 +1,123 @@
 import { Accumulator } from "../engine/accumulator.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { bestOf } from "./best.js";
-import type { ConceptIndex, Scored } from "./concept-index.js";
+import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
 import { weightOf } from "./senses.js";
 import { postingWeight, type Use } from "./uses.js";
-import { chooseVaried } from "./variety.js";
+import { type Candidate, chooseVaried } from "./variety.js";
 
-/** How many documents a sense needs for them to count as much as its categories do. */
-const PRIOR_DOCUMENTS = 8;
-const LEAST_CATEGORY_SHARE = 0.3;
-/** Taken off each phrase's count of documents, since one meeting with the keyword is often chance. */
-const DISCOUNT = 0.6;
-const POWER = 2;
-const APPEAL = 1;
-const LEAST_LIFT = 2;
+/** The categories' contents count as this many documents, and for at least this share. */
+const PRIOR_DOCUMENTS = 2;
+const LEAST_CATEGORY_SHARE = 0.1;
+const FRAME_SHARE = 0.5;
+/** Standard errors taken off each phrase's count, since a few meetings with the keyword are often chance. */
+const CAUTION = 0.9;
+/** A phrase that is this many times commoner around the keyword than elsewhere keeps half of its score. */
+const HALF_LIFT = 8;
+/** In a tiny corpus nothing could be much commoner than it is overall, so each counts as a little larger. */
+const UNSEEN_DOCUMENTS = 100;
+/** What is left to the keyword with a word that goes with anything, as in "hockey news". */
+const LEAST_FOR_FILLER = 0.3;
+const HOST_SHARE = 0.5;
 /** How many candidates are drawn for each place in the list. */
-const CANDIDATES = 4;
+const CANDIDATES = 3;
 
-/** Ranks phrases by how much commoner they are around a keyword than in the corpus. */
+/** Ranks phrases by how common they are around a keyword, provided that they are much rarer elsewhere. */
 export class SpecificRanker {
   private readonly shares: Accumulator;
+  private readonly scores: Float64Array;
   /** The largest ICF, which turns a content's value into at most the phrase's share of the concept. */
   private readonly mostRarity: number;
 
   constructor(private readonly index: ConceptIndex) {
     this.shares = new Accumulator(index.phraseCount);
+    this.scores = new Float64Array(index.phraseCount);
     this.mostRarity = Math.log(index.taxonomy.size + 1);
   }
 
   /** The best keywords for some uses. A `frame` other than `ROOT` lends its own content, and so its breadth. */
   rank(uses: readonly Use[], evidence: Evidence, frame: number, most: number): Scored[] {
-    const { shares, index } = this;
+    const { shares, scores, index } = this;
     const documents = uses.reduce((sum, { postings }) => sum + postings.length, 0);
-    const fromDocuments = ((1 - LEAST_CATEGORY_SHARE) * documents) / (documents + PRIOR_DOCUMENTS / 4);
-    const fromFrame = frame === ROOT ? 0 : 0.5;
-    this.addDocuments(uses, (1 - fromFrame) * fromDocuments);
-    const perWeight = ((1 - fromFrame) * (1 - fromDocuments)) / weightOf(uses);
+    const fromDocuments = ((1 - LEAST_CATEGORY_SHARE) * documents) / (documents + PRIOR_DOCUMENTS);
+    const fromUses = frame === ROOT ? 1 : 1 - FRAME_SHARE;
+    this.addDocuments(uses, fromUses * fromDocuments);
+    const perWeight = (fromUses * (1 - fromDocuments)) / weightOf(uses);
     for (const { node, weight } of uses) this.addContent(node, perWeight * weight, most);
-    if (frame !== ROOT) this.addContent(frame, fromFrame, most);
+    if (frame !== ROOT) this.addContent(frame, FRAME_SHARE, most);
 
     const { sums, columns, size } = shares;
-    const { counts, appeals } = index.data.phrases;
-    // In a tiny corpus nothing can be much commoner than it is overall.
-    const corpus = index.documentCount + 100;
     for (let i = 0; i < size; i++) {
       const phrase = columns[i];
-      const lift = (sums[phrase] * corpus) / (counts[phrase] + 1);
-      sums[phrase] *= (appeals[phrase] / 255) ** APPEAL * Math.log(1 + lift / LEAST_LIFT) ** POWER;
+      scores[phrase] = sums[phrase] * this.specificity(phrase, sums[phrase]) * this.appeal(phrase);
     }
-    const candidates = bestOf(columns, size, sums, CANDIDATES * most + 4).map((phrase) => ({
-      phrase,
-      score: sums[phrase],
-    }));
+    const best = bestOf(columns, size, scores, CANDIDATES * most + 4);
+    const candidates = [...new Set([...best, ...this.complete(best, evidence.phrase)])].map((phrase) =>
+      this.candidate(phrase, evidence),
+    );
+    const absorbed = this.absorbWords(candidates.sort(byScore));
     shares.clear();
-    return chooseVaried(index, candidates, evidence, most);
+    return chooseVaried(index, absorbed, evidence, most);
+  }
+
+  /** From 0 to 1, as a phrase's share of the keyword's documents outgrows its share of all. */
+  private specificity(phrase: number, share: number): number {
+    const { data, documentCount } = this.index;
+    const shortfall =
+      (HALF_LIFT * (data.phrases.counts[phrase] + 1)) / (share * (documentCount + UNSEEN_DOCUMENTS));
+    return 1 / (1 + shortfall * shortfall * shortfall);
+  }
+
+  private appeal(phrase: number): number {
+    return Math.sqrt(this.index.data.phrases.appeals[phrase] / 255);
+  }
+
+  /**
+   * The phrases that join one of `parts` to the keyword and make the better keyword: beside "soccer", "youth" is
+   * common, but "youth soccer" is what to bid on. Each is scored on the evidence for its part.
+   */
+  private complete(parts: readonly number[], keyword: number): number[] {
+    if (keyword === NO_PHRASE) return [];
+    const { scores, shares } = this;
+    const { families, appeals } = this.index.data.phrases;
+    // A phrase's family is the sum of its words' families.
+    const wanted = new Map(
+      parts.toReversed().map((part) => [(families[part] + families[keyword]) | 0, part]),
+    );
+    const completed: number[] = [];
+    for (let i = 0; i < shares.size; i++) {
+      const phrase = shares.columns[i];
+      const part = wanted.get(families[phrase]);
+      if (part === undefined || appeals[phrase] <= appeals[part]) continue;
+      scores[phrase] = Math.max(scores[phrase], (scores[part] * this.appeal(phrase)) / this.appeal(part));
+      completed.push(phrase);
+    }
+    return completed;
+  }
+
+  /** The keyword with one more word is sure to be specific, so it is judged by that word. */
+  private candidate(phrase: number, keyword: Evidence): Candidate {
+    const { sums } = this.shares;
+    const words = this.index.key(phrase).split(" ");
+    const added = words.filter((word) => !keyword.words.includes(word));
+    const word = words.length > 1 && added.length === 1 ? this.index.find(added[0]) : NO_PHRASE;
+    const worth = word === NO_PHRASE ? 1 : this.specificity(word, Math.max(sums[word], sums[phrase]));
+    return { phrase, words, score: this.scores[phrase] * Math.max(LEAST_FOR_FILLER, worth) };
+  }
+
+  /** Gives a word's place to the phrase that it mostly stands in here, as "rover" yields to "land rover". */
+  private absorbWords(candidates: readonly Candidate[]): Candidate[] {
+    const { sums } = this.shares;
+    const hosts = new Map<string, Candidate>();
+    for (const candidate of candidates.toReversed())
+      if (candidate.words.length > 1) for (const word of candidate.words) hosts.set(word, candidate);
+    return candidates.map((candidate) => {
+      const host = candidate.words.length === 1 ? hosts.get(candidate.words[0]) : undefined;
+      return host && sums[host.phrase] >= HOST_SHARE * sums[candidate.phrase]
+        ? { ...host, score: candidate.score }
+        : candidate;
+    });
   }
 
   /** Adds `scale` times each phrase's share of the uses' documents. */
@@ -72,7 +135,8 @@ export class SpecificRanker {
     }
     for (let i = 0; i < shares.size; i++) {
       const phrase = shares.columns[i];
-      shares.sums[phrase] = (scale * (shares.sums[phrase] - DISCOUNT)) / total;
+      shares.sums[phrase] =
+        (scale * (shares.sums[phrase] - CAUTION * Math.sqrt(shares.sums[phrase]))) / total;
     }
   }
 

@@ -9,7 +9,7 @@ import { type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import { type Evidence, EvidenceFinder, type Hints } from "./evidence.js";
 import { negativesOf, OWN_KEYWORDS } from "./negatives.js";
 import { type MatchWeighting, PublishedMethod } from "./published.js";
-import { SenseFinder } from "./senses.js";
+import { representative, SenseFinder } from "./senses.js";
 import { SpecificRanker } from "./specific.js";
 import {
   type ConceptOptions,
@@ -28,8 +28,6 @@ import { findUses, type Use, weightsOf } from "./uses.js";
 const MOST_TOP = 1000;
 /** Google Ads takes keywords of 80 characters; this leaves room for a whole ad in a keyword's place. */
 const LONGEST_KEYWORD = 1000;
-/** A sense is named after the deepest concept that has this share of its weight. */
-const NAMING_SHARE = 0.6;
 
 /** A sense whose keywords are yet to be ranked. */
 interface Draft {
@@ -148,13 +146,13 @@ export class Suggester {
     }
     if (weighting === "auto") {
       const uses = findUses(this.index, evidence, under);
-      const own = [evidence.phrase, ...evidence.words.map((word) => this.index.find(word))].filter(
-        (phrase) => phrase !== NO_PHRASE,
-      );
+      const own = [evidence.phrase, ...evidence.words.map((word) => this.index.find(word))]
+        .filter((phrase) => phrase !== NO_PHRASE)
+        .map((phrase) => this.index.data.phrases.families[phrase]);
       return (isWhole ? [uses] : this.senseFinder.group(uses, own)).map((sense: Use[]) => {
         const root = truncate(taxonomy, weightsOf(sense));
         return {
-          node: isWhole ? under : representative(root),
+          node: isWhole ? under : representative(this.index, root),
           tree: isFlat || root.children.length !== 1 ? root : root.children[0],
           rank: (most) => this.ranker.rank(sense, evidence, under, most),
         };
@@ -199,13 +197,6 @@ export class Suggester {
       children: children.map((child) => this.describe(child)),
     };
   }
-}
-
-function representative(root: Branch): number {
-  let [branch] = root.children;
-  const least = NAMING_SHARE * branch.weight;
-  while (branch.children[0]?.weight >= least) [branch] = branch.children;
-  return branch.node;
 }
 
 function rounded(value: number): number {

@@ -23,7 +23,7 @@ export type Piece = Word | number;
 
 const RUN = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}]*`;
 /** Keeps "men's", "at&t", "3.5", "node.js" and "c++" whole. */
-const COMPOUND = String.raw`${RUN}(?:(?:['&]|(?<=\d)[.,](?=\d)|\.(?=(?:js|net)\b))${RUN}){0,4}(?:\+\+|(?<=\b[a-z])#)?`;
+const COMPOUND = String.raw`${RUN}(?:(?:'|(?<=\b[a-z]{1,2})&|(?<=\d)[.,](?=\d)|\.(?=(?:js|net)\b))${RUN}){0,4}(?:\+\+|(?<=\b[a-z])#)?`;
 const PIECES = {
   plain: new RegExp(String.raw`(${RUN})|\S`, "gu"),
   english: new RegExp(String.raw`(${COMPOUND})|\S`, "gu"),

@@ -19,10 +19,12 @@ export class AppealJudge {
   /** How often a word ends a phrase, as nouns do and adjectives do not. */
   private readonly endShares: Float32Array;
   private readonly isVerb: Uint8Array;
+  private readonly isModifier: Uint8Array;
   private readonly topicalities: Float32Array;
   /** The chance that any two documents have the same category. */
   private readonly chance: number;
   private wordTotal = 0;
+  private itemWordTotal = 0;
 
   constructor(
     private readonly stream: WordStream,
@@ -41,10 +43,15 @@ export class AppealJudge {
     this.endShares = new Float32Array(stream.keys.length);
     this.isVerb = new Uint8Array(stream.keys.length);
     this.topicalities = new Float32Array(stream.keys.length);
+    this.isModifier = Uint8Array.from(
+      stream.keys,
+      (key) => +basesOf(key).some((base) => stream.hasKey(base)),
+    );
     runs.walk((run) => {
       const word = this.wordAt(run, 0);
       usage.measure(run);
       this.wordTotal += usage.count;
+      this.itemWordTotal += usage.inItems;
       this.wordCounts[word] = usage.count;
       this.endShares[word] = (usage.ending + 0.5) / (usage.count + 1);
       this.isVerb[word] = +(usage.beforeDeterminer > VERB_SHARE * usage.count + 1);
@@ -73,14 +80,22 @@ export class AppealJudge {
     const topicality = form > 0 ? this.topicality() : 0;
     if (topicality < LEAST_TOPICALITY) return 0;
     const demand = 1 - 0.5 / (1 + Math.log1p(usage.searches));
-    return form * topicality * demand;
+    const isPasted = usage.pasted >= MOST_BOUND * usage.count && alone === 0;
+    return form * topicality * demand * (isPasted ? 0.2 : 1);
   }
 
   private wordAppeal(word: number): number {
-    const { closed, count } = this.usage;
+    const { closed, count, inItems, listed, searches } = this.usage;
     if (SCRAP.test(this.stream.keys[word])) return 0;
-    const standsAlone = Math.sqrt((closed + 0.1) / (count + 1));
-    return (0.1 + 0.5 * standsAlone) * (this.isVerb[word] ? 0.3 : 1);
+    const standsAlone = ((closed + 0.1) / (count + 1)) ** 0.4;
+    // Where keywords are listed, a word that is never an item of its own is only a part of them.
+    const inLists = Math.min(1, 3 * Math.max(inItems / count, this.itemWordTotal / this.wordTotal));
+    const isPart = inLists * Math.max(0, 1 - (3 * (listed + searches)) / count);
+    return (
+      (0.2 + 0.6 * standsAlone) *
+      (1 - 0.93 * isPart) *
+      (this.isVerb[word] || this.isModifier[word] ? 0.25 : 1)
+    );
   }
 
   private phraseAppeal(run: Run): number {
@@ -115,7 +130,9 @@ export class AppealJudge {
       (count < 4 * expected || closed === 0 || ending < 0.2 * count || this.endShares[last] < 0.2)
     )
       return 0;
-    if (this.isVerb[first] && headings < 2) return 0;
+    const isClause =
+      this.isVerb[first] || this.isModifier[last] || (this.isModifier[first] && connectives > 0);
+    if (isClause && headings < 2) return 0;
     if (documents < 2 && connectives >= 1) return 0;
     const support = documents / (documents + 1.5);
     const opening = this.topicalities[first] < LEAST_TOPICALITY ? 0.5 : 1;
@@ -133,4 +150,13 @@ export class AppealJudge {
     const excess = (together - chance) / (1 - chance) / 0.3;
     return Math.min(1, Math.max(0, lift, excess));
   }
+}
+
+/** What a word would be made from, if it were an adverb or a past participle. */
+function basesOf(key: string): string[] {
+  if (!/...ly$|..[^e]ed$/.test(key)) return [];
+  const base = key.slice(0, -2);
+  return key.endsWith("ly")
+    ? [base.replace(/i$/, "y")]
+    : [base.replace(/i$/, "y"), `${base}e`, base.replace(/(.)\1$/, "$1")];
 }

@@ -18,6 +18,7 @@ class Majority {
 }
 
 const NO_WORD = 0;
+const LONGEST_ITEM = 4;
 
 /** How one run of words is used. The fields describe the run that was measured last. */
 export class Usage {
@@ -30,12 +31,16 @@ export class Usage {
   listed = 0;
   headings = 0;
   asides = 0;
+  /** Within an item of a list, or as all of it. */
+  inItems = 0;
   /** With a mark or a function word after it, and with one on both sides. */
   ending = 0;
   closed = 0;
   beforeDeterminer = 0;
   /** As a part of something longer: hyphenated to another word, or always beside the same one. */
   bound = 0;
+  /** Amid the same words on both sides, as in a sentence that is pasted into many documents. */
+  pasted = 0;
   /** Ordered pairs of its documents that have the same category. */
   pairs = 0;
   /** How often people searched for just this. */
@@ -50,6 +55,7 @@ export class Usage {
   private readonly before = new Majority();
   private readonly after = new Majority();
   private readonly spelling = new Majority();
+  private readonly setting = new Majority();
 
   /** The stream's texts are the documents, whose first categories are `nodes`, and then the queries. */
   constructor(
@@ -64,10 +70,18 @@ export class Usage {
 
   measure({ starts, from, to, length }: Run): void {
     const { forms, texts, wordOfForm } = this.stream;
-    const { nodes, isGap, before, after, spelling } = this;
+    const { nodes, isGap, before, after, spelling, setting } = this;
     if (this.postings.length < to - from) this.postings = withRoom(this.postings, to - from);
     this.count = this.documents = this.listed = this.headings = this.asides = this.ending = this.closed = 0;
-    this.beforeDeterminer = this.pairs = this.searches = before.lead = after.lead = spelling.lead = 0;
+    this.inItems =
+      this.beforeDeterminer =
+      this.pairs =
+      this.searches =
+      before.lead =
+      after.lead =
+      spelling.lead =
+      setting.lead =
+        0;
     let hyphenated = 0;
     for (let i = from, previous = -1, inNode = 0; i < to; i++) {
       const start = starts[i];
@@ -91,6 +105,7 @@ export class Usage {
         if (isWhole) this.headings++;
         else this.listed++;
       }
+      if (length === 1) this.inItems += +this.isInItem(start);
       if (left === PAUSE && right === PAUSE) this.asides++;
       const isCut = this.isHyphenated[forms[start]] | this.isHyphenated[forms[start + length]];
       hyphenated += isCut;
@@ -99,20 +114,32 @@ export class Usage {
       this.beforeDeterminer += this.isDeterminer[right];
       before.add(isGap[left] ? NO_WORD : left);
       after.add(isGap[right] ? NO_WORD : right);
-      if (spelling.add(this.spellingAt(start, length))) this.example = start;
+      setting.add(this.hash(start - 2, start + length + 2));
+      if (spelling.add(this.hash(start, start + length))) this.example = start;
     }
-    this.bound = Math.max(hyphenated, this.timesBeside(before), this.timesBeside(after));
+    this.bound = Math.max(hyphenated, this.timesOf(before), this.timesOf(after));
+    this.pasted = this.timesOf(setting);
   }
 
-  private spellingAt(start: number, length: number): number {
+  private isInItem(position: number): boolean {
+    const { forms } = this.stream;
+    let start = position;
+    let end = position;
+    while (forms[start] >= MARK_COUNT && position - start < LONGEST_ITEM) start--;
+    while (forms[end] >= MARK_COUNT && end - start <= LONGEST_ITEM) end++;
+    return forms[start] <= COMMA && forms[end] <= COMMA && forms[start] + forms[end] > EDGE;
+  }
+
+  private hash(from: number, to: number): number {
+    const { forms } = this.stream;
     let hash = 0;
-    for (let at = start; at < start + length; at++)
-      hash = Math.imul(hash + this.stream.forms[at], 0x9e3779b1);
+    for (let at = Math.max(0, from); at < to && at < forms.length; at++)
+      hash = Math.imul(hash + forms[at], 0x9e3779b1);
     return hash;
   }
 
   /** A lead also builds up by chance at the end of a series, so only a clear one counts. */
-  private timesBeside({ value, lead }: Majority): number {
+  private timesOf({ value, lead }: Majority): number {
     return value === NO_WORD || lead < 2 ? 0 : (this.count + lead) / 2;
   }
 }

@@ -17,6 +17,7 @@ export interface WordStream {
   readonly joints: readonly string[];
   /** Each word's key, in order. */
   readonly keys: readonly string[];
+  readonly hasKey: (key: string) => boolean;
 }
 
 const SPACE = 32;
@@ -55,11 +56,11 @@ export class StreamWriter {
   }
 
   finish(): WordStream {
-    const { keys, spellings, joints, textEnds } = this;
+    const { keys, spellings, joints, textEnds, wordTable } = this;
     const sorted = keys.slice(MARK_COUNT).sort();
     const ranks = Uint32Array.from(keys.keys());
     sorted.forEach((key, rank) => {
-      ranks[fingerprint.of(key).getFrom(this.wordTable)] = MARK_COUNT + rank;
+      ranks[fingerprint.of(key).getFrom(wordTable)] = MARK_COUNT + rank;
     });
     const texts = new Uint32Array(this.size);
     for (let text = 1; text < textEnds.length; text++) texts.fill(text, textEnds[text - 1], textEnds[text]);
@@ -70,6 +71,7 @@ export class StreamWriter {
       spellings,
       joints,
       keys: keys.slice(0, MARK_COUNT).concat(sorted),
+      hasKey: (key) => fingerprint.of(key).getFrom(wordTable) !== ABSENT,
     };
   }
 

@@ -1,0 +1,51 @@
+// The time of one suggestion from an open model, beside that of classifying 100 ads.
+// Usage: node speed.js MODEL ADS.tsv
+import { readAds } from "../../dist/formats/ads.js";
+import { openModel } from "../../dist/index.js";
+import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
+import { FIELD_SEPARATOR, textAt } from "../../dist/text/text-batch.js";
+
+const ROUNDS = 3;
+const MOST_KEYWORDS = 2000;
+
+const [modelPath, file] = process.argv.slice(2);
+const ads: { title: string; description?: string }[] = [];
+for await (const { texts } of readAds(file)) {
+  for (let row = 0; row < texts.ends.length; row++) {
+    const [title, description] = textAt(texts, row).split(FIELD_SEPARATOR);
+    ads.push({ title, description });
+  }
+}
+// The longest word of each ad, so that keywords come as often as they do in text.
+const step = Math.ceil(ads.length / MOST_KEYWORDS);
+const keywords = ads
+  .filter((_, row) => row % step === 0)
+  .map(({ title, description }) => `${title} ${description ?? ""}`.match(/\p{L}+/gu) ?? [""])
+  .map((words) => words.reduce((longest, word) => (word.length > longest.length ? word : longest)));
+const hundreds = Array.from({ length: Math.floor(ads.length / 100) }, (_, i) =>
+  ads.slice(100 * i, 100 * i + 100),
+);
+
+/** Microseconds for each item, in the last of several rounds. */
+function time<T>(task: string, items: readonly T[], work: (item: T) => unknown): object {
+  let times: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    times = items.map((item) => {
+      const start = performance.now();
+      work(item);
+      return 1000 * (performance.now() - start);
+    });
+  }
+  times.sort((left, right) => left - right);
+  const at = (share: number): number => Math.round(times[Math.floor(share * times.length)]);
+  const mean = Math.round(times.reduce((sum, one) => sum + one) / times.length);
+  return { task, "mean µs": mean, median: at(0.5), "95th percentile": at(0.95) };
+}
+
+const model = openModel(modelPath);
+console.table([
+  time("classify 100 ads", hundreds, (batch) => model.classifyBatch(batch)),
+  ...WEIGHTINGS.map((weighting) =>
+    time(`suggest, ${weighting}`, keywords, (keyword) => model.suggest(keyword, { weighting })),
+  ),
+]);
