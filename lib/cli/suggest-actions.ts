@@ -12,7 +12,6 @@ import type {
   SuggestOptions,
 } from "../suggest/suggestion.js";
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
-import { FIELD_SEPARATOR, textAt } from "../text/text-batch.js";
 import { notice } from "./messages.js";
 import { type InputFlags, type ModelFlags, readOptions } from "./options.js";
 import { chooseFormat, type OutputFlags, printObject, printRecords, writingTo } from "./output.js";
@@ -44,12 +43,14 @@ export async function suggest(words: readonly string[], flags: SuggestFlags): Pr
   const options = { ...flags, negatives: flags.negatives ?? (format === "csv" || format === "tsv") };
   const { head, item, tail } = layoutOf(format, flags);
 
+  const batches =
+    flags.keywords === undefined
+      ? [[words.join(" ")]]
+      : (await import("../formats/keywords.js")).readKeywords(flags.keywords, readOptions(flags));
   await writingTo(flags.out, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;
-    for await (const keywords of flags.keywords === undefined
-      ? [[words.join(" ")]]
-      : readKeywords(flags.keywords, flags)) {
+    for await (const keywords of batches) {
       let text = count === 0 ? head : "";
       for (const keyword of keywords) {
         const { suggestion, excuse } = suggestOne(model, keyword, options);
@@ -76,17 +77,6 @@ function suggestOne(
     suggestion: { ...suggestion, senses: senses.slice(options.sense - 1, options.sense) },
     excuse: options.sense > senses.length ? `its last sense is number ${senses.length}` : undefined,
   };
-}
-
-async function* readKeywords(file: string, flags: InputFlags): AsyncGenerator<string[]> {
-  const { readAds } = await import("../formats/ads.js");
-  const most = 256;
-  for await (const { texts } of readAds(file, readOptions(flags))) {
-    const keywords = Array.from(texts.ends, (_, row) =>
-      textAt(texts, row).replaceAll(FIELD_SEPARATOR, " ").trim(),
-    );
-    for (let from = 0; from < keywords.length; from += most) yield keywords.slice(from, from + most);
-  }
 }
 
 interface Layout {

@@ -5,12 +5,13 @@ import type { ConceptIndex } from "./concept-index.js";
 import type { Use } from "./uses.js";
 
 /** How much of a use is read to compare it with the others. */
-const MOST_DOCUMENTS = 12;
-const MOST_CONTENT = 40;
+const MOST_DOCUMENTS = 10;
+const MOST_CONTENT = 32;
 /** Uses this alike are one sense. */
-const LEAST_LIKENESS = 0.045;
+const LEAST_LIKENESS = 0.038;
 /** What it adds to the likeness of two uses that they are siblings in the tree. */
 const KINSHIP = 0.05;
+const STRAY_WEIGHT = 3;
 const LEAST_SHARE_OF_BEST = 0.1;
 const MOST_SENSES = 5;
 
@@ -34,6 +35,8 @@ export class SenseFinder {
     for (let i = 0; i < count; i++) {
       for (let j = 0; j < i; j++) {
         likeness[i * count + j] += KINSHIP * this.kinship(uses[i].node, uses[j].node);
+        // Stray mentions may join a sense, but should not make one among themselves.
+        likeness[i * count + j] *= uses[j].weight / (uses[j].weight + STRAY_WEIGHT);
         likeness[j * count + i] = likeness[i * count + j];
       }
     }

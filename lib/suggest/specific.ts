@@ -9,7 +9,7 @@ import { type Candidate, chooseVaried } from "./variety.js";
 
 /** The categories' contents count as this many documents, and for at least this share. */
 const PRIOR_DOCUMENTS = 2;
-const LEAST_CATEGORY_SHARE = 0.1;
+const LEAST_CATEGORY_SHARE = 0.05;
 const FRAME_SHARE = 0.5;
 /** Standard errors taken off each phrase's count, since a few meetings with the keyword are often chance. */
 const CAUTION = 0.9;
@@ -19,7 +19,7 @@ const HALF_LIFT = 8;
 const UNSEEN_DOCUMENTS = 100;
 /** What is left to the keyword with a word that goes with anything, as in "hockey news". */
 const LEAST_FOR_FILLER = 0.3;
-const HOST_SHARE = 0.5;
+const HOST_SHARE = 0.6;
 /** How many candidates are drawn for each place in the list. */
 const CANDIDATES = 3;
 

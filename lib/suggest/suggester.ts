@@ -3,7 +3,7 @@ import type { Engine } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
 import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
-import { type Branch, nodesOf, truncate } from "../taxonomy/truncate.js";
+import { type Branch, isInLine, nodesOf, truncate } from "../taxonomy/truncate.js";
 import { wordKeys } from "../text/phrase-pieces.js";
 import { type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import { type Evidence, EvidenceFinder, type Hints } from "./evidence.js";
@@ -76,7 +76,9 @@ export class Suggester {
       const rivals =
         under === ROOT
           ? drafts
-          : this.draft(evidence, weighting, ROOT, false).filter(({ node }) => !this.isInLine(node, under));
+          : this.draft(evidence, weighting, ROOT, false).filter(
+              ({ node }) => !isInLine(this.index.taxonomy, node, under),
+            );
       const lists = rivals.map((rival) => rival.rank(top));
       drafts.forEach((draft, i) => {
         const others = lists.filter((_, rival) => rivals[rival] !== draft).flat();
@@ -130,7 +132,7 @@ export class Suggester {
   private draft(all: Evidence, weighting: Weighting, under: number, isFlat: boolean): Draft[] {
     const { taxonomy } = this.index;
     const postings = this.finder.under(under, all.postings);
-    const isOutside = all.node === undefined || !this.isInLine(all.node, under);
+    const isOutside = all.node === undefined || !isInLine(this.index.taxonomy, all.node, under);
     if (postings.length === 0 && isOutside) return [];
     // Of a guessed category and one asked for below it, the narrower holds. It has the larger number.
     const evidence = {
@@ -170,11 +172,6 @@ export class Suggester {
         rank: (most) => this.published.rank(concepts, evidence.phrase, most),
       };
     });
-  }
-
-  /** Whether one node lies at, above or below the other. */
-  private isInLine(first: number, second: number): boolean {
-    return this.index.taxonomy.commonAncestor(first, second) === Math.min(first, second);
   }
 
   private finish({ node, tree, rank }: Draft, top: number, isFlat: boolean): Sense {

@@ -13,8 +13,8 @@ export interface Use {
 }
 
 /** More documents than this change a ranking little, and cost time. */
-const MOST_DOCUMENTS = 300;
-const MOST_USES = 20;
+const MOST_DOCUMENTS = 240;
+const MOST_USES = 24;
 /** A document whose title is the keyword, or that lists it, is about it. Others only mention it. */
 const ALONE_WEIGHT = 2;
 
@@ -70,7 +70,7 @@ export function weightsOf(uses: Iterable<Use>): Map<number, number> {
 function heaviestBranches(root: Branch): Set<Branch> {
   const chosen = new Set<Branch>();
   const candidates = root.children.slice(0, MOST_USES);
-  while (chosen.size < 1.5 * MOST_USES && candidates.length > 0) {
+  while (chosen.size < MOST_USES && candidates.length > 0) {
     const heaviest = candidates.reduce((best, branch) => (branch.weight > best.weight ? branch : best));
     candidates.splice(candidates.indexOf(heaviest), 1, ...heaviest.children.slice(0, MOST_USES));
     chosen.add(heaviest);

@@ -44,3 +44,8 @@ export function nodesOf(branch: Branch, nodes: number[] = []): number[] {
   for (const child of branch.children) nodesOf(child, nodes);
   return nodes;
 }
+
+/** Whether one node lies at, above or below the other. */
+export function isInLine(taxonomy: Taxonomy, first: number, second: number): boolean {
+  return taxonomy.commonAncestor(first, second) === Math.min(first, second);
+}

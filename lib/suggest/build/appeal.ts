@@ -49,6 +49,7 @@ export class AppealJudge {
     );
     runs.walk((run) => {
       const word = this.wordAt(run, 0);
+      if (usage.isGap[word]) return false;
       usage.measure(run);
       this.wordTotal += usage.count;
       this.itemWordTotal += usage.inItems;
@@ -60,20 +61,23 @@ export class AppealJudge {
     });
   }
 
-  wordAt({ starts, from }: Run, place: number): number {
+  private wordAt({ starts, from }: Run, place: number): number {
     return this.stream.wordOfForm[this.stream.forms[starts[from] + place]];
   }
 
-  /** Whether a run may be a keyword, or the start of one. */
-  mayLead(run: Run): boolean {
-    const last = this.wordAt(run, run.length - 1);
-    return !this.usage.isGap[last] || (run.length > 1 && CONNECTIVES.has(this.stream.keys[last]));
+  /** Whether a run that ends in a function word may be the start of a keyword. */
+  mayGoOn(run: Run): boolean {
+    return run.length > 1 && CONNECTIVES.has(this.stream.keys[this.wordAt(run, run.length - 1)]);
+  }
+
+  endsInGap(run: Run): boolean {
+    return this.usage.isGap[this.wordAt(run, run.length - 1)] === 1;
   }
 
   /** For the run that `usage` measured last. */
   appeal(run: Run): number {
     const { usage } = this;
-    if (usage.isGap[this.wordAt(run, 0)] || usage.isGap[this.wordAt(run, run.length - 1)]) return 0;
+    if (usage.isGap[this.wordAt(run, 0)] || this.endsInGap(run)) return 0;
     const alone = usage.listed + usage.headings + usage.searches;
     if (usage.bound >= MOST_BOUND * usage.count && alone === 0 && this.maxPhrase > 1) return 0;
     const form = run.length === 1 ? this.wordAppeal(this.wordAt(run, 0)) : this.phraseAppeal(run);
@@ -89,7 +93,7 @@ export class AppealJudge {
     if (SCRAP.test(this.stream.keys[word])) return 0;
     const standsAlone = ((closed + 0.1) / (count + 1)) ** 0.4;
     // Where keywords are listed, a word that is never an item of its own is only a part of them.
-    const inLists = Math.min(1, 3 * Math.max(inItems / count, this.itemWordTotal / this.wordTotal));
+    const inLists = Math.min(1, 2.5 * Math.max(inItems / count, this.itemWordTotal / this.wordTotal));
     const isPart = inLists * Math.max(0, 1 - (3 * (listed + searches)) / count);
     return (
       (0.2 + 0.6 * standsAlone) *
@@ -127,7 +131,7 @@ export class AppealJudge {
     const isApart = headings + asides > 0;
     if (
       !isApart &&
-      (count < 4 * expected || closed === 0 || ending < 0.2 * count || this.endShares[last] < 0.2)
+      (count < 2.5 * expected || closed === 0 || ending < 0.2 * count || this.endShares[last] < 0.2)
     )
       return 0;
     const isClause =

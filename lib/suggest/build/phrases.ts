@@ -28,7 +28,7 @@ export function findPhrases(
   const isPlain = analyzer.name === "plain";
   const leastDocuments = stream.texts[MOST_UNFILTERED] < nodes.length ? 2 : 1;
   runs.walk((run) => {
-    if (!isPlain && !judge.mayLead(run)) return false;
+    if (!isPlain && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
     usage.measure(run);
     if (usage.documents === 0) return false;
     const appeal = judge.appeal(run);

@@ -1,0 +1,174 @@
+import { range } from "../../arrays.js";
+import type { Judgment, JudgmentKind } from "../../formats/judgments.js";
+import { requireCategory } from "../../taxonomy/require-category.js";
+import type { Taxonomy } from "../../taxonomy/taxonomy.js";
+import { isInLine } from "../../taxonomy/truncate.js";
+import { wordKeys } from "../../text/phrase-pieces.js";
+import { WEIGHTINGS } from "../suggestion.js";
+import { BEST_GRADE, mean, ndcg, retrieval } from "./metrics.js";
+import {
+  CONTENT_MEASURES,
+  MATCH_DEPTH,
+  MATCH_WEIGHTINGS,
+  type Rankings,
+  SENSE_WEIGHTINGS,
+} from "./rankings.js";
+
+const SENSE_COUNTS = ["found", "hit", "relevant", "redundant", "missing"] as const;
+type SenseCounts = Record<(typeof SENSE_COUNTS)[number], number>;
+
+/** Each table has a row for each method, with means over the judged subjects; or none, if there are none. */
+export interface KeywordEvaluation {
+  readonly suggestions: {
+    readonly method: string;
+    readonly precision: number;
+    readonly recall: number;
+    readonly f1: number;
+    /** How many of the method's suggestions have no grade, and so count as wrong. */
+    readonly unjudged: number;
+    readonly curve: number[];
+  }[];
+  readonly senses: ({ readonly method: string } & SenseCounts)[];
+  readonly matches: { readonly method: string; readonly ndcg: number }[];
+  readonly contents: { readonly method: string; readonly ndcg: number }[];
+}
+
+/** One keyword's or concept's judgments, by their items. */
+interface Topic<Item> {
+  readonly subject: string;
+  readonly judged: Map<Item, Judgment>;
+}
+
+export function evaluateKeywords(rankings: Rankings, judgments: readonly Judgment[]): KeywordEvaluation {
+  const { taxonomy, analyzer } = rankings.suggester.index;
+  const keyOf = (text: string): string => wordKeys(text, analyzer).join(" ");
+  const nodeOf = (label: string): number => requireCategory(taxonomy, label);
+  const table = <Item, Method extends string, Row>(
+    kind: JudgmentKind,
+    itemOf: (judgment: Judgment) => Item,
+    methods: readonly Method[],
+    rowOf: (method: Method, topics: Topic<Item>[]) => Row,
+  ): ({ method: string } & Row)[] => {
+    const topics = topicsOf(judgments, kind, itemOf);
+    return topics.length === 0 ? [] : methods.map((method) => ({ method, ...rowOf(method, topics) }));
+  };
+
+  return {
+    suggestions: table(
+      "suggestion",
+      ({ item }) => keyOf(item),
+      WEIGHTINGS,
+      (weighting, topics) =>
+        scoreSuggestions(
+          topics,
+          topics.map(({ subject }) => rankings.suggestions(subject, weighting).map(keyOf)),
+        ),
+    ),
+    // A meaning that no concept stands for has no item, and is missed by every method.
+    senses: table(
+      "sense",
+      ({ item, meaning }) => (item ? nodeOf(item) : meaning),
+      SENSE_WEIGHTINGS,
+      (weighting, topics) => {
+        const counts = topics.map(({ subject, judged }) =>
+          countSenses(taxonomy, rankings.senses(subject, weighting), judged),
+        );
+        return Object.fromEntries(
+          SENSE_COUNTS.map((name) => [name, mean(counts.map((one) => one[name]))]),
+        ) as SenseCounts;
+      },
+    ),
+    matches: table(
+      "match",
+      ({ item }) => nodeOf(item),
+      MATCH_WEIGHTINGS,
+      (weighting, topics) => ({
+        ndcg: mean(
+          topics.map((topic) =>
+            ndcg(...gradesOf(topic, rankings.matches(topic.subject, weighting)), MATCH_DEPTH),
+          ),
+        ),
+      }),
+    ),
+    contents: table(
+      "content",
+      ({ item }) => keyOf(item),
+      CONTENT_MEASURES,
+      (measure, topics) => ({
+        ndcg: mean(
+          topics.map((topic) =>
+            ndcg(
+              ...gradesOf(topic, rankings.content(nodeOf(topic.subject), measure).map(keyOf)),
+              rankings.top,
+            ),
+          ),
+        ),
+      }),
+    ),
+  };
+}
+
+function topicsOf<Item>(
+  judgments: readonly Judgment[],
+  kind: JudgmentKind,
+  itemOf: (judgment: Judgment) => Item,
+): Topic<Item>[] {
+  const topics = new Map<string, Topic<Item>>();
+  for (const judgment of judgments.filter((one) => one.kind === kind)) {
+    const key = judgment.subject.toLowerCase();
+    const topic = topics.get(key) ?? { subject: judgment.subject, judged: new Map() };
+    topic.judged.set(itemOf(judgment), judgment);
+    topics.set(key, topic);
+  }
+  return [...topics.values()];
+}
+
+/** The grades of a ranking, and all of a topic's. */
+function gradesOf<Item>({ judged }: Topic<Item>, ranked: readonly Item[]): [number[], number[]] {
+  return [
+    ranked.map((item) => judged.get(item)?.grade ?? 0),
+    Array.from(judged.values(), ({ grade }) => grade),
+  ];
+}
+
+function scoreSuggestions(
+  topics: readonly Topic<string>[],
+  lists: readonly string[][],
+): Omit<KeywordEvaluation["suggestions"][number], "method"> {
+  const results = topics.map((topic, i) => retrieval(...gradesOf(topic, lists[i])));
+  const precision = mean(results.map((result) => result.precision));
+  const recall = mean(results.map((result) => result.recall));
+  return {
+    precision,
+    recall,
+    f1: (2 * precision * recall) / (precision + recall || 1),
+    unjudged: lists.flatMap((list, i) => list.filter((item) => !topics[i].judged.has(item))).length,
+    curve: range(11).map((tenth) => mean(results.map(({ curve }) => curve[tenth]))),
+  };
+}
+
+/** A concept with no grade of its own is a loose fit for a good one above or below it, or else unrelated. */
+function countSenses(
+  taxonomy: Taxonomy,
+  found: readonly number[],
+  judged: ReadonlyMap<number | string, Judgment>,
+): SenseCounts {
+  const meaningOf = ({ meaning, item }: Judgment): string => (meaning || item).toLowerCase();
+  const good = [...judged].filter(([, { grade }]) => grade > 0);
+  const isBest = new Map<string, boolean>();
+  for (const node of found) {
+    const own = judged.get(node);
+    const judgment =
+      own ?? good.find(([other]) => typeof other === "number" && isInLine(taxonomy, node, other))?.[1];
+    if (!judgment?.grade) continue;
+    isBest.set(meaningOf(judgment), isBest.get(meaningOf(judgment)) || own?.grade === BEST_GRADE);
+  }
+  const hit = [...isBest.values()].filter(Boolean).length;
+  return {
+    found: found.length,
+    hit,
+    relevant: isBest.size - hit,
+    redundant: found.length - isBest.size,
+    missing: new Set(good.map(([, judgment]) => meaningOf(judgment))).size - isBest.size,
+  };
+}
