@@ -11,6 +11,7 @@ import { type Candidate, chooseVaried } from "./variety.js";
 const PRIOR_DOCUMENTS = 2;
 const LEAST_CATEGORY_SHARE = 0.05;
 const FRAME_SHARE = 0.5;
+const ENOUGH_DOCUMENTS = 4;
 /** Standard errors taken off each phrase's count, since a few meetings with the keyword are often chance. */
 const CAUTION = 0.9;
 /** A phrase that is this many times commoner around the keyword than elsewhere keeps half of its score. */
@@ -19,6 +20,7 @@ const HALF_LIFT = 8;
 const UNSEEN_DOCUMENTS = 100;
 /** What is left to the keyword with a word that goes with anything, as in "hockey news". */
 const LEAST_FOR_FILLER = 0.3;
+/** A phrase stands for one of its words if it has this share of the word's uses. */
 const HOST_SHARE = 0.6;
 /** How many candidates are drawn for each place in the list. */
 const CANDIDATES = 3;
@@ -44,7 +46,11 @@ export class SpecificRanker {
     const fromUses = frame === ROOT ? 1 : 1 - FRAME_SHARE;
     this.addDocuments(uses, fromUses * fromDocuments);
     const perWeight = (fromUses * (1 - fromDocuments)) / weightOf(uses);
-    for (const { node, weight } of uses) this.addContent(node, perWeight * weight, most);
+    for (const { node, weight } of uses) {
+      this.addContent(node, perWeight * weight, most);
+      const around = this.surroundings(node, frame);
+      if (around !== node) this.addContent(around, (perWeight * weight) / 2, most);
+    }
     if (frame !== ROOT) this.addContent(frame, FRAME_SHARE, most);
 
     const { sums, columns, size } = shares;
@@ -59,6 +65,15 @@ export class SpecificRanker {
     const absorbed = this.absorbWords(candidates.sort(byScore));
     shares.clear();
     return chooseVaried(index, absorbed, evidence, most);
+  }
+
+  /** The nearest concept, from a node up to `frame`, with enough documents to fill a list. */
+  private surroundings(node: number, frame: number): number {
+    const { taxonomy, data } = this.index;
+    let at = node;
+    while (data.sizes[at] < ENOUGH_DOCUMENTS && at !== frame && taxonomy.parents[at] !== ROOT)
+      at = taxonomy.parents[at];
+    return at;
   }
 
   /** From 0 to 1, as a phrase's share of the keyword's documents outgrows its share of all. */
