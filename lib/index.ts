@@ -7,6 +7,7 @@ export type { ModelInfo, ModelSummary } from "./api/info.js";
 export type { OpenOptions } from "./api/loaded-model.js";
 export { type AsyncOptions, type Model, openModel, type StreamOptions } from "./api/model.js";
 export type { Result, ScoredCategory } from "./api/results.js";
+export { type TuneOptions, type Tuning, tuneModel } from "./api/tune-model.js";
 export type { RelatedTerm } from "./associations/related.js";
 export type { Explanation, Reason } from "./classify/answers.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";

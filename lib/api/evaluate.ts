@@ -46,8 +46,11 @@ export async function evaluate(
   documents: Documents,
   options: EvaluateOptions,
 ): Promise<Evaluation> {
-  const settings = resolveOptions(options, model.contents.classifier.expansion);
+  const { expansion, associations } = model.contents.classifier;
+  const settings = resolveOptions(options, expansion);
   const threads = wholeNumber("threads", options.threads, 1, 256) ?? availableParallelism();
+  if (settings.alpha > 0 && !associations)
+    options.onNotice?.("alpha does nothing, as the model was built without a query log");
   const { taxonomy, name, nodeOfAnswer } = await yardstickFor(model, options);
   const reader = new LabelReader(taxonomy, name);
   const tally = new Tally(taxonomy, settings, nodeOfAnswer);

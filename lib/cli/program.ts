@@ -8,6 +8,7 @@ import { addEval } from "./commands/eval.js";
 import { addInspection } from "./commands/inspect.js";
 import { addRelated } from "./commands/related.js";
 import { addSuggestion } from "./commands/suggest.js";
+import { addTune } from "./commands/tune.js";
 
 /** Each command imports what only it needs inside its action, since start-up counts in every run. */
 export function createProgram(): Command {
@@ -16,6 +17,7 @@ export function createProgram(): Command {
   addClassify(program);
   addBuild(program);
   addEval(program);
+  addTune(program);
   addRelated(program);
   addSuggestion(program);
   addInspection(program);

@@ -1,6 +1,7 @@
-// What a terminal and a report show of an evaluation.
+// What a terminal and a report show of an evaluation or a tuning.
 import { formatRecords } from "../formats/records.js";
 import type { CategoryResult, Evaluation } from "./evaluation.js";
+import type { Setting, Sweeping } from "./sweeps.js";
 
 export interface Table {
   readonly title: string;
@@ -47,4 +48,20 @@ export function formatTables(tables: readonly Table[]): string {
     .filter(({ rows }) => rows.length > 0)
     .map(({ title, rows }) => `${title}\n${formatRecords(rows, "table")}`)
     .join("\n");
+}
+
+export const FLAGS: Record<Setting, string> = { minWeight: "min-weight", topN: "top-n", alpha: "alpha" };
+
+export function tuningTables({ current, best, sweeps }: Sweeping): Record<Setting | "settings", Table> {
+  const sweep = (setting: Setting): Table => ({ title: `Sweep of ${FLAGS[setting]}`, rows: sweeps[setting] });
+  const rows = [
+    { settings: "current", ...current },
+    { settings: "best", ...best },
+  ];
+  return {
+    minWeight: sweep("minWeight"),
+    topN: sweep("topN"),
+    alpha: sweep("alpha"),
+    settings: { title: "Settings", rows },
+  };
 }

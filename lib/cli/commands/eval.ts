@@ -10,19 +10,19 @@ import {
   type TableName,
 } from "../../evaluate/tables.js";
 import { formatRecords, type RecordFormat } from "../../formats/records.js";
-import { endProgress, showProgress } from "../messages.js";
+import { showProgress } from "../messages.js";
 import {
   choice,
   type InputFlags,
-  type ModelFlags,
   readOptions,
   withClassifyFlags,
   withInputFlags,
   withModelFlags,
 } from "../options.js";
-import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+import { chooseFormat, withOutputFlags } from "../output.js";
+import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
 
-interface Flags extends ModelFlags, InputFlags, OutputFlags, Omit<EvaluateOptions, "inputFormat"> {
+interface Flags extends ReportFlags, InputFlags, Omit<EvaluateOptions, "inputFormat"> {
   readonly taxonomy?: string;
   readonly table?: TableName;
 }
@@ -31,11 +31,8 @@ interface Flags extends ModelFlags, InputFlags, OutputFlags, Omit<EvaluateOption
 const LISTED = 10;
 
 export function addEval(program: Command): void {
-  const command = program
-    .command("eval")
+  const command = withLabelledFile(program.command("eval"))
     .description("measure a model on labelled documents")
-    .argument("<file>", "labelled documents that the model was not trained on, or - for standard input")
-    .option("--label-column <name>", "the column that holds the category")
     .option("--taxonomy <file>", "the labels' taxonomy, if it is one that the model has codes in")
     .option("--scheme <name>", "which of the model's codes those are (default: found from the taxonomy)")
     .addOption(choice("--table <name>", "print only this table, in full", TABLE_NAMES));
@@ -45,14 +42,16 @@ export function addEval(program: Command): void {
 async function run(file: string, flags: Flags): Promise<void> {
   const { evaluate } = await import("../../api/evaluate.js");
   const model = LoadedModel.open(flags.model, flags);
-  await writingTo(flags.out, [file, flags.model, flags.taxonomy], async (output) => {
+  await printFindings(file, flags, { input: flags.taxonomy }, async () => {
     const evaluation = await evaluate(model, file, {
       ...flags,
       ...readOptions(flags),
       onProgress: (documents) => showProgress(`${documents} documents`),
     });
-    endProgress();
-    await output.write(formatEvaluation(evaluation, chooseFormat(flags, "json"), flags.table));
+    return {
+      text: formatEvaluation(evaluation, chooseFormat(flags, "json"), flags.table),
+      page: ({ evaluationReport }, subject) => evaluationReport(evaluation, subject),
+    };
   });
 }
 

@@ -1,0 +1,98 @@
+import { requiredText } from "../check-options.js";
+import { calibrate } from "../classify/calibrate.js";
+import { Classifier } from "../classify/classifier.js";
+import { labelMatrix } from "../classify/corpus.js";
+import { LabelReader } from "../evaluate/labels.js";
+import { measureOn, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
+import { Random } from "../random.js";
+import type { Truth } from "../taxonomy/metrics.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
+import { labelledBatches, listOf } from "./build-inputs.js";
+import type { Documents } from "./build-options.js";
+import { LoadedModel } from "./loaded-model.js";
+import type { TuneOptions, Tuning } from "./tune-model.js";
+import { checkWritable, writeModelFile } from "./write-model.js";
+
+/** Every document is classified over forty times, and more than these would hardly move three settings. */
+const MOST_DOCUMENTS = 20_000;
+
+interface Sample {
+  readonly texts: TextBatch;
+  readonly truths: readonly Truth[];
+}
+
+export async function tune(documents: Documents, options: TuneOptions): Promise<Tuning> {
+  const { save, onNotice, onProgress } = options;
+  if (save !== undefined) {
+    const inputs = listOf<unknown>(documents).filter((input) => typeof input === "string");
+    checkWritable(requiredText("save", save), inputs);
+  }
+  const model = LoadedModel.open(options.model, options);
+  try {
+    const sample = await readSample(documents, model.taxonomy, options);
+    const { expansion, associations } = model.contents.classifier;
+    const measure = measureOn(model.classifier, sample.texts, sample.truths, options.exact === true);
+    const current = measure(expansion);
+    if (!associations) onNotice?.("there is nothing to sweep, as the model was built without a query log");
+    const sweeping = associations
+      ? await sweepSettings(measure, current, (done) => onProgress?.("sweeping", done))
+      : { current, best: current, sweeps: { minWeight: [], topN: [], alpha: [] } };
+    const tuning = { count: sample.truths.length, ...sweeping };
+    if (save === undefined) return tuning;
+    onProgress?.("calibrating");
+    return { ...tuning, saved: await saveTuned(model, sample, sweeping.best, save) };
+  } finally {
+    model.close();
+  }
+}
+
+/** The documents, or an even sample of them by reservoir sampling. */
+async function readSample(documents: Documents, taxonomy: Taxonomy, options: TuneOptions): Promise<Sample> {
+  const reader = new LabelReader(taxonomy, "the model");
+  const random = new Random(0);
+  const kept: string[] = [];
+  const truths: Truth[] = [];
+  let count = 0;
+  for await (const { texts, labels, placeOf } of labelledBatches(documents, options)) {
+    labels.forEach((own, document) => {
+      const truth = reader.read(own, () => placeOf(document));
+      const slot = ++count <= MOST_DOCUMENTS ? count - 1 : random.below(count);
+      if (slot >= MOST_DOCUMENTS) return;
+      kept[slot] = textAt(texts, document);
+      truths[slot] = truth;
+    });
+    options.onProgress?.(`reading documents: ${count}`);
+  }
+  reader.finish(options.onNotice);
+  if (count > MOST_DOCUMENTS)
+    options.onNotice?.(`tuning on a sample of ${MOST_DOCUMENTS} of the ${count} documents`);
+  return { texts: packTexts(kept), truths };
+}
+
+async function saveTuned(
+  model: LoadedModel,
+  { texts, truths }: Sample,
+  { alpha, minWeight, topN }: SweepPoint,
+  path: string,
+): Promise<SweepPoint> {
+  const { contents, taxonomy, engine } = model;
+  const expansion = { alpha, minWeight, topN };
+  const nodes = truths.map((truth) => truth.nodes.filter((node) => node !== ROOT));
+  const trial = {
+    classifier: model.classifier,
+    heldOut: { texts, labels: labelMatrix(nodes, taxonomy.size) },
+  };
+  const { calibration } = calibrate([trial], expansion, contents.classifier.calibration);
+  const classifier = { ...contents.classifier, expansion, calibration };
+
+  const measure = measureOn(model.own(new Classifier(classifier, taxonomy, engine)), texts, truths, false);
+  const saved = measure(expansion);
+  const heldOut = {
+    documents: truths.length,
+    hF: saved.hF,
+    hFWithoutExpansion: measure({ ...expansion, alpha: 0 }).hF,
+  };
+  await writeModelFile(path, { ...contents, provenance: { ...contents.provenance, heldOut }, classifier });
+  return saved;
+}

@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { type Tuning, tuneModel } from "../../api/tune-model.js";
+import { AdtopicError } from "../../errors.js";
+import { formatTables, tuningTables } from "../../evaluate/tables.js";
+import { formatRecords, type RecordFormat } from "../../formats/records.js";
+import { notice, showProgress } from "../messages.js";
+import { type InputFlags, readOptions, withInputFlags, withModelFlags } from "../options.js";
+import { chooseFormat, exitingOnSignals, withOutputFlags } from "../output.js";
+import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
+
+interface Flags extends ReportFlags, InputFlags {
+  readonly save?: string | true;
+}
+
+export function addTune(program: Command): void {
+  const command = withLabelledFile(program.command("tune"))
+    .description("sweep min-weight, top-n and alpha on labelled documents")
+    .option("--save [model]", "store the best settings, recalibrated, here (default: in --model itself)")
+    .option("--exact", "turn off every shortcut that could change a ranking");
+  withOutputFlags(withInputFlags(withModelFlags(command))).action(run);
+}
+
+function run(file: string, flags: Flags): Promise<void> {
+  const save = flags.save === true ? flags.model : flags.save;
+  if (flags.save !== undefined && !save)
+    throw new AdtopicError("INVALID_OPTION", "--save needs a path, as the starter model is never changed");
+  return printFindings(file, flags, { output: save }, async () => {
+    const tuning = await exitingOnSignals(() =>
+      tuneModel(file, { ...flags, ...readOptions(flags), save, onProgress: showProgress }),
+    );
+    if (tuning.saved) {
+      const { minWeight, topN, alpha, hF } = tuning.saved;
+      notice(
+        `wrote ${save} with min-weight ${minWeight}, top-n ${topN} and alpha ${alpha}: hF ${hF.toFixed(3)} on these documents`,
+      );
+    }
+    return {
+      text: formatTuning(tuning, chooseFormat(flags, "json")),
+      page: ({ tuningReport }, subject) => tuningReport(tuning, subject),
+    };
+  });
+}
+
+function formatTuning(tuning: Tuning, format: RecordFormat): string {
+  if (format.startsWith("json")) return formatRecords([tuning], "jsonl");
+  if (format === "table") return formatTables(Object.values(tuningTables(tuning)));
+  const { sweeps, current, best } = tuning;
+  const rows = Object.entries({ ...sweeps, current: [current], best: [best] }).flatMap(([sweep, points]) =>
+    points.map((point) => ({ sweep, ...point })),
+  );
+  return formatRecords(rows, format);
+}

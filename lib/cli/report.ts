@@ -1,0 +1,61 @@
+// What `eval` and `tune` share.
+import { basename, resolve } from "node:path";
+import type { Command } from "commander";
+import { AdtopicError } from "../errors.js";
+import { sourceName } from "../formats/source.js";
+import { endProgress } from "./messages.js";
+import type { ModelFlags } from "./options.js";
+import { type OutputFlags, writingTo } from "./output.js";
+
+export interface ReportFlags extends ModelFlags, OutputFlags {
+  readonly report?: string;
+}
+
+/** One result in both its forms. */
+export interface Findings {
+  readonly text: string;
+  page(reports: typeof import("../evaluate/report/reports.js"), subject: string): string;
+}
+
+export function withLabelledFile(command: Command): Command {
+  return command
+    .argument("<file>", "labelled documents that the model was not trained on, or - for standard input")
+    .option("--label-column <name>", "the column that holds the category")
+    .option("--report <file>", "also write an HTML page with plots");
+}
+
+/**
+ * Prints what `measure` finds, and writes the report if one is asked for. Both are opened first, so that a bad
+ * path costs no work. `others` are further files that `measure` reads or writes.
+ */
+export function printFindings(
+  file: string,
+  { out, report, model }: ReportFlags,
+  others: { readonly input?: string; readonly output?: string },
+  measure: () => Promise<Findings>,
+): Promise<void> {
+  refuseSharedOutput([out ?? "-", report, others.output]);
+  const inputs = [file, model, others.input];
+  return writingTo(out, inputs, (output) => {
+    const print = async (): Promise<Findings> => {
+      const findings = await measure();
+      endProgress();
+      await output.write(findings.text);
+      return findings;
+    };
+    if (report === undefined) return print();
+    const subject = `${model ? basename(model) : "The starter model"} on ${basename(sourceName(file))}`;
+    return writingTo(report, inputs, async (page) => {
+      const findings = await print();
+      await page.write(findings.page(await import("../evaluate/report/reports.js"), subject));
+    });
+  });
+}
+
+function refuseSharedOutput(paths: readonly (string | undefined)[]): void {
+  const given = paths.filter((path) => path !== undefined);
+  const shared = given.find((path, i) => given.slice(0, i).some((other) => resolve(other) === resolve(path)));
+  if (shared === undefined) return;
+  const name = shared === "-" ? "standard output" : shared;
+  throw new AdtopicError("INVALID_OPTION", `two outputs would be written to ${name}`);
+}
