@@ -1,11 +1,13 @@
 // Bundles lib/ into the CommonJS files that ship. Node starts them far sooner than a tree of ES modules.
 // What the source loads with `import()` becomes a chunk of its own, and stays unread until it is needed.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { isAbsolute, join } from "node:path";
 import { build } from "rolldown";
+import { cacheBytecode } from "./steps.js";
 
 const OUT = "dist/bundle";
+const SOURCES = readdirSync("lib", { recursive: true }).filter((file) => file.endsWith(".ts"));
 
 /** Small packages that every run needs. The others stay dependencies, and load on demand. */
 const INLINED = ["commander", "flatqueue", "porter2", "stopword"];
@@ -14,9 +16,9 @@ const isExternal = (id) => !id.startsWith(".") && !isAbsolute(id) && !INLINED.in
 
 /** The modules that the source names for worker threads, as in "bulk/thread.js". */
 function threadModules() {
-  const names = readdirSync("lib", { recursive: true })
-    .filter((file) => file.endsWith(".ts"))
-    .flatMap((file) => [...readFileSync(join("lib", file), "utf8").matchAll(/"(\w[\w/-]*)\.js"/g)])
+  const names = SOURCES.flatMap((file) => [
+    ...readFileSync(join("lib", file), "utf8").matchAll(/"(\w[\w/-]*)\.js"/g),
+  ])
     .map(([, name]) => name)
     .filter((name) => existsSync(`lib/${name}.ts`));
   return Object.fromEntries(names.sort().map((name) => [name, `lib/${name}.ts`]));
@@ -70,6 +72,13 @@ function bundle(folder, input, plugins = []) {
   });
 }
 
+/** Declarations that count as CommonJS serve both `import` and `require`. */
+function copyDeclarations() {
+  for (const file of SOURCES.map((source) => source.replace(/ts$/, "d.ts")))
+    cpSync(join("dist", file), join(OUT, "types", file));
+  writeFileSync(join(OUT, "types", "package.json"), JSON.stringify({ type: "commonjs" }));
+}
+
 function licenceOf(name) {
   const folder = join("node_modules", name);
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
@@ -77,8 +86,10 @@ function licenceOf(name) {
 }
 
 rmSync(OUT, { recursive: true, force: true });
-await bundle("cli", { adtopic: "lib/cli/main.ts" }, [lighterCommander]);
+await bundle("cli", { main: "lib/cli/main.ts" }, [lighterCommander]);
 await bundle("library", { index: "lib/index.ts", "package-root": "lib/package-root.ts" }, [selfContained]);
 await bundle("threads", threadModules());
-chmodSync(join(OUT, "cli", "adtopic.cjs"), 0o755);
-writeFileSync(join(OUT, "LICENSES.txt"), INLINED.map(licenceOf).join("\n\n"));
+cpSync("scripts/launcher.cjs", join(OUT, "cli", "adtopic.cjs"));
+copyDeclarations();
+writeFileSync(join(OUT, "LICENSES.txt"), [...INLINED, "node-addon-api"].map(licenceOf).join("\n\n"));
+await cacheBytecode();
