@@ -24,6 +24,9 @@ export function compiledModule(module: string): string {
   return join(PACKAGE_ROOT, "dist", "bundle", "threads", module.replace(/js$/, "cjs"));
 }
 
+/** An idle thread never collects its garbage, and would keep the last task's shared arrays alive. */
+const IDLE_MS = 700;
+
 /** Threads for building. They start when first needed; large arrays in an input should be shared ones. */
 export class Workers {
   private pool?: Promise<Piscina>;
@@ -59,7 +62,7 @@ export class Workers {
       return run(input);
     }
     this.pool ??= import("piscina").then(
-      ({ Piscina }) => new Piscina({ minThreads: this.threads, maxThreads: this.threads }),
+      ({ Piscina }) => new Piscina({ minThreads: 0, maxThreads: this.threads, idleTimeout: IDLE_MS }),
     );
     return (await this.pool).run(input, { filename: compiledModule(module), name: run.name });
   }

@@ -12,7 +12,12 @@ const VOCABULARY_GROWTH = 0.6;
 const TEST_DOCUMENTS = 20_000;
 const HEADER = "category\ttitle\tdescription\n";
 
-async function writeLines(path: string, head: string, count: number, line: (index: number) => string): Promise<void> {
+async function writeLines(
+  path: string,
+  head: string,
+  count: number,
+  line: (index: number) => string,
+): Promise<void> {
   function* chunks(): Generator<string> {
     yield head;
     for (let from = 0; from < count; from += 10_000) {
@@ -32,7 +37,11 @@ export async function generate(folder: string, scale: number, ads: number): Prom
   mkdirSync(draft, { recursive: true });
   const random = new Random(2027);
   const categories = Math.round(FULL.categories * scale);
-  const world = new World(categories, await wordList(Math.round(FULL.words * scale ** VOCABULARY_GROWTH), random), random);
+  const world = new World(
+    categories,
+    await wordList(Math.round(FULL.words * scale ** VOCABULARY_GROWTH), random),
+    random,
+  );
   const fields = (category: number): string[] => [
     world.text(category, 2 + random.below(5), 0.5, random),
     world.text(category, 8 + random.below(19), 0.3, random),
@@ -40,7 +49,8 @@ export async function generate(folder: string, scale: number, ads: number): Prom
   const document = (category: number): string => [world.paths[category], ...fields(category)].join("\t");
 
   // Every category has a document.
-  const trainingDocument = (index: number): string => document(index < categories ? index : world.category(random));
+  const trainingDocument = (index: number): string =>
+    document(index < categories ? index : world.category(random));
   await writeLines(join(draft, "train.tsv"), HEADER, Math.round(FULL.documents * scale), trainingDocument);
   await writeLines(join(draft, "test.tsv"), HEADER, TEST_DOCUMENTS, () => document(world.category(random)));
   const query = (): string => world.text(world.category(random), 1 + random.below(5), 0.7, random);

@@ -18,7 +18,9 @@ export function zipf(random: Random, size: number, flatness = 2.7): number {
 /** Words, commonest first: real English while the built-in list lasts, then made-up ones. */
 export async function wordList(size: number, random: Random): Promise<string[]> {
   const english = (await loadWordVectors({ out: "" }))?.words;
-  const words = new Set(english ? Array.from(english.ends.subarray(0, size), (_, rank) => textAt(english, rank)) : []);
+  const words = new Set(
+    english ? Array.from(english.ends.subarray(0, size), (_, rank) => textAt(english, rank)) : [],
+  );
   const pick = (letters: string): string => letters[random.below(letters.length)];
   while (words.size < size) {
     const syllables = Array.from({ length: 3 + random.below(2) }, () => pick(CONSONANTS) + pick(VOWELS));

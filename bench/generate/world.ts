@@ -62,7 +62,13 @@ export class World {
       let node = category;
       while (this.parents[node] >= 0 && random.below(10) < 7) node = this.parents[node];
       const isTopical = uniform(random) < topical;
-      words.push(this.words[isTopical ? this.topicWords[node * OWN_WORDS + zipf(random, OWN_WORDS)] : zipf(random, this.words.length)]);
+      words.push(
+        this.words[
+          isTopical
+            ? this.topicWords[node * OWN_WORDS + zipf(random, OWN_WORDS)]
+            : zipf(random, this.words.length)
+        ],
+      );
     }
     return words.join(" ");
   }

@@ -1,16 +1,36 @@
-import type { ExpansionSettings } from "../associations/expansion.js";
+import { type ExpansionSettings, NO_EXPANSION } from "../associations/expansion.js";
 import type { Hits } from "../engine/engine.js";
 import { HierarchicalScore, sharedDepth, type Truth, truthOfNodes } from "../taxonomy/metrics.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
-import type { Classifier } from "./classifier.js";
+import { Classifier } from "./classifier.js";
 import { type Corpus, labelsOf } from "./corpus.js";
 import { type Calibration, CONTENDERS, logOdds } from "./decoder.js";
 import { type Choice, fitLogit } from "./logit.js";
+import type { Fit, Split, TrainingContext } from "./method.js";
 
 /** A classifier and documents that it has not seen. */
 export interface Trial {
   readonly classifier: Classifier;
   readonly heldOut: Corpus;
+}
+
+/** Opens each split's fit for as long as `use` runs. */
+export function withTrials<T>(
+  fits: readonly Fit[],
+  splits: readonly Split[],
+  calibration: Calibration,
+  { taxonomy, engine }: TrainingContext,
+  use: (trials: Trial[]) => T,
+): T {
+  const trials = fits.map((fit, i) => ({
+    classifier: new Classifier({ ...fit, expansion: NO_EXPANSION, calibration }, taxonomy, engine),
+    heldOut: splits[i].heldOut,
+  }));
+  try {
+    return use(trials);
+  } finally {
+    for (const { classifier } of trials) classifier.close();
+  }
 }
 
 export interface Outcome {

@@ -11,8 +11,8 @@ export interface LinearSpace {
 }
 
 const EPOCHS = 6;
-/** An example this far past the margin, and of no weight, is not looked at again. */
-const SETTLED = 0.15;
+/** An example this near its optimum is left as it is, and from the second epoch on, for good. */
+const TOLERANCE = Number(process.env.TOL ?? 0.08);
 
 /**
  * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), starting from the
@@ -37,8 +37,9 @@ export function trainSvm(
       const i = active[turn];
       const sign = i < positives ? 1 : -1;
       const slope = sign * space.score(examples[i]) - 1 + diagonal * duals[i];
-      if (epoch === 0 || duals[i] > 0 || slope < SETTLED) active[kept++] = i;
-      if (duals[i] === 0 && slope >= 0) continue;
+      const isOptimal = duals[i] === 0 ? slope > -TOLERANCE : Math.abs(slope) < TOLERANCE;
+      if (epoch === 0 || !isOptimal) active[kept++] = i;
+      if (isOptimal) continue;
       const dual = Math.max(0, duals[i] - slope / (space.square(examples[i]) + diagonal));
       space.add(examples[i], sign * (dual - duals[i]));
       duals[i] = dual;

@@ -69,14 +69,16 @@ export interface TrainingContext {
 export interface Split {
   readonly training: Corpus;
   readonly heldOut: Corpus;
+  /** Whether `training` is every document, so that what was learnt from it need not be learnt again. */
+  readonly isWhole?: boolean;
 }
 
 /** A method whose own settings have been chosen on some splits. */
 export interface Tuned {
-  /** One for each split. */
+  /** One for each split, which need only be fit to classify its held-out documents. */
   readonly fits: readonly Fit[];
-  /** Trains with the same settings on other documents. */
-  refit(corpus: Corpus): Promise<Fit>;
+  /** Makes the whole model with the same settings, from every document. */
+  readonly refit: (corpus: Corpus) => Promise<Fit>;
   /** What to assume when no documents can be held out. */
   readonly calibration: Calibration;
 }

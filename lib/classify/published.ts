@@ -20,22 +20,28 @@ export function publishedTrainer<Weights>(
   learn: Learn<Weights>,
   sharpness: number,
 ): Trainer {
+  const fit = async (corpus: Corpus, context: TrainingContext): Promise<Fit<Weights>> => {
+    const lexicon = new Lexicon(context.analyzer);
+    lexicon.addTexts(corpus.texts);
+    const associations = context.associations && adoptAssociations(context.associations, lexicon)();
+    const counted = lexicon.finish();
+    const frequencies = documentFrequencies(counted, corpus.texts);
+    const idf = Float32Array.from(frequencies, (frequency) =>
+      Math.log(corpusSize(corpus) / Math.max(1, frequency)),
+    );
+    const vocabulary = { ...counted, weights: idf };
+    const weights = await learn(documentVectors(vocabulary, corpus.texts), corpus.labels, context);
+    return { method, vocabulary, emphasis: RAW_COUNTS, associations, weights };
+  };
+
   return async (splits, context) => {
-    const refit = async (corpus: Corpus): Promise<Fit<Weights>> => {
-      const lexicon = new Lexicon(context.analyzer);
-      lexicon.addTexts(corpus.texts);
-      const associations = context.associations && adoptAssociations(context.associations, lexicon)();
-      const counted = lexicon.finish();
-      const frequencies = documentFrequencies(counted, corpus.texts);
-      const idf = Float32Array.from(frequencies, (frequency) =>
-        Math.log(corpusSize(corpus) / Math.max(1, frequency)),
-      );
-      const vocabulary = { ...counted, weights: idf };
-      const weights = await learn(documentVectors(vocabulary, corpus.texts), corpus.labels, context);
-      return { method, vocabulary, emphasis: RAW_COUNTS, associations, weights };
-    };
     const fits: Fit[] = [];
-    for (const { training } of splits) fits.push(await refit(training));
-    return { fits, refit, calibration: { sharpness, threshold: 0, confidence: [1, 0, -0.5] } };
+    for (const { training } of splits) fits.push(await fit(training, context));
+    const whole = splits[0]?.isWhole ? fits[0] : undefined;
+    return {
+      fits,
+      refit: async (corpus) => whole ?? fit(corpus, context),
+      calibration: { sharpness, threshold: 0, confidence: [1, 0, -0.5] },
+    };
   };
 }

@@ -33,3 +33,7 @@ export function splitCorpus(corpus: Corpus): Split[] {
     }))
     .filter(({ training, heldOut }) => corpusSize(training) > 0 && corpusSize(heldOut) > 0);
 }
+
+export function heldOutCount(splits: readonly Split[]): number {
+  return splits.reduce((sum, { heldOut }) => sum + corpusSize(heldOut), 0);
+}

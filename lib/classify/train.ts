@@ -1,10 +1,9 @@
 import { type ExpansionSettings, NO_EXPANSION } from "../associations/expansion.js";
-import { calibrate, type Outcome, type Trial } from "./calibrate.js";
-import { Classifier } from "./classifier.js";
-import { type Corpus, corpusSize } from "./corpus.js";
+import { calibrate, type Outcome, type Trial, withTrials } from "./calibrate.js";
+import type { Corpus } from "./corpus.js";
 import type { Calibration } from "./decoder.js";
-import type { ClassifierData, MethodName, TrainingContext } from "./method.js";
-import { splitCorpus } from "./splits.js";
+import type { ClassifierData, MethodName, TrainingContext, Tuned } from "./method.js";
+import { heldOutCount, splitCorpus } from "./splits.js";
 import { TRAINERS } from "./trainers.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
@@ -24,31 +23,39 @@ export async function trainClassifier(
   validation: Corpus | undefined,
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const splits = validation ? [{ training: corpus, heldOut: validation }] : splitCorpus(corpus);
+  const { refit, expansion, calibration, heldOut } = await tune(method, corpus, validation, context);
+  return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
+}
+
+type Tuning = Pick<Tuned, "refit"> &
+  Pick<ClassifierData, "expansion" | "calibration"> &
+  Pick<TrainedClassifier, "heldOut">;
+
+/** A function of its own, so that the trial models are garbage by the time that the real one is trained. */
+async function tune(
+  method: MethodName,
+  corpus: Corpus,
+  validation: Corpus | undefined,
+  context: TrainingContext,
+): Promise<Tuning> {
+  const splits = validation
+    ? [{ training: corpus, heldOut: validation, isWhole: true }]
+    : splitCorpus(corpus);
   const { fits, refit, calibration } = await TRAINERS[method](splits, context);
-  if (splits.length === 0)
-    return { data: { ...(await refit(corpus)), expansion: NO_EXPANSION, calibration } };
+  if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration };
 
   context.onProgress("calibrating");
-  const trials = splits.map(({ heldOut }, i) => ({
-    classifier: new Classifier(
-      { ...fits[i], expansion: NO_EXPANSION, calibration },
-      context.taxonomy,
-      context.engine,
-    ),
-    heldOut,
-  }));
-  const without = calibrate(trials, NO_EXPANSION, calibration);
-  const best = context.associations
-    ? chooseAlpha(trials, without, calibration)
-    : { ...without, expansion: NO_EXPANSION };
-  for (const { classifier } of trials) classifier.close();
-
-  const fit = validation ? fits[0] : await refit(corpus);
-  const documents = splits.reduce((sum, { heldOut }) => sum + corpusSize(heldOut), 0);
+  const best = withTrials(fits, splits, calibration, context, (trials) => {
+    const without = calibrate(trials, NO_EXPANSION, calibration);
+    const chosen = context.associations && chooseAlpha(trials, without, calibration);
+    return { expansion: NO_EXPANSION, ...without, ...chosen, hFWithoutExpansion: without.hF };
+  });
+  const { hF, hFWithoutExpansion } = best;
   return {
-    data: { ...fit, expansion: best.expansion, calibration: best.calibration },
-    heldOut: { documents, hF: best.hF, hFWithoutExpansion: without.hF },
+    refit,
+    expansion: best.expansion,
+    calibration: best.calibration,
+    heldOut: { documents: heldOutCount(splits), hF, hFWithoutExpansion },
   };
 }
 

@@ -9,20 +9,23 @@ import type { Fit, TrainingContext } from "../method.js";
 import { type Blend, constantOpinions, denseOpinions } from "./blend.js";
 import type { Experts } from "./experts.js";
 import { FOLD_ROWS, foldExpansions } from "./fold.js";
-import type { AutoWeights, Shortlist } from "./scorer.js";
+import type { AutoWeights } from "./scorer.js";
+import { BROAD_SHORTLIST } from "./shortlist.js";
 
-/** Folds the blended experts into one matrix, and one vector and bias for each category. */
+/**
+ * Folds the blended experts into one matrix, and one vector and bias for each category. A model that is `only`
+ * for some documents gets just the rows that they and their expansions read.
+ */
 export async function assemble(
   experts: Experts,
   blend: Blend,
-  shortlist: Shortlist,
   context: TrainingContext,
+  only?: SparseMatrix,
 ): Promise<Fit<AutoWeights>> {
   const { features, columns, vocabulary, svmWeights, centroids } = experts;
   const { parts, associations, folded, bigramStart } = features;
   // The extra column stays empty, for a category whose group is itself or is already counted.
   const columnCount = columns.count + 1;
-
   const terms = termCount(vocabulary);
   const hearsay = { from: vocabulary.subwords?.trainedTerms ?? terms, to: terms };
   const input = {
@@ -33,6 +36,7 @@ export async function assemble(
     centroidFactor: blend.centroid,
     columnCount,
     hearsay,
+    wanted: only && rowsReadBy(only, associations),
   };
   const rows = stack(
     await context.workers.overSlices(FOLD_ROWS, input, rowCount(parts), (done) =>
@@ -49,8 +53,15 @@ export async function assemble(
     vocabulary,
     emphasis: experts.emphasis,
     associations,
-    weights: { nodes: columns.nodes, index, folded, shortlist },
+    weights: { nodes: columns.nodes, index, folded, shortlist: BROAD_SHORTLIST },
   };
+}
+
+function rowsReadBy(documents: SparseMatrix, associations: SparseMatrix | undefined): Uint8Array {
+  const isRead = sharedArray(Uint8Array, documents.columnCount);
+  for (const row of documents.columns) isRead[row] = 1;
+  for (const term of associations?.columns ?? []) isRead[term] = 1;
+  return isRead;
 }
 
 function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix {

@@ -2,8 +2,7 @@ import { Accumulator } from "../../engine/accumulator.js";
 import { rowCount, type SparseMatrix } from "../../engine/matrix.js";
 import { addVector, dotVector, norm, type Vectors } from "../../engine/vectors.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
-import { documentVectors } from "../../text/document-vectors.js";
-import { type Corpus, labelsOf } from "../corpus.js";
+import { labelsOf } from "../corpus.js";
 import { type Choice, fitLogit } from "../logit.js";
 import type { Experts } from "./experts.js";
 
@@ -101,12 +100,11 @@ export function constantOpinions(
 export function gatherOpinions(
   experts: Experts,
   taxonomy: Taxonomy,
-  heldOut: Corpus,
-  candidatesOf: (documents: SparseMatrix) => SparseMatrix,
+  documents: SparseMatrix,
+  labels: SparseMatrix,
+  candidates: SparseMatrix,
 ): Choice[] {
   const { features, columns, svmWeights, centroids } = experts;
-  const documents = documentVectors(experts.vocabulary, heldOut.texts, experts.emphasis);
-  const candidates = candidatesOf(documents);
   const parts = new Accumulator(features.parts.columnCount);
   const margins = new Float32Array(columns.count);
   const cosines = new Float32Array(columns.count);
@@ -114,7 +112,7 @@ export function gatherOpinions(
   const choices: Choice[] = [];
   for (let document = 0; document < rowCount(documents); document++) {
     const options = labelsOf(candidates, document);
-    const truth = labelsOf(heldOut.labels, document);
+    const truth = labelsOf(labels, document);
     const right = options.findIndex((column) => truth.includes(columns.nodes[column]));
     if (right < 0) continue;
 

@@ -1,5 +1,5 @@
 import { range, sharedArray, sharedCopy } from "../../arrays.js";
-import type { SparseMatrix } from "../../engine/matrix.js";
+import { MatrixBuilder, rowCount, type SparseMatrix } from "../../engine/matrix.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 
 /**
@@ -80,4 +80,24 @@ function groupHeads(
     else heads[node] = isLeftover ? parent : node;
   }
   return heads;
+}
+
+/** Turns rows of competing columns into rows of those and their groups. */
+export function withGroups(matrix: SparseMatrix, { groups, count }: Columns): SparseMatrix {
+  const builder = new MatrixBuilder();
+  const lastRow = new Int32Array(count).fill(-1);
+  for (let row = 0; row < rowCount(matrix); row++) {
+    const add = (column: number): void => {
+      if (lastRow[column] !== row) builder.add(column, 1);
+      lastRow[column] = row;
+    };
+    for (let at = matrix.offsets[row]; at < matrix.offsets[row + 1]; at++) {
+      const column = matrix.columns[at];
+      add(column);
+      add(groups[2 * column]);
+      add(groups[2 * column + 1]);
+    }
+    builder.endRow();
+  }
+  return builder.finish(count);
 }

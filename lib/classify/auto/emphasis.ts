@@ -1,7 +1,6 @@
 import { range } from "../../arrays.js";
 import type { EngineOptions } from "../../engine/choose.js";
 import { optionsOf } from "../../engine/choose.js";
-import { cosineIndex } from "../../engine/cosine-index.js";
 import { rowCount, type SparseMatrix, transpose } from "../../engine/matrix.js";
 import { HierarchicalScore, truthOfNodes } from "../../taxonomy/metrics.js";
 import { ROOT, Taxonomy, type TaxonomyData } from "../../taxonomy/taxonomy.js";
@@ -11,7 +10,7 @@ import type { Emphasis } from "../../text/vectorizer.js";
 import type { Vocabulary } from "../../text/vocabulary.js";
 import type { Task } from "../../workers.js";
 import { centroids } from "../centroid/centroids.js";
-import { type Corpus, labelsOf } from "../corpus.js";
+import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../corpus.js";
 import type { TrainingContext } from "../method.js";
 import type { Examples } from "./examples.js";
 import { weighRows } from "./features.js";
@@ -28,6 +27,7 @@ const ALTERNATIVES: readonly (readonly [keyof Emphasis, readonly number[]])[] = 
 ];
 /** A change must gain this much hF, and more on few documents, or it may be luck. */
 const LEAST_GAIN = 0.001;
+const MOST_EXAMPLES = 100_000;
 
 interface EmphasisInput {
   readonly engine: EngineOptions;
@@ -51,9 +51,9 @@ export function judgeEmphasis({
   emphasis,
   ...rest
 }: EmphasisInput): number {
-  const index = cosineIndex(
-    centroids(documentVectors(vocabulary, texts, emphasis), members, range(nodes.length)),
-  );
+  const index = {
+    matrix: transpose(centroids(documentVectors(vocabulary, texts, emphasis), members, range(nodes.length))),
+  };
   const documents = documentVectors(vocabulary, heldOut.texts, emphasis);
   const best = nearestColumns({ engine, index, documents, top: 1, from: 0, to: rowCount(documents) });
   const taxonomy = new Taxonomy(rest.taxonomy);
@@ -75,10 +75,20 @@ const JUDGE_EMPHASIS: Task<EmphasisInput, number> = {
 
 /** Tries each alternative on its own, and keeps the best value of each setting. */
 export async function chooseEmphasis(
-  { texts, labels, columns, features }: Examples,
+  examples: Examples,
   heldOut: Corpus,
   context: TrainingContext,
 ): Promise<Emphasis> {
+  context.onProgress("weighing fields");
+  const { columns, features } = examples;
+  const step = Math.ceil(corpusSize(examples) / MOST_EXAMPLES);
+  const { texts, labels } =
+    step === 1
+      ? examples
+      : selectDocuments(
+          examples,
+          range(corpusSize(examples)).filter((example) => example % step === 0),
+        );
   const input = {
     engine: optionsOf(context.engine),
     taxonomy: context.taxonomy.data,

@@ -1,4 +1,4 @@
-import { MatrixBuilder, rowCount, type SparseMatrix } from "../../engine/matrix.js";
+import type { SparseMatrix } from "../../engine/matrix.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { concatTexts, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Corpus, corpusSize, labelMatrix, labelsOf } from "../corpus.js";
@@ -18,6 +18,7 @@ export interface Examples {
 
 export function prepareExamples(corpus: Corpus, context: TrainingContext): Examples {
   const { taxonomy } = context;
+  context.onProgress("finding features");
   const nodes = competingNodes(taxonomy, corpus.labels);
   const labelled = new Set(corpus.labels.columns);
   const names = Array.from(nodes, (node) => nameText(taxonomy, node, labelled.has(node)));
@@ -43,24 +44,4 @@ function nameText(taxonomy: Taxonomy, node: number, hasDocuments: boolean): stri
   const lineage = hasDocuments ? [node] : taxonomy.lineage(node).reverse();
   const [title, ...ancestors] = lineage.map((node) => taxonomy.name(node));
   return joinFields({ title, description: ancestors.join(", ") });
-}
-
-/** Turns rows of competing columns into rows of those and their groups. */
-export function withGroups(matrix: SparseMatrix, { groups, count }: Columns): SparseMatrix {
-  const builder = new MatrixBuilder();
-  const lastRow = new Int32Array(count).fill(-1);
-  for (let row = 0; row < rowCount(matrix); row++) {
-    const add = (column: number): void => {
-      if (lastRow[column] !== row) builder.add(column, 1);
-      lastRow[column] = row;
-    };
-    for (let at = matrix.offsets[row]; at < matrix.offsets[row + 1]; at++) {
-      const column = matrix.columns[at];
-      add(column);
-      add(groups[2 * column]);
-      add(groups[2 * column + 1]);
-    }
-    builder.endRow();
-  }
-  return builder.finish(count);
 }

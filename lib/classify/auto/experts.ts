@@ -1,22 +1,20 @@
 import { range, sharedArray, sharedCopy } from "../../arrays.js";
 import { keepLargest } from "../../engine/accumulator.js";
-import { optionsOf } from "../../engine/choose.js";
 import type { Index } from "../../engine/engine.js";
 import { MatrixBuilder, rowLength, type SparseMatrix, transpose } from "../../engine/matrix.js";
 import { pack } from "../../engine/packed-matrix.js";
-import { createVectors, paddedDimensions, type Vectors } from "../../engine/vectors.js";
-import { Random } from "../../random.js";
+import { paddedDimensions, type Vectors } from "../../engine/vectors.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 import { documentVectors } from "../../text/document-vectors.js";
 import type { Emphasis } from "../../text/vectorizer.js";
 import type { Vocabulary } from "../../text/vocabulary.js";
 import { centroids } from "../centroid/centroids.js";
 import type { TrainingContext } from "../method.js";
-import type { Columns } from "./columns.js";
-import { type Examples, withGroups } from "./examples.js";
+import { type Columns, withGroups } from "./columns.js";
+import type { Examples } from "./examples.js";
 import { type Features, weighRows } from "./features.js";
-import { NEAREST_COLUMNS } from "./rivals.js";
-import { TRAIN_COLUMNS } from "./svms.js";
+import { findRivals } from "./rivals.js";
+import { type Svms, trainSvms } from "./svms.js";
 import { mixVectors } from "./term-vectors.js";
 
 /** The settings that training depends on. */
@@ -28,15 +26,11 @@ export interface Recipe {
 }
 
 /** Several linear opinions of each column, trained apart. A blend of them is the model. */
-export interface Experts {
+export interface Experts extends Svms {
   readonly features: Features;
   readonly columns: Columns;
   readonly vocabulary: Vocabulary;
   readonly emphasis: Emphasis;
-  /** Row × column. */
-  readonly svmWeights: SparseMatrix;
-  readonly svmVectors: Vectors;
-  readonly svmBiases: Float32Array;
   /** Row × competing column. */
   readonly centroids: SparseMatrix;
   /** The mean word vector of each competing column's examples, and of each node's whole branch. */
@@ -47,85 +41,43 @@ export interface Experts {
 }
 
 /** A term that more categories than this use tells little about the rest. */
-export const MOST_CENTROID_POSTINGS = 256;
-/** Each example is a rival of the categories nearest to it, which keeps training linear in the corpus. */
-const MOST_RIVALS = 40;
-const FEWEST_RIVALS = 10;
-/** A large corpus has fewer for each example, to keep the entries of all rivals within this. */
-const RIVAL_BUDGET = 15_000_000;
+const MOST_CENTROID_POSTINGS = 256;
 
 export async function trainExperts(
-  examples: Examples,
+  { texts, labels, columns, features }: Examples,
   { emphasis, idfPower, cost }: Recipe,
   context: TrainingContext,
 ): Promise<Experts> {
-  const { texts, labels, columns, features } = examples;
   const { parts, dimensions, rowVectors } = features;
-  const { workers, onProgress } = context;
   const competing = columns.nodes.length;
-
-  onProgress("finding rivals");
+  context.onProgress("finding centroids");
   const vocabulary = weighRows(features, idfPower);
   const documents = documentVectors(vocabulary, texts, emphasis);
   const embeddings = mixVectors(documents, rowVectors, dimensions);
   const members = transpose(withGroups(labels, columns));
-  const centroidRows = keepLargest(
-    transpose(centroids(documents, members, range(competing))),
-    MOST_CENTROID_POSTINGS,
-  );
+  const centroidRows = centroidsByRow(documents, members, competing);
   const meanVectors = mixVectors(members, embeddings, dimensions, competing);
-  const top = Math.max(
-    FEWEST_RIVALS,
-    Math.min(MOST_RIVALS, Math.round(RIVAL_BUDGET / documents.columns.length)),
-  );
-  const search = {
-    engine: optionsOf(context.engine),
-    index: centroidIndex(centroidRows, meanVectors, features),
+  const rivals = await findRivals(
     documents,
-    top,
-  };
-  const nearest = await workers.overSlices(NEAREST_COLUMNS, search, texts.ends.length);
-  const rivals = transpose(...nearest.map((part) => withGroups(part, columns)));
-
-  // Shuffled, so that the few large columns do not fall to one thread.
-  const order = new Random(0).shuffle(sharedCopy(Uint32Array.from(range(columns.count))));
-  const vectors = createVectors(columns.count, paddedDimensions(dimensions));
-  const biases = sharedArray(Float32Array, columns.count);
-  const squares = sharedArray(Float32Array, texts.ends.length);
-  const input = {
-    documents,
-    parts,
-    dimensions,
-    embeddings,
-    members,
-    rivals,
-    order,
-    cost,
-    squares,
-    vectors,
-    biases,
-  };
-  const svmWeights = transpose(
-    ...(await workers.overSlices(TRAIN_COLUMNS, input, columns.count, (done) =>
-      onProgress("training", done),
-    )),
+    centroidIndex(centroidRows, meanVectors, features),
+    columns,
+    context,
   );
-  for (let at = 0; at < svmWeights.columns.length; at++)
-    svmWeights.columns[at] = order[svmWeights.columns[at]];
-
   return {
     features,
     columns,
     vocabulary,
     emphasis,
-    svmWeights,
-    svmVectors: vectors,
-    svmBiases: biases,
+    ...(await trainSvms({ documents, parts, dimensions, embeddings, members, rivals, cost }, context)),
     centroids: centroidRows,
     meanVectors,
     branchVectors: mixVectors(transpose(ancestry(context.taxonomy, columns.nodes)), meanVectors, dimensions),
     logSizes: Float32Array.from(columns.nodes, (_, column) => Math.log(rowLength(members, column))),
   };
+}
+
+function centroidsByRow(documents: SparseMatrix, members: SparseMatrix, competing: number): SparseMatrix {
+  return keepLargest(transpose(centroids(documents, members, range(competing))), MOST_CENTROID_POSTINGS);
 }
 
 /** Ranks the competing columns by their sparse and dense centroids alone. */

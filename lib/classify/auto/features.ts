@@ -4,6 +4,7 @@ import { adoptAssociations } from "../../associations/pmi.js";
 import { MatrixBuilder, rowLength, type SparseMatrix } from "../../engine/matrix.js";
 import type { Vectors } from "../../engine/vectors.js";
 import { packBigrams } from "../../text/bigrams.js";
+import { commonPairs } from "../../text/common-pairs.js";
 import { documentFrequencies } from "../../text/document-vectors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { Lexicon } from "../../text/lexicon.js";
@@ -11,7 +12,7 @@ import { ABSENT, PairTable } from "../../text/pair-table.js";
 import { fewStopWords } from "../../text/stop-words.js";
 import { forEachGram, forEachSlip, SHORTEST_CORRECTED } from "../../text/subwords.js";
 import type { TextBatch } from "../../text/text-batch.js";
-import { createTokenizer, type Vocabulary } from "../../text/vocabulary.js";
+import type { Vocabulary } from "../../text/vocabulary.js";
 import type { TrainingContext } from "../method.js";
 import { adoptVectors } from "./term-vectors.js";
 
@@ -93,29 +94,11 @@ function addFoldedRows(associations: SparseMatrix, frequencies: number[]): Folde
 }
 
 function addBigrams(terms: Vocabulary, texts: TextBatch, frequencies: number[]): PairTable {
-  const tokenizer = createTokenizer(terms);
-  const counts = new PairTable();
-  for (let text = 0; text < texts.ends.length; text++) {
-    const count = tokenizer.scan(texts, text);
-    for (let i = 1; i < count; i++) {
-      const first = tokenizer.tokens[i - 1];
-      const second = tokenizer.tokens[i];
-      if (first < 0 || second < 0 || Math.min(frequencies[first], frequencies[second]) < LEAST_FREQUENCY)
-        continue;
-      counts.set(first, second, Math.max(0, counts.get(first, second)) + 1);
-    }
-  }
   // In a large corpus, pairs meet twice by chance.
   const least = LEAST_FREQUENCY + Math.floor(texts.ends.length / 200_000);
-  let kept = 0;
-  counts.forEach((_, __, count) => {
-    kept += +(count >= least);
-  });
-  // Sized first: filling a growing table in the order of another's slots would take quadratic time.
-  const rows = PairTable.withRoom(kept);
-  counts.forEach((first, second, count) => {
-    if (count >= least) rows.set(first, second, frequencies.push(count) - 1);
-  });
+  const rows = new PairTable();
+  for (const [first, second, count] of commonPairs(terms, texts, least))
+    rows.set(first, second, frequencies.push(count) - 1);
   return rows;
 }
 

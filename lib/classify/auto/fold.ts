@@ -58,6 +58,8 @@ interface FoldInput {
   readonly columnCount: number;
   /** The rows of the terms that no training document holds. */
   readonly hearsay: Slice;
+  /** If given, rows with a 0 here are left empty. */
+  readonly wanted?: Uint8Array;
 }
 
 /** Each row's final weights: those of its parts in the SVMs, and its own in the centroids. */
@@ -66,6 +68,10 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
   const sum = new Accumulator(columnCount);
   const builder = new MatrixBuilder();
   for (let row = input.from; row < input.to; row++) {
+    if (input.wanted?.[row] === 0) {
+      builder.endRow();
+      continue;
+    }
     for (let at = parts.offsets[row]; at < parts.offsets[row + 1]; at++)
       sum.addRow(svmWeights, parts.columns[at], parts.values[at]);
     for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];

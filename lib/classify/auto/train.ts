@@ -1,12 +1,12 @@
 import { NO_EXPANSION } from "../../associations/expansion.js";
 import { optionsOf } from "../../engine/choose.js";
-import { rowCount } from "../../engine/matrix.js";
-import { calibrate } from "../calibrate.js";
-import { Classifier } from "../classifier.js";
-import { type Corpus, corpusSize } from "../corpus.js";
+import { rowCount, type SparseMatrix } from "../../engine/matrix.js";
+import { documentVectors } from "../../text/document-vectors.js";
+import { calibrate, type Outcome, withTrials } from "../calibrate.js";
 import type { Calibration } from "../decoder.js";
 import type { Choice } from "../logit.js";
-import type { Fit, Split, Trainer, TrainingContext } from "../method.js";
+import type { Fit, Split, Trainer, TrainingContext, Tuned } from "../method.js";
+import { heldOutCount } from "../splits.js";
 import { assemble } from "./assemble.js";
 import { type Blend, fitBlend, gatherOpinions, PRIOR_BLEND } from "./blend.js";
 import { chooseEmphasis, DEFAULT_EMPHASIS } from "./emphasis.js";
@@ -14,7 +14,7 @@ import { type Examples, prepareExamples } from "./examples.js";
 import { type Experts, type Recipe, trainExperts } from "./experts.js";
 import { nearestColumns } from "./rivals.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
-import { BROAD_SHORTLIST, chooseShortlist, EVERY_CATEGORY } from "./shortlist.js";
+import { chooseShortlist, EVERY_CATEGORY, withShortlist } from "./shortlist.js";
 
 /** Noisy web text wants rare words stressed and a soft margin; clean, terse text wants the opposite. */
 const STYLES = [
@@ -29,63 +29,69 @@ const FEWEST_TO_COMPARE = 500;
 const CANDIDATES = 24;
 const PRIOR_CALIBRATION: Calibration = { sharpness: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
 
-interface Attempt {
+/** What tuning decides. */
+interface Plan {
   readonly recipe: Recipe;
   readonly blend: Blend;
+  readonly shortlist: Shortlist;
+}
+
+interface Attempt extends Omit<Plan, "shortlist">, Outcome {
+  readonly experts: Experts[];
   readonly fits: Fit<AutoWeights>[];
-  readonly calibration: Calibration;
-  readonly hF: number;
 }
 
 /** Chooses, in this order: the emphasis, the style, the blend of the experts, and the shortlist. */
 export const trainAuto: Trainer = async (splits, context) => {
-  const refitWith = (recipe: Recipe, blend: Blend, shortlist: Shortlist) => async (corpus: Corpus) => {
-    context.onProgress("finding features");
-    return assemble(
-      await trainExperts(prepareExamples(corpus, context), recipe, context),
-      blend,
-      shortlist,
-      context,
-    );
-  };
   if (splits.length === 0) {
-    return {
-      fits: [],
-      refit: refitWith({ emphasis: DEFAULT_EMPHASIS, ...MIDDLE_STYLE }, PRIOR_BLEND, EVERY_CATEGORY),
-      calibration: PRIOR_CALIBRATION,
+    const plan = {
+      recipe: { emphasis: DEFAULT_EMPHASIS, ...MIDDLE_STYLE },
+      blend: PRIOR_BLEND,
+      shortlist: EVERY_CATEGORY,
     };
+    return { fits: [], refit: refitter(plan, context), calibration: PRIOR_CALIBRATION };
   }
 
-  context.onProgress("finding features");
   const examples = splits.map(({ training }) => prepareExamples(training, context));
-  context.onProgress("weighing fields");
   const emphasis = await chooseEmphasis(examples[0], splits[0].heldOut, context);
   const attempts: Attempt[] = [];
   for (const style of stylesFor(splits))
     attempts.push(await attempt({ emphasis, ...style }, examples, splits, context));
-  const { recipe, blend, fits, calibration } = attempts.reduce((best, other) =>
+  const { recipe, blend, experts, fits, calibration } = attempts.reduce((best, other) =>
     other.hF > best.hF ? other : best,
   );
   if (process.env.DEBUG)
     console.error(
       JSON.stringify(
-        attempts.map(({ fits, ...rest }) => rest),
+        attempts.map(({ recipe, blend, hF }) => ({ recipe, blend, hF })),
         (_, v) => (typeof v === "number" ? +v.toFixed(4) : v),
       ),
     );
 
-  const shortlist = chooseShortlist(fits[0], splits[0].heldOut.texts, calibration, context);
+  const shortlist = chooseShortlist(fits, splits, calibration, context);
   return {
-    fits: fits.map((fit) => ({ ...fit, weights: { ...fit.weights, shortlist } })),
-    refit: refitWith(recipe, blend, shortlist),
+    fits: fits.map((fit) => withShortlist(fit, shortlist)),
+    refit: refitter({ recipe, blend, shortlist }, context, splits[0].isWhole ? experts[0] : undefined),
     calibration: PRIOR_CALIBRATION,
   };
 };
 
+function refitter(
+  { recipe, blend, shortlist }: Plan,
+  context: TrainingContext,
+  trained?: Experts,
+): Tuned["refit"] {
+  return async (corpus) => {
+    const experts = trained ?? (await trainExperts(prepareExamples(corpus, context), recipe, context));
+    return withShortlist(await assemble(experts, blend, context), shortlist);
+  };
+}
+
 function stylesFor(splits: readonly Split[]): typeof STYLES {
   const bytes = splits.reduce((sum, { training }) => sum + training.texts.bytes.length, 0);
-  const heldOut = splits.reduce((sum, split) => sum + corpusSize(split.heldOut), 0);
-  return bytes <= MOST_BYTES_TO_COMPARE && heldOut >= FEWEST_TO_COMPARE ? STYLES : [MIDDLE_STYLE];
+  return bytes <= MOST_BYTES_TO_COMPARE && heldOutCount(splits) >= FEWEST_TO_COMPARE
+    ? STYLES
+    : [MIDDLE_STYLE];
 }
 
 async function attempt(
@@ -94,39 +100,32 @@ async function attempt(
   splits: readonly Split[],
   context: TrainingContext,
 ): Promise<Attempt> {
-  const { taxonomy, engine } = context;
   const experts: Experts[] = [];
-  let choices: Choice[] = [];
-  for (const [i, { heldOut }] of splits.entries()) {
+  const heldOut: SparseMatrix[] = [];
+  const choices: Choice[][] = [];
+  for (const [i, split] of splits.entries()) {
     experts.push(await trainExperts(examples[i], recipe, context));
-    const { index } = (await assemble(experts[i], PRIOR_BLEND, BROAD_SHORTLIST, context)).weights;
+    const documents = documentVectors(experts[i].vocabulary, split.heldOut.texts, recipe.emphasis);
+    const { index } = (await assemble(experts[i], PRIOR_BLEND, context, documents)).weights;
     context.onProgress("blending");
-    choices = choices.concat(
-      gatherOpinions(experts[i], taxonomy, heldOut, (documents) =>
-        nearestColumns({
-          engine: optionsOf(engine),
-          index,
-          documents,
-          top: CANDIDATES,
-          from: 0,
-          to: rowCount(documents),
-        }),
-      ),
-    );
+    const candidates = nearestColumns({
+      engine: optionsOf(context.engine),
+      index,
+      documents,
+      top: CANDIDATES,
+      from: 0,
+      to: rowCount(documents),
+    });
+    choices.push(gatherOpinions(experts[i], context.taxonomy, documents, split.heldOut.labels, candidates));
+    heldOut.push(documents);
   }
 
-  const blend = fitBlend(choices);
+  const blend = fitBlend(choices.flat());
   const fits: Fit<AutoWeights>[] = [];
-  for (const each of experts) fits.push(await assemble(each, blend, BROAD_SHORTLIST, context));
-  const trials = splits.map(({ heldOut }, i) => ({
-    classifier: new Classifier(
-      { ...fits[i], expansion: NO_EXPANSION, calibration: PRIOR_CALIBRATION },
-      taxonomy,
-      engine,
-    ),
-    heldOut,
-  }));
-  const { calibration, hF } = calibrate(trials, NO_EXPANSION, PRIOR_CALIBRATION);
-  for (const { classifier } of trials) classifier.close();
-  return { recipe, blend, fits, calibration, hF };
+  for (const [i, documents] of heldOut.entries())
+    fits.push(await assemble(experts[i], blend, context, documents));
+  const outcome = withTrials(fits, splits, PRIOR_CALIBRATION, context, (trials) =>
+    calibrate(trials, NO_EXPANSION, PRIOR_CALIBRATION),
+  );
+  return { recipe, blend, experts, fits, ...outcome };
 }

@@ -1,0 +1,35 @@
+import { ABSENT, hashPair, PairTable } from "./pair-table.js";
+import type { TextBatch } from "./text-batch.js";
+import { createTokenizer, type Vocabulary } from "./vocabulary.js";
+
+/** The pairs of neighbouring terms that occur at least `least` times, with their counts, commonest first. */
+export function commonPairs(
+  vocabulary: Vocabulary,
+  texts: TextBatch,
+  least: number,
+): [number, number, number][] {
+  const tokenizer = createTokenizer(vocabulary);
+  const forEachPair = (visit: (first: number, second: number) => void): void => {
+    for (let text = 0; text < texts.ends.length; text++) {
+      const count = tokenizer.scan(texts, text);
+      const { tokens } = tokenizer;
+      for (let i = 1; i < count; i++)
+        if (tokens[i - 1] >= 0 && tokens[i] >= 0) visit(tokens[i - 1], tokens[i]);
+    }
+  };
+
+  // Most pairs are rare. Counters that pairs share by their hash rule those out in a byte each.
+  const shift = Math.min(24, Math.clz32(texts.bytes.length) + 1);
+  const bounds = new Uint8ClampedArray(2 ** (32 - shift));
+  forEachPair((first, second) => bounds[hashPair(first, second) >>> shift]++);
+
+  const places = new PairTable();
+  const pairs: [number, number, number][] = [];
+  forEachPair((first, second) => {
+    if (bounds[hashPair(first, second) >>> shift] < least) return;
+    const place = places.get(first, second);
+    if (place === ABSENT) places.set(first, second, pairs.push([first, second, 1]) - 1);
+    else pairs[place][2]++;
+  });
+  return pairs.filter((pair) => pair[2] >= least).sort((left, right) => right[2] - left[2]);
+}
