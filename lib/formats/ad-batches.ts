@@ -1,9 +1,11 @@
 import { textAt, textStart } from "../text/text-batch.js";
 import { fillPlaceholders, findMarkup } from "./ad-markup.js";
-import { readAdTable } from "./ad-table.js";
+import { type AdRows, readAdTable } from "./ad-table.js";
 import type { AdBatch, AdOptions } from "./ads.js";
+import { CsvCopier } from "./csv-copier.js";
 import { encode } from "./encoding.js";
 import { type Input, quote } from "./input.js";
+import { JsonCopier } from "./json-copier.js";
 import { concatenate, findLineEnds } from "./lines.js";
 import { type CopiedRows, RowCopier } from "./row-copier.js";
 import { idIn } from "./rows.js";
@@ -21,10 +23,18 @@ let html: typeof import("./html.js") | undefined;
 export async function* readAdBatches(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
   let draft = new Draft();
   let kept: string[] | undefined;
+  /** The last rows that were parsed, if those like them can be copied. */
+  let model: AdRows | undefined;
   let copier: RowCopier | undefined;
   let copied: CopiedRows | undefined;
-  const shortcut = (lines: Buffer, separator: string) => {
-    copied = copier?.copy(lines, separator);
+  const shortcut = (lines: Buffer, separator?: string) => {
+    if (!model) return false;
+    const { header, columns } = model;
+    copier ??=
+      separator === undefined
+        ? new JsonCopier(header, columns)
+        : new CsvCopier(header.length, columns, separator);
+    copied = copier.copy(lines);
     return copied !== undefined;
   };
 
@@ -34,8 +44,8 @@ export async function* readAdBatches(input: Input, options: AdOptions): AsyncGen
     copied = undefined;
     if (rows.length > 0) {
       if (options.keepColumns) kept ??= [...header];
-      else if (block.allowsShortcut && RowCopier.canCopy(columns))
-        copier ??= new RowCopier(header.length, columns);
+      if (header !== model?.header) copier = undefined;
+      model = !kept && block.allowsShortcut && RowCopier.canCopy(columns) ? block : undefined;
       // The output's header is written with the first batch, and cannot grow.
       for (const name of header.slice(kept?.length ?? header.length)) {
         input.notice(`not keeping the field ${quote(name)}, which the first records lack`);

@@ -47,7 +47,7 @@ export async function* readAdTable(
       texts: block.rows.map((row) => textOf(row, text)),
       labels: labels && block.rows.map((row) => labelsOf(row, labels)),
       columns: text,
-      allowsShortcut: !labels && !totals.needsEveryRow,
+      allowsShortcut: !labels && (input.kind === "json" || !totals.needsEveryRow),
     };
   }
 }

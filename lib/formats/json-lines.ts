@@ -3,7 +3,7 @@ import { type Input, lineError } from "./input.js";
 import { FlatShape } from "./json-shape.js";
 import { piecesOf, readLineBlocks } from "./lines.js";
 import { RecordTable } from "./record-table.js";
-import type { RowBlock } from "./rows.js";
+import type { RowBlock, Shortcut } from "./rows.js";
 
 /** A string, to step over it, or a whole number too long for a double. */
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
@@ -21,13 +21,13 @@ export function isJsonLines({ name, head }: Input): boolean {
   return !/[[{,:]\s*$/.test(first);
 }
 
-export async function* readJsonLines(input: Input): AsyncGenerator<RowBlock> {
+export async function* readJsonLines(input: Input, shortcut?: Shortcut): AsyncGenerator<RowBlock> {
   const table = new RecordTable(input);
   let shape: FlatShape | undefined;
   let nextAttempt = 0;
   for await (const block of readLineBlocks(input)) {
     for (const { bytes, firstLine, hasMore } of piecesOf(block)) {
-      const text = decode(bytes);
+      const text = shortcut?.(bytes) ? "" : decode(bytes);
       for (let start = 0, line = firstLine; start < text.length; line++) {
         const row = shape?.match(text, start);
         if (shape && row) {

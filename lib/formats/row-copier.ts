@@ -1,12 +1,10 @@
 import { idIn, isEmptyCell, parseList } from "./rows.js";
 import type { Fields, TextColumns } from "./text-columns.js";
-import { mayBeLabel, mayStartLabel } from "./totals.js";
 
 const LF = 0x0a;
-const CR = 0x0d;
 const SPACE = 0x20;
-const QUOTE = 0x22;
 const FIELD_SEPARATOR = 0x1f;
+const BACKSLASH = 0x5c;
 const BACKTICK = 0x60;
 
 export interface CopiedRows {
@@ -17,33 +15,29 @@ export interface CopiedRows {
 }
 
 /**
- * Copies the text of ordinary CSV rows from bytes to bytes, as making a string of every cell would take half
+ * Copies the text of ordinary rows from bytes to bytes, as making a string of every cell would take half
  * as long as classifying the row. It declines lines in which anything is unusual, and so leaves every
  * judgment and every error to the parser.
  */
-export class RowCopier {
+export abstract class RowCopier {
   private readonly fields: Fields;
   private readonly id: number;
-  private readonly starts: Int32Array;
+  protected readonly starts: Int32Array;
   private readonly stops: Int32Array;
-  /** Whether a cell holds doubled quotes or line breaks. */
+  /** Whether a cell holds escapes or line breaks. */
   private readonly hasEscapes: Uint8Array;
   /** The lines, and behind them what is copied: `copyWithin` is the cheapest copy. */
-  private buffer = Buffer.alloc(0);
+  protected buffer = Buffer.alloc(0);
   private size = 0;
   /** The lines with a character for each byte, to search in. */
-  private text = "";
-  private separator = "";
-  private lineEnd = 0;
-  /** Remembered, so that no stretch is searched twice. It lies past the end if there is none. */
-  private nextSeparator = -1;
+  protected text = "";
 
   static canCopy({ choices, keywords }: TextColumns): boolean {
     return choices.length === 1 && keywords.length === 0;
   }
 
   constructor(
-    private readonly width: number,
+    protected readonly width: number,
     { choices, id }: TextColumns,
   ) {
     this.fields = choices[0];
@@ -53,13 +47,11 @@ export class RowCopier {
     this.hasEscapes = new Uint8Array(width);
   }
 
-  copy(lines: Buffer, separator: string): CopiedRows | undefined {
+  copy(lines: Buffer): CopiedRows | undefined {
     // A row gains two field separators at most, and has at least two bytes.
     if (this.buffer.length < lines.length * 3) this.buffer = Buffer.allocUnsafeSlow(lines.length * 4);
     this.size = lines.copy(this.buffer);
     this.text = lines.toString("latin1");
-    this.separator = separator;
-    this.nextSeparator = -1;
     const { title, description, url } = this.fields;
     const ends: number[] = [];
     const ids: (string | undefined)[] = [];
@@ -84,49 +76,11 @@ export class RowCopier {
   }
 
   /** Notes where the cells of the row at `start` lie. Returns where the next row starts, or -1 to decline. */
-  private findCells(start: number): number {
-    let at = start;
-    this.lineEnd = this.text.indexOf("\n", at);
-    for (let column = 0; column < this.width; column++) {
-      const end =
-        this.buffer[at] === QUOTE ? this.findQuotedCell(column, at) : this.findPlainCell(column, at);
-      if (column === this.width - 1 ? end !== this.lineEnd : this.text[end] !== this.separator) return -1;
-      const first = this.starts[column];
-      if (mayStartLabel(this.buffer[first], this.buffer[first + 1]) && mayBeLabel(this.cell(column)))
-        return -1;
-      at = end + 1;
-    }
-    return at;
-  }
+  protected abstract findCells(start: number): number;
 
-  /** Returns where the separator or line feed after the cell stands. */
-  private findPlainCell(column: number, start: number): number {
-    if (this.nextSeparator < start) {
-      const found = this.text.indexOf(this.separator, start);
-      this.nextSeparator = found < 0 ? this.text.length : found;
-    }
-    const end = Math.min(this.nextSeparator, this.lineEnd);
-    let stop = end;
-    while (end === this.lineEnd && stop > start && this.buffer[stop - 1] === CR) stop--;
-    this.note(column, start, stop, false);
-    return end;
-  }
+  protected abstract unescape(cell: string): string;
 
-  /** Returns where a separator or line feed should follow, or -1. */
-  private findQuotedCell(column: number, opening: number): number {
-    const { text, buffer } = this;
-    const firstQuote = text.indexOf('"', opening + 1);
-    let closing = firstQuote;
-    while (closing >= 0 && buffer[closing + 1] === QUOTE) closing = text.indexOf('"', closing + 2);
-    const spansLines = closing > this.lineEnd;
-    // Between tabs, such quotes may be strays.
-    if (closing < 0 || (spansLines && this.separator === "\t")) return -1;
-    if (spansLines) this.lineEnd = text.indexOf("\n", closing);
-    this.note(column, opening + 1, closing, spansLines || closing !== firstQuote);
-    return closing + 2 === this.lineEnd && buffer[closing + 1] === CR ? closing + 2 : closing + 1;
-  }
-
-  private note(column: number, start: number, stop: number, hasEscapes: boolean): void {
+  protected note(column: number, start: number, stop: number, hasEscapes: boolean): void {
     this.starts[column] = start;
     this.stops[column] = stop;
     this.hasEscapes[column] = hasEscapes ? 1 : 0;
@@ -149,8 +103,12 @@ export class RowCopier {
       const start = this.starts[column];
       const stop = this.stops[column];
       const first = buffer[start];
-      if (start === stop || ((first <= 0x2d || first === 0xc2) && isEmptyCell(this.cell(column)))) continue;
-      if (first === 0x5b && parseList(this.cell(column))) return false;
+      if (
+        start === stop ||
+        ((first <= 0x2d || first === 0xc2 || first === BACKSLASH) && isEmptyCell(this.cell(column)))
+      )
+        continue;
+      if ((first === 0x5b || first === BACKSLASH) && parseList(this.cell(column))) return false;
       if (this.size > fieldStart) buffer[this.size++] = SPACE;
       if (this.hasEscapes[column])
         this.size += buffer.write(this.cell(column).replaceAll("\n", " "), this.size);
@@ -162,12 +120,12 @@ export class RowCopier {
     return true;
   }
 
-  private cell(column: number): string {
+  protected cell(column: number): string {
     const start = this.starts[column];
     const stop = this.stops[column];
     let bits = 0;
     for (let at = start; at < stop; at++) bits |= this.buffer[at];
     const cell = bits < 0x80 ? this.text.slice(start, stop) : this.buffer.toString("utf8", start, stop);
-    return this.hasEscapes[column] ? cell.replaceAll('""', '"') : cell;
+    return this.hasEscapes[column] ? this.unescape(cell) : cell;
   }
 }

@@ -13,8 +13,8 @@ export interface RowBlock {
 /** Tells a header from the title rows above it: whether a reader knows this `columnKey`. */
 export type KnowsColumn = (key: string) => boolean;
 
-/** Is offered whole lines of CSV before they are parsed. If it takes them, an empty block stands for them. */
-export type Shortcut = (lines: Buffer, separator: string) => boolean;
+/** Is offered whole lines of CSV, or with no separator of JSON. If it takes them, an empty block follows. */
+export type Shortcut = (lines: Buffer, separator?: string) => boolean;
 
 /** A column's name without letter case, spacing, punctuation or Merchant Center's `g:`. */
 export function columnKey(name: string): string {

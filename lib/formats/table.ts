@@ -13,7 +13,7 @@ export async function* readRows(
 ): AsyncGenerator<RowBlock> {
   switch (input.kind) {
     case "json":
-      if (isJsonLines(input)) return yield* readJsonLines(input);
+      if (isJsonLines(input)) return yield* readJsonLines(input, shortcut);
       return yield* (await import("./json-document.js")).readJsonDocument(input);
     case "xml":
       return yield* (await import("./feed.js")).readFeed(input);

@@ -6,10 +6,10 @@ import { textAt } from "../../lib/text/text-batch.js";
 import { file } from "./helpers.js";
 
 /** Keeping columns turns the shortcut off. */
-async function outcome(text, size, keepColumns) {
+async function outcome(text, size, keepColumns, name = "a.csv") {
   const rows = [];
   try {
-    for await (const { texts, ids } of readAds(file("a.csv", text, size), { keepColumns })) {
+    for await (const { texts, ids } of readAds(file(name, text, size), { keepColumns })) {
       rows.push(...Array.from(texts.ends, (_, i) => [ids?.[i], textAt(texts, i)]));
     }
   } catch (error) {
@@ -78,6 +78,45 @@ test("gives what the parser gives, for good rows and bad", async () => {
       },
     ),
     { seed: 5, numRuns: 300 },
+  );
+  expect(copy.mock.results.filter(({ value }) => value).length).toBeGreaterThan(300);
+});
+
+test("gives what the parser gives for JSON Lines", async () => {
+  const copy = vi.spyOn(RowCopier.prototype, "copy").mockClear();
+  const odd = [
+    '""',
+    '" --"',
+    '"\\n"',
+    '"\\u00e9\\"\\\\"',
+    '"\\ud83c"',
+    '"\\x"',
+    '"a',
+    '"[\\"x\\"]"',
+    '["x"]',
+    "null",
+    "07",
+    "-0",
+    "1.50",
+    "12345678901234567891",
+    '"a","extra":"b"',
+  ];
+  const value = fc.oneof(
+    { arbitrary: fc.constantFrom('"shoes"', '"café"', "7"), weight: 3 },
+    fc.constantFrom(...odd),
+  );
+  const line = fc
+    .tuple(value, value, value, fc.constantFrom("", " "), fc.constantFrom("\n", "\r\n"))
+    .map(
+      ([id, title, body, gap, end]) =>
+        `{"id":${gap}${id},${gap}"title":${gap}${title},${gap}"body":${body}}${end}`,
+    );
+  await fc.assert(
+    fc.asyncProperty(fc.array(line, { minLength: 4 }), async (lines) => {
+      const text = lines.join("");
+      expect(await outcome(text, 60, false, "a.jsonl")).toEqual(await outcome(text, 60, true, "a.jsonl"));
+    }),
+    { seed: 6, numRuns: 300 },
   );
   expect(copy.mock.results.filter(({ value }) => value).length).toBeGreaterThan(300);
 });
