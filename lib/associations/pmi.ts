@@ -60,7 +60,7 @@ export function findAssociations(log: QueryLog, given: Partial<Thresholds>): Ass
 }
 
 /**
- * Adds the words that have associations to a model's lexicon. Once that is complete, the returned function
+ * Adds the terms that have associations to a model's lexicon, spelt as in the log. Once that is complete, the returned function
  * gives the table with its terms numbered as there.
  */
 export function adoptAssociations(
@@ -70,7 +70,7 @@ export function adoptAssociations(
   const adopted = new Int32Array(rowCount(matrix));
   const spellings = own.spellings();
   for (let term = 0; term < adopted.length; term++)
-    if (rowLength(matrix, term) > 0) adopted[term] = lexicon.add(spellings[term]);
+    if (rowLength(matrix, term) > 0) adopted[term] = lexicon.addAsSpelling(spellings[term]);
 
   return () => {
     const ownTerms = new Int32Array(lexicon.terms.length).fill(-1);

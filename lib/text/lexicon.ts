@@ -16,6 +16,7 @@ export class Lexicon {
   /** Its tokens are word numbers. */
   readonly tokenizer: Tokenizer;
   private readonly wordTable = new PairTable();
+  private readonly chosenSpellings = new Map<number, string>();
   private readonly termTable = new PairTable();
 
   constructor(
@@ -42,13 +43,20 @@ export class Lexicon {
     }
   }
 
-  /** Each term's commonest word, or its first among equals. */
+  /** Adds a word, and makes it the spelling of its term. */
+  addAsSpelling(word: string): number {
+    const term = this.add(word);
+    this.chosenSpellings.set(term, word);
+    return term;
+  }
+
+  /** Unless one was chosen, each term's commonest word, or its first among equals. */
   spellings(): string[] {
     const best = new Int32Array(this.terms.length).fill(ABSENT);
     this.termOfWord.forEach((term, word) => {
       if (best[term] === ABSENT || this.wordCounts[word] > this.wordCounts[best[term]]) best[term] = word;
     });
-    return Array.from(best, (word) => this.words[word]);
+    return Array.from(best, (word, term) => this.chosenSpellings.get(term) ?? this.words[word]);
   }
 
   /** The words' numbers. */

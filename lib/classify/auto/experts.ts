@@ -42,6 +42,8 @@ export interface Experts extends Svms {
 
 /** A term that more categories than this use tells little about the rest. */
 const MOST_CENTROID_POSTINGS = 256;
+/** Finding rivals reads fewer still, as every example is searched for. */
+const MOST_RIVAL_POSTINGS = 64;
 
 export async function trainExperts(
   { texts, labels, columns, features }: Examples,
@@ -89,7 +91,7 @@ function centroidIndex(
   const { columnCount } = centroidRows;
   return {
     // The extra column is an empty group for all to lie in.
-    matrix: pack({ ...centroidRows, columnCount: columnCount + 1 }),
+    matrix: pack({ ...keepLargest(centroidRows, MOST_RIVAL_POSTINGS), columnCount: columnCount + 1 }),
     refinement: {
       dimensions: paddedDimensions(dimensions),
       rowVectors,

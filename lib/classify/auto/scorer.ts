@@ -1,5 +1,5 @@
 import { type FoldedRows, LinearExpander } from "../../associations/expansion.js";
-import { exactSearch, type Refinement } from "../../engine/engine.js";
+import type { Refinement } from "../../engine/engine.js";
 import { type PackedMatrix, packedValueAt } from "../../engine/packed-matrix.js";
 import type { Queries } from "../../engine/queries.js";
 import { addVector, dotVector, norm } from "../../engine/vectors.js";
@@ -7,10 +7,14 @@ import { checkIndexes, checkNumbers, checkPacked, checkRefinement, expect } from
 import { termCount } from "../../text/vocabulary.js";
 import type { Method } from "../method.js";
 
-/** Which categories get the dense product: see `SearchOptions`. */
 export interface Shortlist {
-  readonly window: number;
+  /**
+   * Among thousands of categories, those that share no weight with an ad do not compete for it, unless no sum
+   * reaches this. It is part of the model, which is calibrated with it.
+   */
   readonly weak: number;
+  /** The dense product is skipped this far below the best score. It is a shortcut, which `exact` turns off. */
+  readonly window: number;
 }
 
 export interface AutoWeights {
@@ -41,7 +45,13 @@ export const auto: Method<AutoWeights> = {
     return {
       nodes,
       rank: (queries, top, exact, margin) =>
-        searcher.search(queries, exact ? exactSearch(top) : { top, depth: 0, window, weak, margin }),
+        searcher.search(queries, {
+          top,
+          depth: 0,
+          window: exact ? Number.POSITIVE_INFINITY : window,
+          weak,
+          margin,
+        }),
       expander: (exact) => (exact ? unfolded : quick),
       contributions: (queries, column) => contributions(index, queries, column),
       close: () => searcher.close(),

@@ -1,51 +1,64 @@
 import { NO_EXPANSION } from "../../associations/expansion.js";
+import { isNarrow } from "../../engine/matrix.js";
 import { ROOT } from "../../taxonomy/taxonomy.js";
-import { type Trial, withTrials } from "../calibrate.js";
+import { calibrate, type Trial, withTrials } from "../calibrate.js";
 import { type Calibration, CONTENDERS } from "../decoder.js";
 import type { Fit, Split, TrainingContext } from "../method.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
 
-/** No score comes near these, so every category gets the dense product. */
-export const EVERY_CATEGORY: Shortlist = { window: 1e9, weak: 1e9 };
+/** Further than any two scores lie apart. */
+const UNBOUNDED = 1e9;
+
+/** Every category gets the dense product. */
+export const EVERY_CATEGORY: Shortlist = { window: UNBOUNDED, weak: UNBOUNDED };
 /** Good enough to tune with. */
 export const BROAD_SHORTLIST: Shortlist = { window: 6, weak: 1 };
 
-/** From the quickest to the most thorough. */
-const SHORTLISTS: readonly Shortlist[] = [
-  ...[3, 3.5, 4, 4.5, 5, 6].map((window) => ({ window, weak: 1 })),
-  ...[2, 3, 4].map((weak) => ({ window: 6, weak })),
-];
-/** What we promise. A sample must pass it by this many standard errors. */
+// Both run from the quickest to the most thorough.
+const WEAK_SUMS = [0.5, 1.5, 3, UNBOUNDED];
+const WINDOWS = [2.5, 3, 3.5, 4, 4.5, 5, 6];
+const WIDEST_WINDOW = 8;
+/** The hF that a quicker model may give up. */
+const SLACK = 0.002;
+/** How often the shortlist must give the exact search's answer. A sample must pass it by some standard errors. */
 const LEAST_AGREEMENT = 0.99;
-const SAFETY = 3;
+const STANDARD_ERRORS = 3;
 
 export function withShortlist(fit: Fit<AutoWeights>, shortlist: Shortlist): Fit<AutoWeights> {
   return { ...fit, weights: { ...fit.weights, shortlist } };
 }
 
-/** The quickest shortlist that answers the held-out texts as the exact search does, or else the most thorough. */
+/** The quickest shortlist that does as well on the held-out documents as the most thorough one. */
 export function chooseShortlist(
   fits: readonly Fit<AutoWeights>[],
   splits: readonly Split[],
   calibration: Calibration,
   context: TrainingContext,
 ): Shortlist {
-  const answersWith = (shortlist: Shortlist): number[] =>
+  const tryOut = <T>(shortlist: Shortlist, use: (trials: Trial[]) => T): T =>
     withTrials(
       fits.map((fit) => withShortlist(fit, shortlist)),
       splits,
       calibration,
       context,
-      (trials) => trials.flatMap(answersOf),
+      use,
     );
-  const exact = answersWith(EVERY_CATEGORY);
-  const agrees = (shortlist: Shortlist): boolean => {
+
+  const hFWith = (weak: number): number =>
+    tryOut({ ...BROAD_SHORTLIST, weak }, (trials) => calibrate(trials, NO_EXPANSION, calibration).hF);
+  const scores = isNarrow(fits[0].weights.index.matrix.columnCount) ? [0] : WEAK_SUMS.map(hFWith);
+  const weak = WEAK_SUMS[scores.findIndex((hF) => hF >= Math.max(...scores) - SLACK)];
+
+  const answersWith = (window: number): number[] =>
+    tryOut({ window, weak }, (trials) => trials.flatMap(answersOf));
+  const exact = answersWith(UNBOUNDED);
+  const agrees = (window: number): boolean => {
     // One more than were seen, since a small sample may show none by luck.
-    const differences = 1 + answersWith(shortlist).filter((node, ad) => node !== exact[ad]).length;
-    if (process.env.DEBUG) console.error(shortlist, differences / exact.length);
-    return differences + SAFETY * Math.sqrt(differences) <= (1 - LEAST_AGREEMENT) * exact.length;
+    const differences = 1 + answersWith(window).filter((node, ad) => node !== exact[ad]).length;
+    if (process.env.DEBUG) console.error(scores, window, differences / exact.length);
+    return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - LEAST_AGREEMENT) * exact.length;
   };
-  return SHORTLISTS.find(agrees) ?? SHORTLISTS[SHORTLISTS.length - 1];
+  return { window: WINDOWS.find(agrees) ?? WIDEST_WINDOW, weak };
 }
 
 function answersOf({ classifier, heldOut }: Trial): number[] {
