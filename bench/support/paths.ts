@@ -1,0 +1,21 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const ROOT = join(import.meta.dirname, "..", "..");
+
+export const BIN: string = join(
+  ROOT,
+  JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).bin.adtopic,
+);
+/** The public corpora, which are not part of the project. */
+export const DATA: string = join(ROOT, "..", "shared", "data");
+export const HAS_DATA: boolean = existsSync(DATA);
+export const CORPORA = ["naics-2012", "odp-2level", "mwpd-gs1", "wordnet-nouns"];
+
+/** A place for inputs and models that outlasts the run. */
+export function cached(name: string): string {
+  const folder = join(tmpdir(), "adtopic-bench");
+  mkdirSync(folder, { recursive: true });
+  return join(folder, name);
+}
