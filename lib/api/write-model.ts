@@ -22,7 +22,7 @@ export async function writeModelFile(path: string, contents: object): Promise<nu
   const output = await openOutput(path, []);
   try {
     for (const piece of pieces) await output.write(piece);
-    await output.commit();
+    await output.commit({ sync: true });
   } finally {
     await output.discard();
   }

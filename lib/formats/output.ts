@@ -1,4 +1,13 @@
-import { accessSync, constants, fstatSync, realpathSync, rmSync, type Stats, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  fstatSync,
+  realpathSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { AdtopicError, fileError } from "../errors.js";
@@ -7,7 +16,8 @@ import { AdtopicError, fileError } from "../errors.js";
 export interface Output {
   /** Await each write before the next. A closed pipe rejects with the system's `EPIPE` as `cause`. */
   write(data: Uint8Array | string): Promise<void>;
-  commit(): Promise<void>;
+  /** With `sync`, the bytes reach the disk first, so that a power cut leaves the old file or the new one. */
+  commit(options?: { readonly sync?: boolean }): Promise<void>;
   /** Leaves an existing file as it was. It does nothing after `commit`, so it suits a `finally`. */
   discard(): Promise<void>;
 }
@@ -66,17 +76,20 @@ async function fileOutput(path: string): Promise<Output> {
     dirname(target),
     `.${basename(target).slice(0, 50)}.${Math.random().toString(36).slice(2)}.tmp`,
   );
-  const file = await (isDirect ? open(path, "w") : open(draft, "wx", existing?.mode));
-  if (existing && !isDirect) await file.chmod(existing.mode);
   const removeDraft = () => {
     process.off("exit", removeDraft);
     if (!isDirect) rmSync(draft, { force: true });
   };
+  // Made at once, so that there is no moment when a signal would leave it behind.
+  if (!isDirect) writeFileSync(draft, "", { flag: "wx", mode: existing?.mode });
   process.on("exit", removeDraft);
+  const file = await (isDirect ? open(path, "w") : open(draft, "r+"));
+  if (existing && !isDirect) await file.chmod(existing.mode);
   return {
     write: (data) => failingAs(path, () => file.writeFile(data)),
-    commit: () =>
+    commit: ({ sync } = {}) =>
       failingAs(path, async () => {
+        if (sync && !isDirect) await file.sync();
         await file.close();
         if (!isDirect) await rename(draft, target);
         process.off("exit", removeDraft);

@@ -18,13 +18,40 @@ export class Dice {
 
   numberNear(usual) {
     const near = [usual - 1, usual + 1, usual + 64, 2 * usual, -usual, usual + 0.5, this.below(usual + 2)];
-    const edges = [0, 1, -1, 255, 2048, 2049, 2 ** 31 - 1, -(2 ** 31), 2 ** 32 - 1, 2 ** 53, 1e-40, 3e38, 1e300];
+    const edges = [
+      0,
+      1,
+      -1,
+      255,
+      2048,
+      2049,
+      2 ** 31 - 1,
+      -(2 ** 31),
+      2 ** 32 - 1,
+      2 ** 53,
+      1e-40,
+      3e38,
+      1e300,
+    ];
     return this.pick(this.pick([near, near, edges, [Number.NaN, Infinity, -Infinity, this.below(2 ** 32)]]));
   }
 
   wrongType() {
     const arrays = [new Uint32Array(0), new Uint32Array(3), new Float32Array(2), new Uint8Array(5)];
     const lookalikes = [{ length: 2 ** 31 }, { length: 3 }, { toString: 1 }, [null], [[]]];
-    return this.pick([undefined, null, true, 0, 7, "", "64", "constructor", [], {}, ...arrays, ...lookalikes]);
+    return this.pick([
+      undefined,
+      null,
+      true,
+      0,
+      7,
+      "",
+      "64",
+      "constructor",
+      [],
+      {},
+      ...arrays,
+      ...lookalikes,
+    ]);
   }
 }

@@ -41,7 +41,11 @@ function use(loaded, dice) {
     () => new Job(loaded, job).run(BATCH, 1),
     () => model.related(dice.pick(KEYWORDS)),
     () => model.suggest(dice.pick(KEYWORDS), { negatives: true }),
-    () => model.suggest(dice.pick(KEYWORDS), { weighting: dice.pick(WEIGHTINGS), flat: dice.pick([false, true]) }),
+    () =>
+      model.suggest(dice.pick(KEYWORDS), {
+        weighting: dice.pick(WEIGHTINGS),
+        flat: dice.pick([false, true]),
+      }),
     () => model.suggest(dice.pick(KEYWORDS), { under: "Travel" }),
     () => model.concept(dice.pick([undefined, "Travel", "c1"])),
   ];
@@ -49,7 +53,9 @@ function use(loaded, dice) {
 }
 
 export async function prepare(folder) {
-  const originals = (await buildVariety(folder)).map((path) => decode(Uint8Array.from(readFileSync(path)).buffer));
+  const originals = (await buildVariety(folder)).map((path) =>
+    decode(Uint8Array.from(readFileSync(path)).buffer),
+  );
   const path = join(folder, "spoiled.model");
 
   return (dice, describe) => {

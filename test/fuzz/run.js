@@ -60,7 +60,8 @@ async function supervise() {
   }, HUNG_AFTER_MS);
   const [status, signal] = await once(child, "exit");
   clearInterval(watch);
-  if (status !== 0) console.error(`${signal === "SIGKILL" ? "hung" : (signal ?? "failed")}; last case: ${progress()}`);
+  if (status !== 0)
+    console.error(`${signal === "SIGKILL" ? "hung" : (signal ?? "failed")}; last case: ${progress()}`);
   rmSync(folder, { recursive: true });
   process.exitCode = status ?? 1;
 }

@@ -6,7 +6,12 @@ import { buildModel } from "../../dist/index.js";
 
 const TITLES = {
   "Travel > Hotels": ["beach resort hotel", "hotel rooms downtown", "spa resort suites", "cheap hotel rooms"],
-  "Travel > Flights": ["cheap flights abroad", "airline tickets", "last minute flights", "airline seats abroad"],
+  "Travel > Flights": [
+    "cheap flights abroad",
+    "airline tickets",
+    "last minute flights",
+    "airline seats abroad",
+  ],
   "Pets > Cats": ["kitten food", "cat litter", "kitten toys and cat food", "jaguar print cat bed"],
   Cars: ["used cars", "jaguar sedan dealer", "sedan tyres", "used jaguar cars"],
 };
@@ -36,7 +41,9 @@ export function smallBuild(method, out) {
         codes: { shop: `s${id}` },
       })),
     },
-    docs: Object.entries(TITLES).flatMap(([category, titles]) => titles.map((title) => ({ category, title }))),
+    docs: Object.entries(TITLES).flatMap(([category, titles]) =>
+      titles.map((title) => ({ category, title })),
+    ),
     queries: sourceOf("searches.txt", SEARCHES),
     minF: 1,
     minCo: 1,
@@ -46,7 +53,9 @@ export function smallBuild(method, out) {
 /** Builds one for each method, one with word vectors, and one with enough categories for a wide matrix. */
 export async function buildVariety(folder) {
   const words = [...new Set(Object.values(TITLES).flat().join(" ").split(" "))];
-  const vectors = words.map((word, i) => [word, ...[1, 2, 3, 4].map((d) => Math.sin(i * d + d).toFixed(3))].join(" "));
+  const vectors = words.map((word, i) =>
+    [word, ...[1, 2, 3, 4].map((d) => Math.sin(i * d + d).toFixed(3))].join(" "),
+  );
   const many = Array.from({ length: 2100 }, (_, i) => ({
     category: `Group ${i % 9} > Topic ${i}`,
     title: `${words[i % words.length]} ${words[(i * i + (i >> 5)) % words.length]}`,
