@@ -77,7 +77,7 @@ class Case {
     const auto array = std::make_shared<std::vector<T>>(size);
     std::generate(array->begin(), array->end(), make);
     if constexpr (std::is_integral_v<T>) {
-      if (size > 0 && Spoil()) (*array)[dice_.Below(size)] += static_cast<T>(dice_.Bits(1 + dice_.Below(4)));
+      if (size > 0 && Spoil()) (*array)[dice_.Below(size)] ^= static_cast<T>(dice_.Bits(1 + dice_.Below(4)));
     }
     arrays_.push_back(array);
     return *array;
