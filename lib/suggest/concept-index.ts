@@ -4,6 +4,7 @@ import type { Analyzer } from "../text/analyzer.js";
 import { FIELD_SEPARATOR, textStart } from "../text/text-batch.js";
 import type { Concepts } from "./concepts.js";
 import { ListReader } from "./id-lists.js";
+import { postingOf } from "./postings.js";
 
 export const NO_PHRASE = -1;
 
@@ -33,7 +34,7 @@ export class ConceptIndex {
     const { texts, postings } = data.phrases;
     this.phraseCount = texts.ends.length;
     this.documentCount = rowCount(data.documentNodes);
-    this.postings = new ListReader(postings, 2 * this.documentCount);
+    this.postings = new ListReader(postings, postingOf(this.documentCount, 0));
     this.documentPhrases = new ListReader(data.documentPhrases, this.phraseCount);
     this.documentNodes = new ListReader(data.documentNodes, taxonomy.size);
     this.text = Buffer.from(texts.bytes.buffer, texts.bytes.byteOffset, texts.bytes.length);

@@ -13,7 +13,7 @@ export interface Phrases {
   readonly appeals: Uint8Array;
   /** A hash that plurals, other endings and other word orders of one phrase share. */
   readonly families: Int32Array;
-  /** Twice the number of each document that holds it, plus 1 if it stands alone there, as a title or in a list. */
+  /** A posting for each document that holds it. */
   readonly postings: IdLists;
 }
 

@@ -1,6 +1,7 @@
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
 import { FUNCTION_WORDS } from "./function-words.js";
+import { documentOf, intersection, union } from "./postings.js";
 import type { MatchedBy } from "./suggestion.js";
 
 /** What the rest of a model knows about a keyword that no document holds. */
@@ -71,7 +72,7 @@ export class EvidenceFinder {
     if (top === ROOT) return postings;
     const { documentNodes, taxonomy } = this.index;
     return postings.filter((posting) => {
-      const count = documentNodes.read(posting >>> 1);
+      const count = documentNodes.read(documentOf(posting));
       for (let i = 0; i < count; i++) if (taxonomy.contains(top, documentNodes.ids[i])) return true;
       return false;
     });
@@ -125,19 +126,4 @@ function narrowest(lists: readonly Uint32Array[]): Uint32Array {
     const both = intersection(kept, list);
     return both.length > 0 ? both : kept;
   }, rarest);
-}
-
-function intersection(left: Uint32Array, right: Uint32Array): Uint32Array {
-  let at = 0;
-  return left.filter((posting) => {
-    while (at < right.length && right[at] >>> 1 < posting >>> 1) at++;
-    return at < right.length && right[at] >>> 1 === posting >>> 1;
-  });
-}
-
-function union(left: Uint32Array, right: Uint32Array): Uint32Array {
-  const all = new Uint32Array(left.length + right.length);
-  all.set(left);
-  all.set(right, left.length);
-  return all.sort().filter((posting, i) => i + 1 === all.length || all[i + 1] >>> 1 !== posting >>> 1);
 }

@@ -17,5 +17,5 @@ export const FUNCTION_WORDS = wordsOf(
   once one only onto or other others ours over own rather same several shall she should since so some someone
   something sometimes such than that them themselves then there they those though through throughout thus too
   toward towards under until upon us usually various very via was we were what when where whether which while who
-  whom whose why will within without would yet yours yourself`,
+  whom whose why will within without would yet yours yourself furthermore moreover therefore ll ve`,
 );

@@ -1,4 +1,5 @@
 // The published method: match a keyword to concepts by df, scf or lcf, and rank the concepts' contents.
+
 import { Accumulator } from "../engine/accumulator.js";
 import { type Engine, exactSearch, type Searcher } from "../engine/engine.js";
 import { valueAt } from "../engine/matrix.js";
@@ -7,6 +8,7 @@ import { ROOT } from "../taxonomy/taxonomy.js";
 import { bestOf } from "./best.js";
 import type { ConceptIndex, Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
+import { documentOf } from "./postings.js";
 
 export type MatchWeighting = "df" | "scf" | "lcf";
 
@@ -72,7 +74,7 @@ export class PublishedMethod {
     const { documentPhrases, data } = this.index;
     const { sums, columns } = this.sums;
     for (const posting of postings) {
-      const count = documentPhrases.read(posting >>> 1);
+      const count = documentPhrases.read(documentOf(posting));
       for (let i = 0; i < count; i++)
         if (documentPhrases.ids[i] !== keyword) this.sums.add(documentPhrases.ids[i], 1);
     }
@@ -96,7 +98,7 @@ export class PublishedMethod {
     const { documentNodes, taxonomy } = this.index;
     const spreads = new Map<number, Spread>();
     for (const posting of postings) {
-      const count = documentNodes.read(posting >>> 1);
+      const count = documentNodes.read(documentOf(posting));
       for (let i = 0; i < count; i++) {
         const own = documentNodes.ids[i];
         const isNewCategory = !spreads.get(own)?.hasOwn;

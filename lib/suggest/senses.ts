@@ -2,15 +2,16 @@ import { withRoom } from "../arrays.js";
 import { Accumulator } from "../engine/accumulator.js";
 import type { Branch } from "../taxonomy/truncate.js";
 import type { ConceptIndex } from "./concept-index.js";
+import { documentOf } from "./postings.js";
 import type { Use } from "./uses.js";
 
 /** How much of a use is read to compare it with the others. */
 const MOST_DOCUMENTS = 10;
 const MOST_CONTENT = 32;
 /** Uses this alike are one sense. */
-const LEAST_LIKENESS = 0.038;
+const LEAST_LIKENESS = 0.045;
 /** What it adds to the likeness of two uses that they are siblings in the tree. */
-const KINSHIP = 0.05;
+const KINSHIP = 0.06;
 const STRAY_WEIGHT = 3;
 const LEAST_SHARE_OF_BEST = 0.1;
 const MOST_SENSES = 5;
@@ -27,23 +28,25 @@ export class SenseFinder {
     this.latest = new Uint32Array(index.phraseCount);
   }
 
-  /** The senses that matter, strongest first. `ignored` has the families of the keyword and its words. */
+  /** The senses that matter, strongest first like `uses`. `ignored` has the families of the keyword and its words. */
   group(uses: readonly Use[], ignored: readonly number[]): Use[][] {
     const count = uses.length;
     if (count < 2) return uses.map((use) => [use]);
+    // Where all mentions are few, none is a stray.
+    const stray = Math.min(STRAY_WEIGHT, Math.max(0, uses[0].weight - 2));
     const likeness = this.cosines(uses, ignored);
     for (let i = 0; i < count; i++) {
       for (let j = 0; j < i; j++) {
         likeness[i * count + j] += KINSHIP * this.kinship(uses[i].node, uses[j].node);
         // Stray mentions may join a sense, but should not make one among themselves.
-        likeness[i * count + j] *= uses[j].weight / (uses[j].weight + STRAY_WEIGHT);
+        likeness[i * count + j] *= uses[j].weight / (uses[j].weight + stray);
         likeness[j * count + i] = likeness[i * count + j];
       }
     }
     const senses = cluster(uses, likeness).sort((left, right) => weightOf(right) - weightOf(left));
     const best = weightOf(senses[0]);
     // Beside a well-attested sense, one mention is an accident.
-    const least = Math.max(LEAST_SHARE_OF_BEST * best, best > 6 ? 2.5 : 0);
+    const least = Math.max(LEAST_SHARE_OF_BEST * best, Math.min(2.5, 0.4 * best));
     return senses.filter((sense) => weightOf(sense) >= least).slice(0, MOST_SENSES);
   }
 
@@ -92,7 +95,7 @@ export class SenseFinder {
     const { documentPhrases, documentCount, data } = this.index;
     const step = Math.max(1, postings.length / MOST_DOCUMENTS);
     for (let at = step / 2; at < postings.length; at += step) {
-      const count = documentPhrases.read(postings[Math.floor(at)] >>> 1);
+      const count = documentPhrases.read(documentOf(postings[Math.floor(at)]));
       for (let i = 0; i < count; i++) {
         const phrase = documentPhrases.ids[i];
         const documents = data.phrases.counts[phrase];

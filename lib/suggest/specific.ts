@@ -3,8 +3,9 @@ import { ROOT } from "../taxonomy/taxonomy.js";
 import { bestOf } from "./best.js";
 import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
+import { documentOf, postingWeight } from "./postings.js";
 import { weightOf } from "./senses.js";
-import { postingWeight, type Use } from "./uses.js";
+import type { Use } from "./uses.js";
 import { type Candidate, chooseVaried } from "./variety.js";
 
 /** The categories' contents count as this many documents, and for at least this share. */
@@ -140,18 +141,22 @@ export class SpecificRanker {
     const { shares } = this;
     const { documentPhrases } = this.index;
     let total = 0;
+    let squares = 0;
     for (const { postings } of uses) {
       for (const posting of postings) {
         const weight = postingWeight(posting);
-        const count = documentPhrases.read(posting >>> 1);
+        const count = documentPhrases.read(documentOf(posting));
         for (let i = 0; i < count; i++) shares.add(documentPhrases.ids[i], weight);
         total += weight;
+        squares += weight * weight;
       }
     }
+    const usualWeight = Math.min(1, squares / total);
     for (let i = 0; i < shares.size; i++) {
       const phrase = shares.columns[i];
+      const sum = shares.sums[phrase];
       shares.sums[phrase] =
-        (scale * (shares.sums[phrase] - CAUTION * Math.sqrt(shares.sums[phrase]))) / total;
+        (scale * Math.max(sum - CAUTION * Math.sqrt(sum * usualWeight), (1 - CAUTION) * sum)) / total;
     }
   }
 

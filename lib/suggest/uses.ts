@@ -2,25 +2,20 @@ import { ROOT } from "../taxonomy/taxonomy.js";
 import { type Branch, truncate } from "../taxonomy/truncate.js";
 import type { ConceptIndex } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
+import { documentOf, postingWeight } from "./postings.js";
 
 /** A keyword's use in one part of the tree. */
 export interface Use {
   readonly node: number;
   /** A sample of the documents there that hold it, as postings. */
   readonly postings: number[];
-  /** How many documents the sample stands for, with extra for those where the keyword stands alone. */
+  /** How many documents the sample stands for, each counted by how much it is about the keyword. */
   weight: number;
 }
 
 /** More documents than this change a ranking little, and cost time. */
 const MOST_DOCUMENTS = 240;
 const MOST_USES = 24;
-/** A document whose title is the keyword, or that lists it, is about it. Others only mention it. */
-const ALONE_WEIGHT = 2;
-
-export function postingWeight(posting: number): number {
-  return posting & 1 ? ALONE_WEIGHT : 1;
-}
 
 /** Sorts the evidence under `top` into a few parts of the tree, the finer where the keyword is the more used. */
 export function findUses(index: ConceptIndex, { postings, node }: Evidence, top: number): Use[] {
@@ -31,7 +26,7 @@ export function findUses(index: ConceptIndex, { postings, node }: Evidence, top:
   const step = Math.max(1, postings.length / MOST_DOCUMENTS);
   for (let at = step / 2; at < postings.length; at += step) {
     const posting = postings[Math.floor(at)];
-    const count = documentNodes.read(posting >>> 1);
+    const count = documentNodes.read(documentOf(posting));
     for (let i = 0; i < count; i++) {
       const own = documentNodes.ids[i];
       if (top !== ROOT && !taxonomy.contains(top, own)) continue;

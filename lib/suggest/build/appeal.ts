@@ -84,8 +84,8 @@ export class AppealJudge {
     const topicality = form > 0 ? this.topicality() : 0;
     if (topicality < LEAST_TOPICALITY) return 0;
     const demand = 1 - 0.5 / (1 + Math.log1p(usage.searches));
-    const isPasted = usage.pasted >= MOST_BOUND * usage.count && alone === 0;
-    return form * topicality * demand * (isPasted ? 0.2 : 1);
+    const freshness = 1 - (alone > 0 ? 0 : usage.pasted / (usage.count - 0.9));
+    return form * topicality * demand * freshness;
   }
 
   private wordAppeal(word: number): number {

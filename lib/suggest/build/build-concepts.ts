@@ -6,6 +6,7 @@ import type { TextBatch } from "../../text/text-batch.js";
 import type { Task } from "../../workers.js";
 import type { Concepts, Phrases } from "../concepts.js";
 import { type IdLists, ListReader, ListWriter } from "../id-lists.js";
+import { documentOf, postingOf } from "../postings.js";
 import { SubtreeCounter } from "../subtree-counter.js";
 import { findPhrases } from "./phrases.js";
 import { StreamWriter, type WordStream } from "./word-stream.js";
@@ -89,11 +90,11 @@ function readWords({ texts, queries, analyzer }: ConceptInputs, order: readonly 
 
 /** Each document's phrases that have at least some appeal. */
 function listByDocument({ postings, appeals }: Phrases, documentCount: number, leastAppeal: number): IdLists {
-  const reader = new ListReader(postings, 2 * documentCount);
+  const reader = new ListReader(postings, postingOf(documentCount, 0));
   const forEachPosting = (visit: (document: number, phrase: number) => void): void => {
     for (let phrase = 0; phrase < appeals.length; phrase++) {
       const count = appeals[phrase] >= leastAppeal ? reader.read(phrase) : 0;
-      for (let i = 0; i < count; i++) visit(reader.ids[i] >>> 1, phrase);
+      for (let i = 0; i < count; i++) visit(documentOf(reader.ids[i]), phrase);
     }
   };
   const offsets = new Uint32Array(documentCount + 1);

@@ -4,6 +4,7 @@ import { mixFirst } from "../../text/fingerprint.js";
 import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
+import { postingOf } from "../postings.js";
 import { AppealJudge } from "./appeal.js";
 import { Runs } from "./runs.js";
 import { Usage } from "./usage.js";
@@ -26,7 +27,7 @@ export function findPhrases(
   const judge = new AppealJudge(stream, runs, usage, nodes, maxPhrase);
   const writer = new PhraseWriter(stream, usage, analyzer);
   const isPlain = analyzer.name === "plain";
-  const leastDocuments = stream.texts[MOST_UNFILTERED] < nodes.length ? 2 : 1;
+  const leastDocuments = stream.places[MOST_UNFILTERED] < postingOf(nodes.length, 0) ? 2 : 1;
   runs.walk((run) => {
     if (!isPlain && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
     usage.measure(run);

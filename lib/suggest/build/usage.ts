@@ -1,6 +1,7 @@
 import { withRoom } from "../../arrays.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE } from "../../text/phrase-pieces.js";
 import { DETERMINERS, FUNCTION_WORDS } from "../function-words.js";
+import { documentOf, PASTED, PROMINENT, postingOf } from "../postings.js";
 import type { Run } from "./runs.js";
 import type { WordStream } from "./word-stream.js";
 
@@ -19,6 +20,9 @@ class Majority {
 
 const NO_WORD = 0;
 const LONGEST_ITEM = 4;
+/** How many words and marks on each side make up the surroundings of a run. */
+const REACH = 3;
+const SETTING_BITS = 12;
 
 /** How one run of words is used. The fields describe the run that was measured last. */
 export class Usage {
@@ -39,7 +43,7 @@ export class Usage {
   beforeDeterminer = 0;
   /** As a part of something longer: hyphenated to another word, or always beside the same one. */
   bound = 0;
-  /** Amid the same words on both sides, as in a sentence that is pasted into many documents. */
+  /** In the same surroundings as an earlier one. */
   pasted = 0;
   /** Ordered pairs of its documents that have the same category. */
   pairs = 0;
@@ -55,7 +59,9 @@ export class Usage {
   private readonly before = new Majority();
   private readonly after = new Majority();
   private readonly spelling = new Majority();
-  private readonly setting = new Majority();
+  /** Hashes of the surroundings that were met lately. */
+  private readonly settings = new Int32Array(2 ** SETTING_BITS);
+  private round = 0;
 
   /** The stream's texts are the documents, whose first categories are `nodes`, and then the queries. */
   constructor(
@@ -69,23 +75,14 @@ export class Usage {
   }
 
   measure({ starts, from, to, length }: Run): void {
-    const { forms, texts, wordOfForm } = this.stream;
-    const { nodes, isGap, before, after, spelling, setting } = this;
+    const { forms, places, wordOfForm } = this.stream;
+    const { nodes, isGap, before, after, spelling } = this;
     if (this.postings.length < to - from) this.postings = withRoom(this.postings, to - from);
-    this.count = this.documents = this.listed = this.headings = this.asides = this.ending = this.closed = 0;
-    this.inItems =
-      this.beforeDeterminer =
-      this.pairs =
-      this.searches =
-      before.lead =
-      after.lead =
-      spelling.lead =
-      setting.lead =
-        0;
+    this.reset();
     let hyphenated = 0;
     for (let i = from, previous = -1, inNode = 0; i < to; i++) {
       const start = starts[i];
-      const text = texts[start];
+      const text = documentOf(places[start]);
       const left = wordOfForm[forms[start - 1]];
       const right = wordOfForm[forms[start + length]];
       const isWhole = left === EDGE && right === EDGE;
@@ -96,15 +93,19 @@ export class Usage {
       if (text !== previous) {
         inNode = previous >= 0 && nodes[text] === nodes[previous] ? inNode + 1 : 0;
         this.pairs += 2 * inNode;
-        this.postings[this.documents++] = 2 * text;
+        this.postings[this.documents++] = postingOf(text, PASTED);
         previous = text;
       }
       this.count++;
+      let posting = places[start];
       if (left <= COMMA && right <= COMMA) {
-        this.postings[this.documents - 1] |= 1;
+        posting = postingOf(text, PROMINENT);
         if (isWhole) this.headings++;
         else this.listed++;
       }
+      if (posting !== postingOf(text, PROMINENT) && to - from > 1 && this.isRepeated(start, length))
+        this.pasted++;
+      else this.postings[this.documents - 1] = Math.max(this.postings[this.documents - 1], posting);
       if (length === 1) this.inItems += +this.isInItem(start);
       if (left === PAUSE && right === PAUSE) this.asides++;
       const isCut = this.isHyphenated[forms[start]] | this.isHyphenated[forms[start + length]];
@@ -114,11 +115,25 @@ export class Usage {
       this.beforeDeterminer += this.isDeterminer[right];
       before.add(isGap[left] ? NO_WORD : left);
       after.add(isGap[right] ? NO_WORD : right);
-      setting.add(this.hash(start - 2, start + length + 2));
       if (spelling.add(this.hash(start, start + length))) this.example = start;
     }
     this.bound = Math.max(hyphenated, this.timesOf(before), this.timesOf(after));
-    this.pasted = this.timesOf(setting);
+  }
+
+  private reset(): void {
+    this.count = this.documents = this.pairs = this.searches = this.pasted = 0;
+    this.listed = this.headings = this.asides = this.inItems = 0;
+    this.ending = this.closed = this.beforeDeterminer = 0;
+    this.before.lead = this.after.lead = this.spelling.lead = 0;
+    this.round++;
+  }
+
+  private isRepeated(start: number, length: number): boolean {
+    const hash = Math.imul(this.hash(start - REACH, start + length + REACH) + this.round, 0x2c1b3c6d);
+    const slot = hash >>> (32 - SETTING_BITS);
+    const isKnown = this.settings[slot] === hash;
+    this.settings[slot] = hash;
+    return isKnown;
   }
 
   private isInItem(position: number): boolean {

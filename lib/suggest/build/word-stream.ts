@@ -4,13 +4,14 @@ import { fingerprint, mixFirst, mixSecond } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../../text/phrase-pieces.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
+import { PASSING, PLAIN, PROMINENT, postingOf } from "../postings.js";
 
 /** Texts as one run of forms. A form is a mark, or a word with one spelling and one joint. */
 export interface WordStream {
   /** Every text has an `EDGE` before and after it. */
   readonly forms: Uint32Array;
-  /** The text at each position. */
-  readonly texts: Uint32Array;
+  /** At each position, a posting: the text, and the prominence of the field. */
+  readonly places: Uint32Array;
   /** Each form's word. The marks are the first forms and the first words. */
   readonly wordOfForm: Uint32Array;
   readonly spellings: readonly string[];
@@ -33,6 +34,8 @@ export class StreamWriter {
   private forms: Uint32Array = new Uint32Array(1024);
   private size = 1;
   private readonly textEnds: number[] = [];
+  /** 0 for a text with no title of its own. */
+  private readonly titleEnds: number[] = [];
   /** From a chunk's fingerprint to the place in `remembered` that has its number of forms, then its forms. */
   private readonly chunks = new PairTable();
   private remembered: Uint32Array = new Uint32Array(1024);
@@ -50,23 +53,27 @@ export class StreamWriter {
   add(batch: TextBatch, order: Iterable<number> = batch.ends.keys()): void {
     const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
     for (const text of order) {
-      this.addText(bytes, textStart(batch, text), batch.ends[text]);
+      this.titleEnds.push(this.addText(bytes, textStart(batch, text), batch.ends[text]));
       this.textEnds.push(this.size);
     }
   }
 
   finish(): WordStream {
-    const { keys, spellings, joints, textEnds, wordTable } = this;
+    const { keys, spellings, joints, textEnds, titleEnds, wordTable } = this;
     const sorted = keys.slice(MARK_COUNT).sort();
     const ranks = Uint32Array.from(keys.keys());
     sorted.forEach((key, rank) => {
       ranks[fingerprint.of(key).getFrom(wordTable)] = MARK_COUNT + rank;
     });
-    const texts = new Uint32Array(this.size);
-    for (let text = 1; text < textEnds.length; text++) texts.fill(text, textEnds[text - 1], textEnds[text]);
+    const places = new Uint32Array(this.size);
+    textEnds.forEach((end, text) => {
+      const start = text === 0 ? 0 : textEnds[text - 1];
+      places.fill(postingOf(text, titleEnds[text] > 0 ? PASSING : PLAIN), start, end);
+      places.fill(postingOf(text, PROMINENT), start, titleEnds[text]);
+    });
     return {
       forms: this.forms.subarray(0, this.size),
-      texts,
+      places,
       wordOfForm: Uint32Array.from(this.wordOfForm).map((word) => ranks[word]),
       spellings,
       joints,
@@ -75,7 +82,9 @@ export class StreamWriter {
     };
   }
 
-  private addText(bytes: Buffer, start: number, end: number): void {
+  /** Returns where the title ends. */
+  private addText(bytes: Buffer, start: number, end: number): number {
+    let titleEnd = 0;
     const skipsUrl = this.analyzer.name !== "plain";
     for (let at = start, field = 0; at <= end && !(skipsUrl && field === URL_FIELD); at++) {
       if (bytes[at] > SPACE) {
@@ -93,9 +102,10 @@ export class StreamWriter {
         }
         for (let i = 1; i <= this.remembered[place]; i++) this.push(this.remembered[place + i]);
       }
-      if (bytes[at] === FIELD_END) field++;
+      if (bytes[at] === FIELD_END && field++ === 0 && at > start) titleEnd = this.size;
       if (bytes[at] === FIELD_END || bytes[at] === LINE_FEED) this.push(EDGE);
     }
+    return titleEnd;
   }
 
   private push(form: number): void {

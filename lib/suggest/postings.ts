@@ -1,0 +1,41 @@
+// A posting is a document's number and, in its two low bits, how much the document is about the phrase.
+
+/** Amid the same words as in an earlier document, as in a sentence that a shop pastes into all its pages. */
+export const PASTED = 0;
+/** Below a title that does not hold it. */
+export const PASSING = 1;
+export const PLAIN = 2;
+/** In the title, or an item of a list. */
+export const PROMINENT = 3;
+
+const WEIGHTS = [0.1, 0.5, 1, 2];
+
+export function postingOf(document: number, prominence: number): number {
+  return 4 * document + prominence;
+}
+
+export function documentOf(posting: number): number {
+  return posting >>> 2;
+}
+
+export function postingWeight(posting: number): number {
+  return WEIGHTS[posting & 3];
+}
+
+export function intersection(left: Uint32Array, right: Uint32Array): Uint32Array {
+  let at = 0;
+  return left.filter((posting) => {
+    while (at < right.length && documentOf(right[at]) < documentOf(posting)) at++;
+    return at < right.length && documentOf(right[at]) === documentOf(posting);
+  });
+}
+
+/** A document that is in both keeps its greater prominence. */
+export function union(left: Uint32Array, right: Uint32Array): Uint32Array {
+  const all = new Uint32Array(left.length + right.length);
+  all.set(left);
+  all.set(right, left.length);
+  return all
+    .sort()
+    .filter((posting, i) => i + 1 === all.length || documentOf(all[i + 1]) !== documentOf(posting));
+}
