@@ -22,6 +22,10 @@ export function postingWeight(posting: number): number {
   return WEIGHTS[posting & 3];
 }
 
+export function isProminent(posting: number): boolean {
+  return (posting & 3) === PROMINENT;
+}
+
 export function intersection(left: Uint32Array, right: Uint32Array): Uint32Array {
   let at = 0;
   return left.filter((posting) => {

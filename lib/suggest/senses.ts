@@ -1,8 +1,9 @@
 import { withRoom } from "../arrays.js";
 import { Accumulator } from "../engine/accumulator.js";
 import type { Branch } from "../taxonomy/truncate.js";
-import type { ConceptIndex } from "./concept-index.js";
-import { documentOf } from "./postings.js";
+import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
+import type { Evidence } from "./evidence.js";
+import { documentOf, isProminent } from "./postings.js";
 import type { Use } from "./uses.js";
 
 /** How much of a use is read to compare it with the others. */
@@ -13,8 +14,11 @@ const LEAST_LIKENESS = 0.045;
 /** What it adds to the likeness of two uses that they are siblings in the tree. */
 const KINSHIP = 0.06;
 const STRAY_WEIGHT = 3;
-const LEAST_SHARE_OF_BEST = 0.1;
-const MOST_SENSES = 5;
+const LEAST_WEIGHT = 2.5;
+/** Of the first sense's weight. A rare sense is believed if the keyword is in a title or a list there. */
+const LEAST_SHARE = 0.1;
+const LEAST_SHARE_IF_PROMINENT = 0.015;
+const MOST_SENSES = 6;
 
 /** Groups a keyword's uses into senses, by the words around it and the contents of their categories. */
 export class SenseFinder {
@@ -28,13 +32,13 @@ export class SenseFinder {
     this.latest = new Uint32Array(index.phraseCount);
   }
 
-  /** The senses that matter, strongest first like `uses`. `ignored` has the families of the keyword and its words. */
-  group(uses: readonly Use[], ignored: readonly number[]): Use[][] {
+  /** The senses that matter, strongest first like `uses`. */
+  group(uses: readonly Use[], keyword: Evidence): Use[][] {
     const count = uses.length;
     if (count < 2) return uses.map((use) => [use]);
     // Where all mentions are few, none is a stray.
     const stray = Math.min(STRAY_WEIGHT, Math.max(0, uses[0].weight - 2));
-    const likeness = this.cosines(uses, ignored);
+    const likeness = this.cosines(uses, keyword);
     for (let i = 0; i < count; i++) {
       for (let j = 0; j < i; j++) {
         likeness[i * count + j] += KINSHIP * this.kinship(uses[i].node, uses[j].node);
@@ -46,8 +50,14 @@ export class SenseFinder {
     const senses = cluster(uses, likeness).sort((left, right) => weightOf(right) - weightOf(left));
     const best = weightOf(senses[0]);
     // Beside a well-attested sense, one mention is an accident.
-    const least = Math.max(LEAST_SHARE_OF_BEST * best, Math.min(2.5, 0.4 * best));
-    return senses.filter((sense) => weightOf(sense) >= least).slice(0, MOST_SENSES);
+    const least = Math.min(LEAST_WEIGHT, 0.4 * best);
+    const matters = (sense: readonly Use[]): boolean => {
+      const share = sense.some(({ postings }) => postings.some(isProminent))
+        ? LEAST_SHARE_IF_PROMINENT
+        : LEAST_SHARE;
+      return weightOf(sense) >= Math.max(least, share * best);
+    };
+    return senses.filter(matters).slice(0, MOST_SENSES);
   }
 
   /** From 0 for nodes of different top-level branches to 1 for siblings, or a parent and its child. */
@@ -60,9 +70,12 @@ export class SenseFinder {
   }
 
   /** The cosines of the uses' profiles, below the diagonal of a square matrix. */
-  private cosines(uses: readonly Use[], ignored: readonly number[]): Float64Array {
+  private cosines(uses: readonly Use[], keyword: Evidence): Float64Array {
     const { profile, latest } = this;
     const { families } = this.index.data.phrases;
+    // All uses share the keyword, whatever it means in them.
+    const own = [keyword.phrase, ...keyword.words.map((word) => this.index.find(word))];
+    const ignored = own.filter((phrase) => phrase !== NO_PHRASE).map((phrase) => families[phrase]);
     const cosines = new Float64Array(uses.length ** 2);
     let size = 0;
     uses.forEach((use, row) => {

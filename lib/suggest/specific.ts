@@ -16,13 +16,17 @@ const ENOUGH_DOCUMENTS = 4;
 /** Standard errors taken off each phrase's count, since a few meetings with the keyword are often chance. */
 const CAUTION = 0.9;
 /** A phrase that is this many times commoner around the keyword than elsewhere keeps half of its score. */
-const HALF_LIFT = 8;
+const HALF_LIFT = 6;
 /** In a tiny corpus nothing could be much commoner than it is overall, so each counts as a little larger. */
 const UNSEEN_DOCUMENTS = 100;
 /** What is left to the keyword with a word that goes with anything, as in "hockey news". */
-const LEAST_FOR_FILLER = 0.3;
+const LEAST_FOR_FILLER = 0.1;
+/** A phrase that holds the keyword is the surest to be about it. Variety keeps such phrases a minority. */
+const WITH_KEYWORD = 2.5;
+/** Even a rare keyword may lead to phrases that are in this many documents. */
+const LEAST_SCOPE = 40;
 /** A phrase stands for one of its words if it has this share of the word's uses. */
-const HOST_SHARE = 0.6;
+const HOST_SHARE = 0.7;
 /** How many candidates are drawn for each place in the list. */
 const CANDIDATES = 3;
 
@@ -55,9 +59,14 @@ export class SpecificRanker {
     if (frame !== ROOT) this.addContent(frame, FRAME_SHARE, most);
 
     const { sums, columns, size } = shares;
+    const { counts } = index.data.phrases;
+    const scope = weightOf(uses) + LEAST_SCOPE;
     for (let i = 0; i < size; i++) {
       const phrase = columns[i];
-      scores[phrase] = sums[phrase] * this.specificity(phrase, sums[phrase]) * this.appeal(phrase);
+      // A phrase that is far commoner than the keyword is about something wider.
+      const narrowness = Math.sqrt(scope / (scope + counts[phrase]));
+      scores[phrase] =
+        sums[phrase] * this.specificity(phrase, sums[phrase]) * narrowness * this.appeal(phrase);
     }
     const best = bestOf(columns, size, scores, CANDIDATES * most + 4);
     const candidates = [...new Set([...best, ...this.complete(best, evidence.phrase)])].map((phrase) =>
@@ -119,7 +128,14 @@ export class SpecificRanker {
     const added = words.filter((word) => !keyword.words.includes(word));
     const word = words.length > 1 && added.length === 1 ? this.index.find(added[0]) : NO_PHRASE;
     const worth = word === NO_PHRASE ? 1 : this.specificity(word, Math.max(sums[word], sums[phrase]));
-    return { phrase, words, score: this.scores[phrase] * Math.max(LEAST_FOR_FILLER, worth) };
+    return {
+      phrase,
+      words,
+      score:
+        this.scores[phrase] *
+        Math.max(LEAST_FOR_FILLER, worth) *
+        (added.length < words.length ? WITH_KEYWORD : 1),
+    };
   }
 
   /** Gives a word's place to the phrase that it mostly stands in here, as "rover" yields to "land rover". */

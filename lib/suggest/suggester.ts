@@ -5,7 +5,7 @@ import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { type Branch, isInLine, nodesOf, truncate } from "../taxonomy/truncate.js";
 import { wordKeys } from "../text/phrase-pieces.js";
-import { type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
+import type { ConceptIndex, Scored } from "./concept-index.js";
 import { type Evidence, EvidenceFinder, type Hints } from "./evidence.js";
 import { negativesOf, OWN_KEYWORDS } from "./negatives.js";
 import { type MatchWeighting, PublishedMethod } from "./published.js";
@@ -23,7 +23,8 @@ import {
   WEIGHTINGS,
   type Weighting,
 } from "./suggestion.js";
-import { findUses, type Use, weightsOf } from "./uses.js";
+import { findUses, weightsOf } from "./uses.js";
+import { interleave } from "./variety.js";
 
 const MOST_TOP = 1000;
 /** Google Ads takes keywords of 80 characters; this leaves room for a whole ad in a keyword's place. */
@@ -140,26 +141,12 @@ export class Suggester {
       postings,
       node: all.node === undefined ? undefined : Math.max(all.node, under),
     };
-    const isWhole = isFlat || under !== ROOT;
 
     if (weighting === "jaccard") {
       const tree = { node: under, weight: postings.length, children: [] };
       return [{ node: under, tree, rank: (most) => this.published.jaccard(evidence, most) }];
     }
-    if (weighting === "auto") {
-      const uses = findUses(this.index, evidence, under);
-      const own = [evidence.phrase, ...evidence.words.map((word) => this.index.find(word))]
-        .filter((phrase) => phrase !== NO_PHRASE)
-        .map((phrase) => this.index.data.phrases.families[phrase]);
-      return (isWhole ? [uses] : this.senseFinder.group(uses, own)).map((sense: Use[]) => {
-        const root = truncate(taxonomy, weightsOf(sense));
-        return {
-          node: isWhole ? under : representative(this.index, root),
-          tree: isFlat || root.children.length !== 1 ? root : root.children[0],
-          rank: (most) => this.ranker.rank(sense, evidence, under, most),
-        };
-      });
-    }
+    if (weighting === "auto") return this.draftSpecific(evidence, under, isFlat);
     const weights = this.published.match(evidence, weighting, under);
     const root = truncate(taxonomy, weights);
     return (isFlat ? [root] : root.children).map((tree) => {
@@ -167,11 +154,33 @@ export class Suggester {
         .map((node) => [node, weights.get(node) ?? 0] as const)
         .filter(([, weight]) => weight > 0);
       return {
-        node: isWhole ? under : tree.node,
+        node: under === ROOT ? tree.node : under,
         tree,
         rank: (most) => this.published.rank(concepts, evidence.phrase, most),
       };
     });
+  }
+
+  private draftSpecific(evidence: Evidence, under: number, isFlat: boolean): Draft[] {
+    const { index } = this;
+    const uses = findUses(index, evidence, under);
+    const senses = under === ROOT ? this.senseFinder.group(uses, evidence) : [uses];
+    const drafts = senses.map((sense): Draft => {
+      const root = truncate(index.taxonomy, weightsOf(sense));
+      return {
+        node: under === ROOT ? representative(index, root) : under,
+        tree: root.children.length === 1 ? root.children[0] : root,
+        rank: (most) => this.ranker.rank(sense, evidence, under, most),
+      };
+    });
+    if (!isFlat) return drafts;
+    const rank = (most: number): Scored[] =>
+      interleave(
+        index,
+        drafts.map(({ tree, rank }) => ({ weight: tree.weight, list: rank(most) })),
+        most,
+      );
+    return [{ node: ROOT, tree: truncate(index.taxonomy, weightsOf(senses.flat())), rank }];
   }
 
   private finish({ node, tree, rank }: Draft, top: number, isFlat: boolean): Sense {

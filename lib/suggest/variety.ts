@@ -58,3 +58,18 @@ function covers(better: Taken, next: Taken): boolean {
     (2 * next.count > better.count && next.padded.includes(better.padded))
   );
 }
+
+/** One list from those of several senses. Their own scores are not comparable, so each gets places by its weight. */
+export function interleave(
+  index: ConceptIndex,
+  senses: readonly { weight: number; list: readonly Scored[] }[],
+  most: number,
+): Scored[] {
+  const { families } = index.data.phrases;
+  const seen = new Set<number>();
+  return senses
+    .flatMap(({ weight, list }) => list.map(({ phrase }, place) => ({ phrase, score: weight / (place + 1) })))
+    .sort(byScore)
+    .filter(({ phrase }) => !seen.has(families[phrase]) && seen.add(families[phrase]))
+    .slice(0, most);
+}

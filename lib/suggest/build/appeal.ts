@@ -24,7 +24,8 @@ export class AppealJudge {
   /** The chance that any two documents have the same category. */
   private readonly chance: number;
   private wordTotal = 0;
-  private itemWordTotal = 0;
+  /** How far the corpus is made of lists of keywords. */
+  private readonly listiness: number;
 
   constructor(
     private readonly stream: WordStream,
@@ -47,18 +48,20 @@ export class AppealJudge {
       stream.keys,
       (key) => +basesOf(key).some((base) => stream.hasKey(base)),
     );
+    let inItems = 0;
     runs.walk((run) => {
       const word = this.wordAt(run, 0);
       if (usage.isGap[word]) return false;
       usage.measure(run);
       this.wordTotal += usage.count;
-      this.itemWordTotal += usage.inItems;
+      inItems += usage.inItems;
       this.wordCounts[word] = usage.count;
       this.endShares[word] = (usage.ending + 0.5) / (usage.count + 1);
       this.isVerb[word] = +(usage.beforeDeterminer > VERB_SHARE * usage.count + 1);
       this.topicalities[word] = this.topicality();
       return false;
     });
+    this.listiness = listinessOf(inItems, this.wordTotal);
   }
 
   private wordAt({ starts, from }: Run, place: number): number {
@@ -93,11 +96,11 @@ export class AppealJudge {
     if (SCRAP.test(this.stream.keys[word])) return 0;
     const standsAlone = ((closed + 0.1) / (count + 1)) ** 0.4;
     // Where keywords are listed, a word that is never an item of its own is only a part of them.
-    const inLists = Math.min(1, 2.5 * Math.max(inItems / count, this.itemWordTotal / this.wordTotal));
+    const inLists = Math.max(this.listiness, listinessOf(inItems, count));
     const isPart = inLists * Math.max(0, 1 - (3 * (listed + searches)) / count);
     return (
       (0.2 + 0.6 * standsAlone) *
-      (1 - 0.93 * isPart) *
+      (1 - 0.95 * isPart) *
       (this.isVerb[word] || this.isModifier[word] ? 0.25 : 1)
     );
   }
@@ -139,8 +142,9 @@ export class AppealJudge {
     if (isClause && headings < 2) return 0;
     if (documents < 2 && connectives >= 1) return 0;
     const support = documents / (documents + 1.5);
-    const opening = this.topicalities[first] < LEAST_TOPICALITY ? 0.5 : 1;
-    return support * opening * Math.max(topicality, 0.3) * (hasAnd ? 0.3 : 0.5 ** connectives);
+    const opening = this.topicalities[first] < LEAST_TOPICALITY || !HAS_LETTER.test(keys[first]) ? 0.5 : 1;
+    const unlisted = 1 - 0.9 * this.listiness;
+    return support * opening * unlisted * Math.max(topicality, 0.3) * (hasAnd ? 0.3 : 0.5 ** connectives);
   }
 
   /** 0 if the run is spread over the categories as if by chance, as boilerplate is, and 1 if it keeps to a few. */
@@ -154,6 +158,11 @@ export class AppealJudge {
     const excess = (together - chance) / (1 - chance) / 0.3;
     return Math.min(1, Math.max(0, lift, excess));
   }
+}
+
+/** From 0 to 1, by how many of some words stand in the items of lists. */
+function listinessOf(inItems: number, count: number): number {
+  return Math.min(1, (2.5 * inItems) / Math.max(1, count));
 }
 
 /** What a word would be made from, if it were an adverb or a past participle. */
