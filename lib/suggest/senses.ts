@@ -105,24 +105,29 @@ export class SenseFinder {
   /** Fills `profile` with the phrases around the keyword, and with those of the category. */
   private describe({ node, postings }: Use): void {
     const { profile } = this;
-    const { documentPhrases, documentCount, data } = this.index;
+    const { documentPhrases, data } = this.index;
     const step = Math.max(1, postings.length / MOST_DOCUMENTS);
     for (let at = step / 2; at < postings.length; at += step) {
       const count = documentPhrases.read(documentOf(postings[Math.floor(at)]));
       for (let i = 0; i < count; i++) {
         const phrase = documentPhrases.ids[i];
-        const documents = data.phrases.counts[phrase];
         // What no other document holds can be shared with none.
-        if (documents > 1 && data.phrases.appeals[phrase] > 0)
-          profile.add(phrase, Math.clz32(documents) - Math.clz32(documentCount) + 1);
+        if (data.phrases.counts[phrase] > 1 && data.phrases.appeals[phrase] > 0)
+          profile.add(phrase, this.rarity(phrase));
       }
     }
     const { offsets, columns, values } = data.contents;
     const end = Math.min(offsets[node + 1], offsets[node] + MOST_CONTENT);
+    const weightAt = (at: number): number => Math.sqrt(values[at]) * this.rarity(columns[at]);
     let square = 0;
-    for (let at = offsets[node]; at < end; at++) square += values[at];
+    for (let at = offsets[node]; at < end; at++) square += weightAt(at) ** 2;
     const scale = (profile.norm() || 1) / Math.sqrt(square);
-    for (let at = offsets[node]; at < end; at++) profile.add(columns[at], scale * Math.sqrt(values[at]));
+    for (let at = offsets[node]; at < end; at++) profile.add(columns[at], scale * weightAt(at));
+  }
+
+  /** About the phrase's idf, in bits. */
+  private rarity(phrase: number): number {
+    return Math.clz32(this.index.data.phrases.counts[phrase]) - Math.clz32(this.index.documentCount) + 1;
   }
 }
 
