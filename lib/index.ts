@@ -4,6 +4,7 @@ export type { BuildOptions, LabelledDocument } from "./api/build-options.js";
 export type { ClassifyOptions } from "./api/classify-options.js";
 export type { EvaluateOptions } from "./api/evaluate.js";
 export type { ModelInfo, ModelSummary } from "./api/info.js";
+export type { Inventory, Page } from "./api/inventory.js";
 export type { OpenOptions } from "./api/loaded-model.js";
 export { type AsyncOptions, type Model, openModel, type StreamOptions } from "./api/model.js";
 export type { Result, ScoredCategory } from "./api/results.js";
@@ -12,6 +13,7 @@ export type { RelatedTerm } from "./associations/related.js";
 export type { Explanation, Reason } from "./classify/answers.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";
 export type { Evaluation } from "./evaluate/evaluation.js";
+export type { Match, MatchOptions, MatchResult } from "./match/match.js";
 export type {
   ConceptOptions,
   ConceptTree,

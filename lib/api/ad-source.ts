@@ -5,11 +5,11 @@ import type { AdInput } from "./ads.js";
 
 type Items<T> = Iterable<T> | AsyncIterable<T>;
 
+/** Ads, a file's path, or a stream of bytes. */
+export type AdSource = Items<AdInput> | AsyncIterable<Uint8Array> | Source;
+
 /** Batches of ads from a file or from bytes, or else the source's own ads, one by one. */
-export async function openAdSource(
-  source: Items<AdInput> | AsyncIterable<Uint8Array> | Source,
-  options: AdOptions,
-): Promise<Items<AdInput | AdBatch>> {
+export async function openAdSource(source: AdSource, options: AdOptions): Promise<Items<AdInput | AdBatch>> {
   if (typeof source === "string" || "stream" in Object(source)) return readAds(source as Source, options);
   if (Symbol.iterator in Object(source)) return source as Iterable<AdInput>;
   if (!(Symbol.asyncIterator in Object(source)))

@@ -7,11 +7,13 @@ import type { Source } from "../formats/source.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
 import { packTexts } from "../text/text-batch.js";
+import type { AdSource } from "./ad-source.js";
 import { type AdInput, idOfAd, SingleText, textOfAd } from "./ads.js";
 import type { Documents } from "./build-options.js";
 import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
 import type { EvaluateOptions } from "./evaluate.js";
 import { describeModel, type ModelInfo } from "./info.js";
+import type { Inventory } from "./inventory.js";
 import { LoadedModel, type OpenOptions } from "./loaded-model.js";
 import { openSuggester } from "./open-suggester.js";
 import { type Result, toResult } from "./results.js";
@@ -129,6 +131,14 @@ export class Model {
   /** A concept's content and children. `category` is a path, a name or an id; without one, the root. */
   concept(category?: string, options?: ConceptOptions): ConceptView {
     return this.#suggesting().concept(category, options);
+  }
+
+  /** Indexes an inventory of ads once, to rank them for any number of pages. */
+  async indexAds(
+    source: AdSource,
+    options?: Pick<AdOptions, "columns" | "inputFormat" | "onNotice">,
+  ): Promise<Inventory> {
+    return (await import("./inventory.js")).indexAds(this.#loaded, source, options);
   }
 
   info(): ModelInfo {

@@ -66,6 +66,13 @@ export function selectTexts(batch: TextBatch, indexes: ArrayLike<number>): TextB
   return { bytes, ends };
 }
 
+/** The texts from `from` up to `to`, over the same bytes. */
+export function sliceTexts(batch: TextBatch, from: number, to: number): TextBatch {
+  const start = textStart(batch, from);
+  const ends = batch.ends.slice(from, to).map((end) => end - start);
+  return { bytes: batch.bytes.subarray(start, start + (ends.at(-1) ?? -1) + 1), ends };
+}
+
 /** Joins batches into one, in memory that threads can share. */
 export function concatTexts(batches: readonly TextBatch[]): TextBatch {
   const sizeOf = (batch: TextBatch): number => textStart(batch, batch.ends.length);

@@ -1,0 +1,61 @@
+// The time of one match as the inventory grows, and what the shortlist loses against scoring every ad.
+// Each ad is half of one training document and half of another from its category.
+// Usage: node scale.js MODEL CORPUS_FOLDER
+import { type MatchOptions, type MatchResult, openModel } from "../../dist/index.js";
+import { Random } from "../../dist/random.js";
+import { type Document, readSplit } from "./corpus.js";
+
+const [modelPath, corpus] = process.argv.slice(2);
+const model = openModel(modelPath);
+const documents = readSplit(corpus, "train");
+const pages = readSplit(corpus, "test").filter((_, i) => i % 3 === 0);
+const checked = pages.filter((_, i) => i % 40 === 0);
+
+function* inventedAds(count: number): Generator<string> {
+  const random = new Random(1);
+  const byCategory = new Map<string, string[][]>();
+  for (const { category, description } of documents)
+    byCategory.get(category)?.push(description.split(" ")) ??
+      byCategory.set(category, [description.split(" ")]);
+  for (let ad = 0; ad < count; ad++) {
+    const own = byCategory.get(documents[random.below(documents.length)].category) ?? [];
+    const [first, second] = [own[random.below(own.length)], own[random.below(own.length)]];
+    yield [...first.slice(0, first.length >> 1), ...second.slice(second.length >> 1)].join(" ");
+  }
+}
+
+const totalScore = (results: MatchResult[]): number =>
+  results.flatMap(({ matches }) => matches).reduce((sum, { score }) => sum + score, 0);
+
+/** Seconds of processor time, which other programs disturb less than they do the clock. */
+function processorTime(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+const rows = [];
+for (const size of [1000, 100_000, 1_000_000]) {
+  const ads = [...inventedAds(size)];
+  const start = processorTime();
+  const inventory = await model.indexAds(ads.splice(0));
+  const indexing = processorTime() - start;
+  /** Microseconds a page, in the best of three rounds. */
+  const time = (options: (page: Document) => MatchOptions): number => {
+    const rounds = [0, 1, 2].map(() => {
+      const from = processorTime();
+      for (const page of pages) inventory.match(page, options(page));
+      return (1e6 * (processorTime() - from)) / pages.length;
+    });
+    return Math.round(Math.min(...rounds));
+  };
+  const quick = totalScore(checked.map((page) => inventory.match(page)));
+  const exact = totalScore(checked.map((page) => inventory.match(page, { exact: true })));
+  rows.push({
+    ads: size,
+    "indexing, s": Number(indexing.toFixed(2)),
+    "µs a page": time(() => ({})),
+    "with its category blocked": time(({ category }) => ({ block: [category] })),
+    "score against exact": Number((quick / exact).toFixed(3)),
+  });
+}
+console.table(rows);

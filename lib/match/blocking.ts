@@ -1,0 +1,93 @@
+import { AdtopicError } from "../errors.js";
+import { cattaxOf, schemeOf } from "../formats/cattax.js";
+import { requireCategory } from "../taxonomy/require-category.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { textAt } from "../text/text-batch.js";
+import { iabAncestors } from "./iab-tree.js";
+
+/** The categories that one blocked name stands for. */
+interface Reach {
+  /** These lie in it, with their subtrees. */
+  readonly inside: number[];
+  /** These are wider than it, so their ads may lie in it too. */
+  readonly wider: number[];
+}
+
+/** Publishers have few block lists and send them with every request. */
+const MOST_REMEMBERED = 256;
+
+/** Turns block lists into the categories whose ads must not be shown. */
+export class Blocker {
+  private readonly remembered = new Map<string, Uint8Array>();
+  private readonly iab = new Map<number, (id: string) => Reach>();
+
+  constructor(private readonly taxonomy: Taxonomy) {}
+
+  /** 1 for each node that is blocked, lies below a blocked one, or has a blocked one below it. */
+  barredNodes(labels: readonly string[], cattax: number | undefined): Uint8Array {
+    const key = JSON.stringify([labels, cattax]);
+    let barred = this.remembered.get(key);
+    if (!barred) {
+      barred = this.bar([...new Set(labels)].map(this.resolver(cattax)));
+      if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
+      this.remembered.set(key, barred);
+    }
+    return barred;
+  }
+
+  private resolver(cattax: number | undefined): (label: string) => Reach {
+    if (cattax === undefined)
+      return (label) => ({ inside: [requireCategory(this.taxonomy, label)], wider: [] });
+    const resolve = this.iab.get(cattax) ?? iabResolver(this.taxonomy, cattax);
+    this.iab.set(cattax, resolve);
+    return resolve;
+  }
+
+  private bar(reaches: readonly Reach[]): Uint8Array {
+    const { size, parents } = this.taxonomy;
+    const barred = new Uint8Array(size);
+    for (const { inside } of reaches) for (const node of inside) barred[node] = 1;
+    // A parent comes before its children, so one pass goes down the tree and one goes up.
+    for (let node = 0; node < size; node++) if (parents[node] !== ROOT) barred[node] |= barred[parents[node]];
+    for (const { wider } of reaches) for (const node of wider) barred[node] = 1;
+    for (let node = size - 1; node >= 0; node--)
+      if (parents[node] !== ROOT) barred[parents[node]] |= barred[node];
+    return barred;
+  }
+}
+
+/** IAB's own tree decides what lies under an id, since the model's may file those categories anywhere. */
+function iabResolver(taxonomy: Taxonomy, cattax: number): (id: string) => Reach {
+  const { scheme: own = "", ids, codes } = taxonomy.data;
+  const lists = [{ scheme: own, ids }, ...codes];
+  const list = lists.find(({ scheme }) => scheme === schemeOf(cattax));
+  if (!list) {
+    const offered = lists.flatMap(({ scheme }) => cattaxOf(scheme) ?? []);
+    const has = offered.length > 0 ? `ids for cattax ${offered.join(", ")} only` : "no IAB ids";
+    throw new AdtopicError("UNKNOWN_CATEGORY", `cannot block by cattax ${cattax}: the model has ${has}`);
+  }
+
+  const ancestors = iabAncestors(list.scheme);
+  const at = new Map<string, number[]>();
+  const atOrBelow = new Map<string, number[]>();
+  const file = (index: typeof at, code: string, node: number) =>
+    index.get(code)?.push(node) ?? index.set(code, [node]);
+  for (let node = 0; node < taxonomy.size; node++) {
+    const code = textAt(list.ids, node).toLowerCase();
+    if (code === "") continue;
+    file(at, code, node);
+    for (const id of [code, ...(ancestors.get(code) ?? [])]) file(atOrBelow, id, node);
+  }
+
+  return (label) => {
+    const id = label.trim().toLowerCase();
+    const inside = atOrBelow.get(id) ?? [];
+    const wider = (ancestors.get(id) ?? []).flatMap((above) => at.get(above) ?? []);
+    if (inside.length + wider.length > 0) return { inside, wider };
+    const cause = ancestors.has(id) ? "no category of the model maps to it" : `${list.scheme} has no such id`;
+    throw new AdtopicError(
+      "UNKNOWN_CATEGORY",
+      `cannot block ${JSON.stringify(label.slice(0, 80))}: ${cause}`,
+    );
+  };
+}

@@ -1,0 +1,67 @@
+import { fraction, invalid, wholeNumber } from "../check-options.js";
+import type { Reason } from "../classify/answers.js";
+import type { Category } from "../taxonomy/category.js";
+
+export interface MatchOptions {
+  /** How many ads to give, up to 1,000. Default 5. */
+  readonly top?: number;
+  /** Up to 1,000 categories, by path, name or id. No ad that may lie in or under one of them is given. */
+  readonly block?: readonly string[];
+  /** Makes `block` a list of IAB ids, as OpenRTB's `bcat` is, in the taxonomy with this number. */
+  readonly cattax?: number;
+  /** The share of the score that goes to shared words, from 0 to 1. Default 0.2. */
+  readonly termWeight?: number;
+  /** Leaves out ads that score less. Default 0.02. */
+  readonly minScore?: number;
+  /** Scores every ad, where a large inventory would be shortlisted. */
+  readonly exact?: boolean;
+}
+
+export interface Match {
+  /** The ad's place in the inventory, counted from 1. */
+  readonly row: number;
+  readonly id?: string;
+  /** The start of the ad's text. */
+  readonly text: string;
+  /** From 0 to 1: `why.nearness` blended with `why.similarity`. */
+  readonly score: number;
+  /** Null if the model knows none of the ad's words. */
+  readonly category: Category | null;
+  readonly why: {
+    /** Where the page and the ad meet in the taxonomy, or null if they do not. */
+    readonly topic: Category | null;
+    readonly nearness: number;
+    /** The words that they share, weightiest first. */
+    readonly terms: string[];
+    readonly similarity: number;
+  };
+}
+
+export interface MatchResult {
+  /** What the page is about, with each category's share of it. */
+  readonly categories: (Category & { readonly share: number })[];
+  /** Best first. */
+  readonly matches: Match[];
+  /** Why there are no matches. */
+  readonly reason?: Exclude<Reason, "low-confidence"> | "no-related-ads";
+}
+
+export type MatchSettings = Required<Omit<MatchOptions, "cattax">> & Pick<MatchOptions, "cattax">;
+
+export const MOST_MATCHES = 1000;
+export const MOST_BLOCKED = 1000;
+
+export function resolveMatchOptions(options: MatchOptions): MatchSettings {
+  if (typeof options !== "object" || options === null) throw invalid("options", "an object", options);
+  const { block = [] } = options;
+  if (!Array.isArray(block) || block.length > MOST_BLOCKED || block.some((item) => typeof item !== "string"))
+    throw invalid("block", `a list of up to ${MOST_BLOCKED} strings`, block);
+  return {
+    top: wholeNumber("top", options.top, 1, MOST_MATCHES) ?? 5,
+    block,
+    cattax: wholeNumber("cattax", options.cattax, 1),
+    termWeight: fraction("termWeight", options.termWeight) ?? 0.2,
+    minScore: fraction("minScore", options.minScore) ?? 0.02,
+    exact: options.exact === true,
+  };
+}

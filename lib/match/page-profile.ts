@@ -1,0 +1,90 @@
+import type { Classifier } from "../classify/classifier.js";
+import { Accumulator } from "../engine/accumulator.js";
+import { Queries } from "../engine/queries.js";
+import { ROOT } from "../taxonomy/taxonomy.js";
+import { FIELD_SEPARATOR, packTexts, type TextBatch } from "../text/text-batch.js";
+import { Vectorizer } from "../text/vectorizer.js";
+import type { Vocabulary } from "../text/vocabulary.js";
+import { Placer } from "./placement.js";
+
+/** About 5,000 words. A page has said what it is about by then. */
+const MOST_CHARACTERS = 32_000;
+/** Up to 300 characters that end a sentence, or failing that a word. */
+const PASSAGE = /.{1,300}$|.{120,300}[.!?\n]\s|.{120,300}\s|.{300}/gs;
+
+/** The latest page, as dense arrays that an ad's few entries can look up. */
+export class PageProfile {
+  /** Each category's share of the page. */
+  readonly topics: Accumulator;
+  /** How near to the page an ad in each category would be, from 0 to 1. */
+  readonly nearness: Float64Array;
+  /** The page's tf-idf vector over the ads' terms. */
+  readonly terms: Accumulator;
+  private readonly placer: Placer;
+  private readonly vectorizer: Vectorizer;
+  private readonly query = new Queries();
+  /** One over the root of each category's depth. */
+  private readonly scales: Float64Array;
+  private readonly parents: Int32Array;
+
+  constructor(classifier: Classifier, vocabulary: Vocabulary) {
+    const { size, depths, parents } = classifier.taxonomy;
+    this.topics = new Accumulator(size);
+    this.nearness = new Float64Array(size);
+    this.terms = new Accumulator(vocabulary.weights.length);
+    this.placer = new Placer(classifier);
+    this.vectorizer = new Vectorizer(vocabulary);
+    this.scales = Float64Array.from(depths, (depth) => 1 / Math.sqrt(depth));
+    this.parents = parents;
+  }
+
+  read(page: string): void {
+    const text = page.slice(0, MOST_CHARACTERS);
+    const passages = text.replaceAll(FIELD_SEPARATOR, "\n").match(PASSAGE) ?? [];
+    const texts = packTexts(passages.length > 1 ? [text, ...passages] : [text]);
+    this.readTopics(texts);
+    this.spreadNearness();
+    this.readTerms(texts);
+  }
+
+  /**
+   * The whole text has half the say. Its passages share the rest by how sure they are: they are as long as the
+   * ads that the model learnt from, and they bring out a page's second topic.
+   */
+  private readTopics(texts: TextBatch): void {
+    const { topics } = this;
+    const passages = texts.ends.length - 1;
+    let total = 0;
+    topics.clear();
+    this.placer.place(texts, (text, { confidence, count, nodes, shares }) => {
+      const weight = confidence * (text === 0 ? 1 : 1 / passages);
+      for (let i = 0; i < count; i++) topics.add(nodes[i], weight * shares[i]);
+      total += weight;
+    });
+    for (let i = 0; i < topics.size; i++) topics.sums[topics.columns[i]] /= total;
+  }
+
+  /** Two categories are as near as the cosine of their paths: the levels shared, over the root of both depths. */
+  private spreadNearness(): void {
+    const { topics, nearness, scales, parents } = this;
+    nearness.fill(0);
+    for (let i = 0; i < topics.size; i++) {
+      const topic = topics.columns[i];
+      const weight = topics.sums[topic] * scales[topic];
+      for (let node = topic; node !== ROOT; node = parents[node]) nearness[node] += weight;
+    }
+    for (let node = 0; node < nearness.length; node++)
+      if (parents[node] !== ROOT) nearness[node] += nearness[parents[node]];
+    for (let node = 0; node < nearness.length; node++) nearness[node] *= scales[node];
+  }
+
+  private readTerms(texts: TextBatch): void {
+    const { terms, query, vectorizer } = this;
+    query.clear();
+    vectorizer.append(texts, 0, query);
+    // Words that no ad has count in the page's length, or one stray word in common would be all of it.
+    const scale = Math.sqrt(vectorizer.knownWords / (vectorizer.knownWords + vectorizer.unknownWords));
+    terms.clear();
+    for (let at = 0; at < query.size; at++) terms.add(query.rows[at], scale * query.weights[at]);
+  }
+}
