@@ -12,7 +12,8 @@ export interface JobOptions extends ResolvedOptions {
 /** Turns batches of ads into the bytes of their results. Each thread has one. */
 export class Job {
   readonly writer: ResultWriter;
-  private answers: Answers;
+  /** Those of the latest batch. */
+  answers: Answers;
 
   constructor(
     private readonly model: LoadedModel,

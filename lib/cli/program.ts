@@ -6,7 +6,9 @@ import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
 import { addEval } from "./commands/eval.js";
 import { addInspection } from "./commands/inspect.js";
+import { addMatch } from "./commands/match.js";
 import { addRelated } from "./commands/related.js";
+import { addServe } from "./commands/serve.js";
 import { addSuggestion } from "./commands/suggest.js";
 import { addTune } from "./commands/tune.js";
 
@@ -20,6 +22,8 @@ export function createProgram(): Command {
   addTune(program);
   addRelated(program);
   addSuggestion(program);
+  addMatch(program);
+  addServe(program);
   addInspection(program);
   return program;
 }

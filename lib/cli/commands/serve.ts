@@ -1,0 +1,56 @@
+import { availableParallelism } from "node:os";
+import type { Command } from "commander";
+import { wholeNumber } from "../../check-options.js";
+import { AdtopicError } from "../../errors.js";
+import { notice } from "../messages.js";
+import { type InputFlags, type ModelFlags, toNumber, withInputFlags, withModelFlags } from "../options.js";
+
+interface Flags extends ModelFlags, InputFlags {
+  readonly host: string;
+  readonly port: number;
+  readonly ads?: string;
+  readonly workers?: number;
+  readonly allowUnauthenticated?: boolean;
+}
+
+export function addServe(program: Command): void {
+  const command = program
+    .command("serve")
+    .description("answer over HTTP, with a page to try it on; a new model file takes over by itself")
+    .option("--host <address>", "any but loopback needs a bearer token in ADTOPIC_TOKEN", "127.0.0.1")
+    .option("--port <n>", "0 picks a free one", toNumber, 8080)
+    .option("--ads <file>", "the inventory for /v1/match")
+    .option("--workers <n|all>", "how many processes answer (default: 1)", (text) =>
+      text === "all" ? availableParallelism() : toNumber(text),
+    )
+    .option("--allow-unauthenticated", "serve any address without a token");
+  withInputFlags(withModelFlags(command)).action(serve);
+}
+
+async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
+  wholeNumber("port", flags.port, 0, 65535);
+  wholeNumber("workers", workers, 1, 256);
+  if (workers > 1 && flags.ads === "-")
+    throw new AdtopicError("INVALID_OPTION", "several workers need --ads to be a file");
+  const { TOKEN_VARIABLE } = await import("../../server/access.js");
+  const options = { ...flags, columns: column, token: process.env[TOKEN_VARIABLE] };
+  const server =
+    workers > 1
+      ? await (await import("../../server/cluster.js")).startCluster(options, workers, notice)
+      : await (await import("../../server/server.js")).startServer(options, notice);
+
+  // A log that nobody reads any more is no reason to stop serving.
+  process.stderr.on("error", () => {});
+  process.on("SIGHUP", () => server.reload());
+  const signalled = new Promise<void>((resolve) => {
+    // With the listeners gone, a second signal ends the process at once.
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+  notice(`listening on ${server.url}`);
+  await signalled;
+  await server.stop();
+}

@@ -1,0 +1,51 @@
+import { Inventory } from "../api/inventory.js";
+import type { LoadedModel } from "../api/loaded-model.js";
+import { Model } from "../api/model.js";
+import { AdtopicError } from "../errors.js";
+import type { AdIndex } from "../match/ad-index.js";
+import type { SuggestOptions } from "../suggest/suggestion.js";
+import type { Answer } from "./answer.js";
+import { type Query, readQuery } from "./fields.js";
+import type { ClassifyRequest, MatchRequest } from "./requests.js";
+import { SUGGEST } from "./schemas.js";
+
+/** One thread's use of a model and its inventory. These are the answers that come in one go. */
+export class Service {
+  readonly model: Model;
+  private readonly inventory?: Inventory;
+
+  constructor(
+    readonly loaded: LoadedModel,
+    index: AdIndex | undefined,
+  ) {
+    this.model = new Model(loaded);
+    this.inventory = index && new Inventory(loaded, index);
+    // The first call builds scratch space, which no request should wait for.
+    this.model.classify("");
+  }
+
+  classify(request: ClassifyRequest): Answer {
+    const { model } = this;
+    const { ads } = request;
+    const results = ads.length === 1 ? [model.classify(ads[0], request)] : model.classifyBatch(ads, request);
+    return { status: 200, body: JSON.stringify({ results }), ads: ads.length };
+  }
+
+  match(request: MatchRequest, inventory: Inventory | undefined = this.inventory): Answer {
+    if (!inventory)
+      throw new AdtopicError(
+        "BAD_INPUT",
+        "there are no ads: send them as ads, or start the server with --ads",
+      );
+    return { status: 200, body: JSON.stringify(inventory.match(request.page, request)) };
+  }
+
+  describe(): Answer {
+    return { status: 200, body: JSON.stringify({ ...this.model.info(), ads: this.inventory?.size }) };
+  }
+
+  suggest(query: Query): Answer {
+    const { keyword, ...options } = readQuery<SuggestOptions & { keyword: string }>(query, SUGGEST);
+    return { status: 200, body: JSON.stringify(this.model.suggest(keyword, options)) };
+  }
+}
