@@ -32,6 +32,11 @@ export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
 
+/** @param {number} count */
+export function figure(count) {
+  return count.toLocaleString("en");
+}
+
 /** @param {string} text */
 export function note(text) {
   return element("p", { className: "quiet" }, text);
@@ -43,8 +48,8 @@ function pathLabel(path) {
   return element("span", {}, element("span", { className: "above" }, ...above), ...path.slice(-1));
 }
 
-/** A labelled bar, filled to `share`. @param {readonly string[]} path @param {number} share @param {string} figure */
-export function bar(path, share, figure) {
+/** A labelled bar, filled to `share`. @param {readonly string[]} path @param {number} share @param {string} value */
+export function bar(path, share, value) {
   const track = element("span", { className: "track" });
   track.style.setProperty("--share", `${100 * share}%`);
   return element(
@@ -52,7 +57,7 @@ export function bar(path, share, figure) {
     { className: "bar" },
     pathLabel(path),
     track,
-    element("span", { className: "figure" }, figure),
+    element("span", { className: "figure" }, value),
   );
 }
 

@@ -1,5 +1,5 @@
 import { call } from "./api.js";
-import { bar, element, note } from "./dom.js";
+import { bar, element, figure, note } from "./dom.js";
 
 /** @typedef {import("../lib/index.js").Category & { count: number }} Topic */
 
@@ -25,11 +25,11 @@ export async function renderFile(file) {
     element(
       "div",
       { className: "row" },
-      element("span", {}, `${rows.toLocaleString("en")} ${rows === 1 ? "ad" : "ads"} in ${file.name}`),
+      element("span", {}, `${figure(rows)} ${rows === 1 ? "ad" : "ads"} in ${file.name}`),
       element("a", { className: "primary", href: download, download: name }, "Download CSV"),
     ),
     element("h3", {}, "Ads by topic"),
-    element("div", { className: "bars" }, ...chart(topics, rows)),
+    element("div", { className: "bars chart" }, ...chart(topics, rows)),
     element("div", { className: "notices" }, ...notices.map(note)),
   ];
 }
@@ -39,10 +39,13 @@ function chart(topics, rows) {
   const groups = groupsOf(topics);
   const rest = groups.splice(MOST_BARS);
   const unplaced = rows - total(topics);
-  if (rest.length > 0) groups.push({ path: [`${rest.length} more`], count: total(rest) });
-  if (unplaced > 0) groups.push({ path: ["No category"], count: unplaced });
-  const most = Math.max(...groups.map(({ count }) => count));
-  return groups.map(({ path, count }) => bar(path, count / most, count.toLocaleString("en")));
+  const others = [
+    rest.length > 0 &&
+      `${figure(total(rest))} in ${rest.length} other ${rest.length === 1 ? "topic" : "topics"}`,
+    unplaced > 0 && `${figure(unplaced)} with no category`,
+  ].filter(Boolean);
+  const bars = groups.map(({ path, count }) => bar(path, count / groups[0].count, figure(count)));
+  return others.length > 0 ? [...bars, note(others.join(", "))] : bars;
 }
 
 /** Groups at the deepest level that fits the chart, so a travel agent's file is not one bar. @param {Topic[]} topics */

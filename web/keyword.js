@@ -14,7 +14,7 @@ export async function renderKeyword(keyword) {
   const total = senses.reduce((sum, { weight }) => sum + weight, 0);
   return senses.map(({ concept, weight, keywords, tree }) => {
     const path = concept?.path ?? ["All topics"];
-    const branches = tree.concept?.id === concept?.id ? tree.children : tree.concept ? [tree] : tree.children;
+    const branches = (find(tree, concept?.id) ?? tree).children;
     return element(
       "div",
       { className: "sense" },
@@ -23,6 +23,15 @@ export async function renderKeyword(keyword) {
       element("div", { className: "chips" }, ...keywords.map(({ text }) => chip(text))),
     );
   });
+}
+
+/**
+ * @param {ConceptTree} tree
+ * @param {string | undefined} id
+ * @returns {ConceptTree | undefined}
+ */
+function find(tree, id) {
+  return tree.concept?.id === id ? tree : tree.children.map((child) => find(child, id)).find(Boolean);
 }
 
 /** @param {string} text */

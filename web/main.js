@@ -1,6 +1,6 @@
 import { renderAd } from "./ad.js";
 import { call, TokenNeeded, useToken } from "./api.js";
-import { byId, fieldById, fill, note, showLatest } from "./dom.js";
+import { byId, fieldById, figure, fill, note, showLatest } from "./dom.js";
 import { renderFile } from "./file.js";
 import { renderKeyword } from "./keyword.js";
 
@@ -46,8 +46,8 @@ async function connect() {
   try {
     /** @type {import("../lib/index.js").ModelInfo} */
     const { categories, documents } = await call("v1/model");
-    const counts = [categories, documents].map((count) => count.toLocaleString("en"));
-    byId("model").textContent = `${counts[0]} categories, learnt from ${counts[1]} documents`;
+    byId("model").textContent =
+      `${figure(categories)} categories, learnt from ${figure(documents)} documents`;
     byId("sign-in").hidden = true;
     for (const field of [fieldById("ad"), fieldById("keyword")]) fill(field, field.value);
   } catch (error) {

@@ -1,6 +1,6 @@
 // Alternate documents of a split are pages and ads. How many of a page's top five ads are from its own
 // category, and how many ads of a blocked category still get through?
-// Usage: node quality.js MODEL CORPUS_FOLDER [SPLIT]
+// Usage: npx tsx bench/match/quality.ts MODEL CORPUS_FOLDER [SPLIT]
 import { type MatchOptions, openModel } from "../../dist/index.js";
 import { type Document, readSplit } from "./corpus.js";
 

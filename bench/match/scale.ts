@@ -1,6 +1,6 @@
 // The time of one match as the inventory grows, and what the shortlist loses against scoring every ad.
 // Each ad is half of one training document and half of another from its category.
-// Usage: node scale.js MODEL CORPUS_FOLDER
+// Usage: npx tsx bench/match/scale.ts MODEL CORPUS_FOLDER
 import { type MatchOptions, type MatchResult, openModel } from "../../dist/index.js";
 import { Random } from "../../dist/random.js";
 import { type Document, readSplit } from "./corpus.js";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { compiledModule } from "../../dist/workers.js";
+import { PACKAGE_ROOT } from "../../dist/package-root.js";
 
 export interface Load {
   readonly requests: number;
@@ -20,12 +20,14 @@ export interface Request {
   readonly body?: object;
 }
 
+const BIN = join(PACKAGE_ROOT, "dist", "bundle", "cli", "adtopic.cjs");
+
 export const folder = mkdtempSync(join(tmpdir(), "adtopic-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
 /** Runs `adtopic serve` on a free port of 127.0.0.1 until `stop`, or this process's end. */
 export async function serve(args: readonly string[]): Promise<{ url: string; stop(): Promise<unknown> }> {
-  const child = spawn(process.execPath, [compiledModule("cli/main.js"), "serve", "--port", "0", ...args]);
+  const child = spawn(process.execPath, [BIN, "serve", "--port", "0", ...args]);
   process.on("exit", () => child.kill());
   const url = await new Promise<string>((resolve, reject) => {
     let last = "";

@@ -1,5 +1,5 @@
 // Takes the picture of the page that the documentation shows. The file's ads are the starter's tuning ads.
-// Usage: node screenshot.js CHROMIUM OUT.png
+// Usage: npx tsx bench/server/screenshot.ts CHROMIUM OUT.png
 import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { tuningFiles } from "../../dist/starter/topics.js";
@@ -7,7 +7,15 @@ import { serve } from "./harness.js";
 
 const [executablePath, path] = process.argv.slice(2);
 const ads = tuningFiles().flatMap((file) => readFileSync(file, "utf8").trimEnd().split("\n").slice(1));
-const csv = ["title,description", ...ads.map((row) => row.split("\t").slice(1, 3).map((cell) => `"${cell.replaceAll('"', '""')}"`))];
+const csv = [
+  "title,description",
+  ...ads.map((row) =>
+    row
+      .split("\t")
+      .slice(1, 3)
+      .map((cell) => `"${cell.replaceAll('"', '""')}"`),
+  ),
+];
 
 const { url, stop } = await serve([]);
 const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
@@ -15,7 +23,11 @@ const page = await browser.newPage({ viewport: { width: 1200, height: 700 }, dev
 await page.goto(url);
 await page.getByText("a resort").click();
 await page.getByText("apple", { exact: true }).click();
-await page.setInputFiles("#file", { name: "campaigns.csv", mimeType: "text/csv", buffer: Buffer.from(csv.join("\n")) });
+await page.setInputFiles("#file", {
+  name: "campaigns.csv",
+  mimeType: "text/csv",
+  buffer: Buffer.from(csv.join("\n")),
+});
 for (const id of ["ad", "keyword", "file"]) await page.waitForSelector(`#${id}-result .bar`);
 await page.screenshot({ path, fullPage: true });
 await browser.close();

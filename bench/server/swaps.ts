@@ -1,5 +1,5 @@
 // A million requests while the model file is replaced, overwritten in place, cut short and damaged.
-// Usage: node swaps.js MODEL OTHER_MODEL CORPUS_FOLDER [SERVE_OPTION…]
+// Usage: npx tsx bench/server/swaps.ts MODEL OTHER_MODEL CORPUS_FOLDER [SERVE_OPTION…]
 import { copyFileSync, readFileSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";

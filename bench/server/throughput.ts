@@ -1,5 +1,5 @@
 // The server's rates under wrk on loopback, beside an empty route's and the library's.
-// Usage: node throughput.js MODEL CORPUS_FOLDER [ROUNDS]
+// Usage: npx tsx bench/server/throughput.ts MODEL CORPUS_FOLDER [ROUNDS]
 import { join } from "node:path";
 import { openModel } from "../../dist/index.js";
 import { readSplit } from "../match/corpus.js";

@@ -1,19 +1,15 @@
 import { invalid, requiredText } from "../check-options.js";
-import type { AdOptions } from "../formats/ads.js";
-import { type AdIndex, type AdWords, indexTopics, indexWords } from "../match/ad-index.js";
+import type { AdIndex } from "../match/ad-index.js";
 import { readHtml } from "../match/html-page.js";
 import { type MatchOptions, type MatchResult, resolveMatchOptions } from "../match/match.js";
 import { Matcher } from "../match/matcher.js";
-import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
-import { type AdSource, openAdSource } from "./ad-source.js";
-import { type AdInput, idOfAd, textOfAd } from "./ads.js";
+import { type AdInput, textOfAd } from "./ads.js";
 import type { LoadedModel } from "./loaded-model.js";
 
 /** Text, fields as an ad has them, or HTML. A string that starts with a tag is HTML. A URL is never fetched. */
 export type Page = AdInput | { readonly html: string };
 
 const STARTS_AS_HTML = /^\s*<(?:!|\?xml|[a-z][a-z\d-]*[\s/>])/i;
-const CHUNK = 4096;
 
 /** Ads that are ready to be ranked for pages. It works for as long as its model is open. */
 export class Inventory {
@@ -48,33 +44,4 @@ function textOfPage(page: Page): string {
   if (typeof page === "string" || "title" in Object(page) || "description" in Object(page))
     return textOfAd(page as AdInput);
   throw invalid("page", "a string, or an object with html, or with a title or description", page);
-}
-
-export async function indexAds(
-  model: LoadedModel,
-  source: AdSource,
-  options?: AdOptions,
-): Promise<Inventory> {
-  return new Inventory(model, indexTopics(await readInventory(source, options), model.classifier));
-}
-
-/** Reads ads and indexes their words. */
-export async function readInventory(source: AdSource, options: AdOptions = {}): Promise<AdWords> {
-  const texts: TextBatch[] = [];
-  const ids: TextBatch[] = [];
-  const add = (batch: TextBatch, own: readonly (string | undefined)[] = []): void => {
-    texts.push(batch);
-    ids.push(packTexts(Array.from(batch.ends, (_, ad) => own[ad] ?? "")));
-  };
-  let loose: AdInput[] = [];
-  const addLoose = (): void => {
-    add(packTexts(loose.map(textOfAd)), loose.map(idOfAd));
-    loose = [];
-  };
-  for await (const item of await openAdSource(source, options)) {
-    if (typeof item === "object" && item !== null && "texts" in item) add(item.texts, item.ids);
-    else if (loose.push(item) === CHUNK) addLoose();
-  }
-  addLoose();
-  return indexWords(concatTexts(texts), concatTexts(ids));
 }

@@ -138,7 +138,7 @@ export class Model {
     source: AdSource,
     options?: Pick<AdOptions, "columns" | "inputFormat" | "onNotice">,
   ): Promise<Inventory> {
-    return (await import("./inventory.js")).indexAds(this.#loaded, source, options);
+    return (await import("./index-ads.js")).indexAds(this.#loaded, source, options);
   }
 
   info(): ModelInfo {

@@ -1,6 +1,8 @@
-import { createRequire } from "node:module";
+import type * as readability from "@mozilla/readability";
+import type * as htmlparser2 from "htmlparser2";
 import { AdtopicError } from "../errors.js";
 import { htmlToText } from "../formats/html.js";
+import { requireDependency } from "../package-root.js";
 import type { Ad } from "../text/text-batch.js";
 
 export const MOST_HTML_CHARACTERS = 2 ** 24;
@@ -21,21 +23,20 @@ const INLINE = new Set(["a", "b", "i", "u", "em", "strong", "span", "mark", "sma
 /** What Readability judges an element by. */
 const ATTRIBUTES = ["class", "id", "role", "hidden", "style", "aria-hidden", "aria-modal", "href"];
 
-/** Loads a library when the first page needs it, and leaves matching synchronous. */
-const require = createRequire(import.meta.url);
+type XhtmlParser = new () => {
+  parse(xhtml: string): ConstructorParameters<typeof readability.Readability>[0];
+};
 
 /** A page's title and main text, without its menus, footers and sidebars. Nothing is fetched or run. */
 export function readHtml(html: string): Ad {
   if (html.length > MOST_HTML_CHARACTERS)
     throw new AdtopicError("LIMIT_EXCEEDED", `a page has over ${MOST_HTML_CHARACTERS} characters of HTML`);
-  const { Readability }: typeof import("@mozilla/readability") = require("@mozilla/readability");
+  const { Readability } = requireDependency<typeof readability>("@mozilla/readability");
   // Readability's own small DOM, as in Firefox. It is much quicker than a whole one, but reads only XHTML.
-  const XhtmlParser: new () => {
-    parse(xhtml: string): ConstructorParameters<typeof Readability>[0];
-  } = require("@mozilla/readability/JSDOMParser.js");
+  const Dom = requireDependency<XhtmlParser>("@mozilla/readability/JSDOMParser.js");
 
   const { title, summary, body } = tidy(html);
-  const document = new XhtmlParser().parse(`<html><head></head><body>${body}</body></html>`);
+  const document = new Dom().parse(`<html><head></head><body>${body}</body></html>`);
   const main = new Readability(document, { serializer: () => "", charThreshold: 140 }).parse()?.textContent;
   const text = `${summary}\n${main?.trim() || htmlToText(body)}`;
   return { title: squeeze(title), description: squeeze(text) };
@@ -51,7 +52,7 @@ function escaped(text: string): string {
 
 /** The page's title, its description of itself, and what a reader sees of it as XHTML. */
 function tidy(html: string): { title: string; summary: string; body: string } {
-  const { Parser }: typeof import("htmlparser2") = require("htmlparser2");
+  const { Parser } = requireDependency<typeof htmlparser2>("htmlparser2");
   const page = { title: "", summary: "", body: "" };
   /** The end tag that each open element is owed. */
   const open: string[] = [];

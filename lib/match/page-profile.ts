@@ -40,11 +40,11 @@ export class PageProfile {
 
   read(page: string): void {
     const text = page.slice(0, MOST_CHARACTERS);
-    const passages = text.replaceAll(FIELD_SEPARATOR, "\n").match(PASSAGE) ?? [];
-    const texts = packTexts(passages.length > 1 ? [text, ...passages] : [text]);
-    this.readTopics(texts);
+    const running = text.replaceAll(FIELD_SEPARATOR, "\n");
+    const passages = running.match(PASSAGE) ?? [];
+    this.readTopics(packTexts(passages.length > 1 ? [text, ...passages] : [text]));
     this.spreadNearness();
-    this.readTerms(texts);
+    this.readTerms(packTexts([running]));
   }
 
   /**
@@ -83,7 +83,8 @@ export class PageProfile {
     query.clear();
     vectorizer.append(texts, 0, query);
     // Words that no ad has count in the page's length, or one stray word in common would be all of it.
-    const scale = Math.sqrt(vectorizer.knownWords / (vectorizer.knownWords + vectorizer.unknownWords));
+    const words = vectorizer.tokenizer.scan(texts, 0);
+    const scale = Math.sqrt((words + vectorizer.knownSurplus) / (2 * words));
     terms.clear();
     for (let at = 0; at < query.size; at++) terms.add(query.rows[at], scale * query.weights[at]);
   }

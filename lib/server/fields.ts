@@ -51,8 +51,8 @@ function checkFields<T>(given: Record<string, unknown>, { properties, required =
     const value = given[name];
     if (value === null) given[name] = undefined;
     else if (type === "array" && !Array.isArray(value)) throw invalid(name, "an array", value);
-    else if ((type === "boolean" || type === "string") && typeof value !== type)
-      throw invalid(name, `a ${type}`, value);
+    else if (type && type !== "array" && typeof value !== (type === "integer" ? "number" : type))
+      throw invalid(name, type === "integer" ? "a whole number" : `a ${type}`, value);
   }
   for (const name of required)
     if (given[name] === undefined) throw new AdtopicError("INVALID_OPTION", `${name} is missing`);

@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
-import { readInventory } from "../api/inventory.js";
 import type { OpenOptions } from "../api/loaded-model.js";
+import { readInventory } from "../api/read-inventory.js";
 import { STARTER_MODEL } from "../assets.js";
 import { AdtopicError } from "../errors.js";
 import type { AdOptions } from "../formats/ads.js";

@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { afterAll } from "vitest";
+import { startServer } from "../../lib/server/server.js";
+
+const started = [];
+afterAll(() => Promise.all(started.map((server) => server.stop())));
+
+/** A server on a free port of 127.0.0.1, with what it has logged. */
+export async function serving(options) {
+  const log = [];
+  const server = await startServer({ host: "127.0.0.1", port: 0, ...options }, (line) => log.push(line));
+  started.push(server);
+  return { ...server, log, call: (path, body?, headers?) => call(server.url + path, body, headers) };
+}
+
+/** A GET, or with a body a POST. Unlike `fetch`, it sends any header. */
+export function call(url, body?, headers = {}) {
+  const sent = request(url, { method: body === undefined ? "GET" : "POST", headers });
+  sent.end(typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body);
+  return responseTo(sent);
+}
+
+export async function responseTo(sent) {
+  const [response] = await once(sent, "response");
+  const body = await text(response);
+  const isJson = response.headers["content-type"].includes("json");
+  return { status: response.statusCode, headers: response.headers, body: isJson ? JSON.parse(body) : body };
+}
+
+/** A POST whose body is yet to be sent. */
+export function upload(url, length) {
+  const sent = request(url, { method: "POST", headers: { "content-length": length }, agent: false });
+  sent.on("error", () => {}).flushHeaders();
+  return sent;
+}
+
+export const PATIENTLY = { timeout: 60_000, interval: 20 };
