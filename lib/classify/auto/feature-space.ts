@@ -16,6 +16,7 @@ const DENSE_WEIGHT = 0.6;
 const CONSTANT = 0.3;
 /** A column sees few of the examples that are not its own, so it starts by rejecting everything. */
 const INITIAL_BIAS = -1;
+const MOST_CACHED_ROWS = 400_000;
 
 /** The weights of one SVM over a document times `parts`, its dense vector and a constant. */
 export class FeatureSpace implements LinearSpace {
@@ -27,6 +28,7 @@ export class FeatureSpace implements LinearSpace {
   private readonly addedRows: Uint32Array;
   private readonly isAdded: Uint8Array;
   private addedCount = 0;
+  private readonly touched = new Float64Array(1);
 
   constructor(private readonly input: SvmExamples) {
     this.sparse = new Float32Array(input.parts.columnCount);
@@ -38,6 +40,7 @@ export class FeatureSpace implements LinearSpace {
 
   score(example: number): number {
     const { documents, parts, embeddings } = this.input;
+    if (this.sparse.length > MOST_CACHED_ROWS) this.warm(example);
     return (
       this.bias +
       dotVector(this.dense, embeddings, example) +
@@ -71,6 +74,16 @@ export class FeatureSpace implements LinearSpace {
       this.sum.clear();
     }
     return squares[example];
+  }
+
+  /** Touches what `dotParts` will read. With no branch between them, the cache misses overlap. */
+  private warm(example: number): void {
+    const { documents, parts } = this.input;
+    for (let at = documents.offsets[example], end = documents.offsets[example + 1]; at < end; at++) {
+      const row = documents.columns[at];
+      this.touched[0] +=
+        parts.columns[parts.offsets[row]] + parts.values[parts.offsets[row]] + this.sparse[row];
+    }
   }
 
   /** Ends a row of `builder` with the sparse weights above `least`, and starts afresh. */

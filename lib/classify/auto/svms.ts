@@ -29,6 +29,8 @@ interface SvmInput extends Problem, SvmExamples, Omit<Svms, "svmWeights">, Slice
 }
 
 const RANDOM_RIVALS = 20;
+const STRETCHES = 16;
+const MOST_DEALT = 256;
 /** Smaller weights would not outlast the pruning of rows, which is harsher where there are many columns. */
 const LEAST_NARROW_WEIGHT = 0.015;
 const LEAST_WIDE_WEIGHT = Number(process.env.LW ?? 0.05);
@@ -62,10 +64,16 @@ export function trainColumns(input: SvmInput): SparseMatrix {
 
 const TRAIN_COLUMNS: Task<SvmInput, SparseMatrix> = { module: "classify/auto/svms.js", run: trainColumns };
 
+/** Neighbours have many rivals in common, so they stay together. The groups come last, and are dealt out. */
+function trainingOrder(count: number): Uint32Array {
+  const stretchOf = (column: number): number =>
+    (count - column <= MOST_DEALT ? column : Math.floor((column * STRETCHES) / count)) % STRETCHES;
+  return sharedCopy(Uint32Array.from(range(count).sort((left, right) => stretchOf(left) - stretchOf(right))));
+}
+
 export async function trainSvms(problem: Problem, { workers, onProgress }: TrainingContext): Promise<Svms> {
   const count = rowCount(problem.members);
-  // Shuffled, so that the few large columns do not fall to one thread.
-  const order = new Random(0).shuffle(sharedCopy(Uint32Array.from(range(count))));
+  const order = trainingOrder(count);
   const dense = {
     svmVectors: createVectors(count, paddedDimensions(problem.dimensions)),
     svmBiases: sharedArray(Float32Array, count),
