@@ -42,7 +42,7 @@ function checkClassifier(classifier: ClassifierData, nodeCount: number): void {
   const { method, vocabulary, associations, emphasis, expansion, calibration } = classifier;
   checkVocabulary(vocabulary);
   const terms = termCount(vocabulary);
-  if (associations) checkMatrix(associations, terms, terms, "the associations");
+  if (associations !== undefined) checkMatrix(associations, terms, terms, "the associations");
   const { title, titleEnd, lead, url, repeat } = emphasis;
   const { sharpness, threshold, confidence } = calibration;
   checkNumbers([title, titleEnd, lead, url, repeat, sharpness, threshold, ...confidence], "the settings");

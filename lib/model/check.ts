@@ -47,7 +47,7 @@ export function checkMatrix(matrix: SparseMatrix, rows: number, columnCount: num
 
 export function checkCosineIndex(index: CosineIndex, rows: number, columnCount: number, part: string): void {
   checkMatrix(index.matrix, rows, columnCount, part);
-  if (index.transposed) checkMatrix(index.transposed, columnCount, rows, part);
+  if (index.transposed !== undefined) checkMatrix(index.transposed, columnCount, rows, part);
   expect(index.refinement === undefined, part);
 }
 
@@ -121,11 +121,11 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   expect(ANALYZER_NAMES.includes(analyzer) && terms <= weights.length, part);
   checkTable(words, IGNORED, terms, part);
   checkTable(stems, 0, terms, part);
-  if (bigrams) {
+  if (bigrams !== undefined) {
     checkTable(bigrams.rows, terms, weights.length, part);
     checkArray(bigrams.filter, Int32Array, part);
   }
-  if (subwords) {
+  if (subwords !== undefined) {
     checkTable(subwords.grams, terms, weights.length, part);
     checkTable(subwords.typos, 0, terms, part);
   }
