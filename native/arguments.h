@@ -56,7 +56,19 @@ class Pins {
     } else {
       arrays_.push_back(Napi::Persistent(value.As<Napi::Object>()));
     }
+    const auto start = reinterpret_cast<uintptr_t>(data);
+    (std::is_const_v<T> ? read_ : written_).push_back({start, start + length * sizeof(T)});
     return {static_cast<T*>(data), length};
+  }
+
+  // Writing to an array that is also read would undo the checks on it.
+  bool WritesOver(const Pins& other) const {
+    for (const Extent& written : written_) {
+      for (const Extent& read : other.read_) {
+        if (written.start < read.end && read.start < written.end) return true;
+      }
+    }
+    return false;
   }
 
  private:
@@ -68,6 +80,11 @@ class Pins {
     if constexpr (std::is_same_v<T, int8_t>) return napi_int8_array;
   }
 
+  struct Extent {
+    uintptr_t start, end;
+  };
+
+  std::vector<Extent> read_, written_;
   std::vector<Napi::ObjectReference> arrays_;
   std::vector<std::shared_ptr<MappedFile>> files_;
 };

@@ -75,6 +75,7 @@ class JsSearcher : public Napi::ObjectWrap<JsSearcher> {
                           pins.View<const float>(in, "weights")};
     const Hits hits{pins.View<uint32_t>(out, "found"), pins.View<uint32_t>(out, "columns"),
                     pins.View<float>(out, "scores")};
+    Require(!pins.WritesOver(pins) && !pins.WritesOver(index_pins_), "the hits overlap another array");
     queries_ = queries;
     hits_ = hits;
     buffer_pins_ = std::move(pins);

@@ -75,6 +75,15 @@ void ReadWhole(int descriptor, std::byte* data, size_t size) {
   }
 }
 
+uint64_t SizeOf(int descriptor) {
+  uv_fs_t request;
+  const int status = uv_fs_fstat(nullptr, &request, descriptor, nullptr);
+  const uint64_t size = request.statbuf.st_size;
+  uv_fs_req_cleanup(&request);
+  if (status < 0) throw std::runtime_error(uv_strerror(status));
+  return size;
+}
+
 struct Registry {
   std::mutex mutex;
   std::map<uint32_t, std::weak_ptr<MappedFile>> files;
@@ -103,6 +112,8 @@ std::shared_ptr<MappedFile> MappedFile::Snapshot(int descriptor, size_t size) {
 }
 
 std::shared_ptr<MappedFile> MappedFile::InPlace(int descriptor, size_t size) {
+  // Reading a page past the file's end would kill the process.
+  if (size > SizeOf(descriptor)) throw std::invalid_argument("the file is shorter than its mapping");
   return Register(MapFile(descriptor, size), size);
 }
 

@@ -55,6 +55,7 @@ export function checkCosineIndex(index: CosineIndex, rows: number, columnCount: 
 export function checkPacked(matrix: PackedMatrix, rows: number, mostColumns: number, part: string): void {
   expect(
     Number.isInteger(matrix.columnCount) &&
+      matrix.columnCount >= 0 &&
       matrix.columnCount <= mostColumns &&
       Number.isFinite(matrix.scale),
     part,
@@ -77,7 +78,11 @@ export function checkRefinement(
 ): void {
   const { dimensions, rowVectors, columnVectors, biases, groups } = refinement;
   expect(
-    dimensions % 64 === 0 && dimensions <= MOST_DIMENSIONS && rowVectors.scales.length <= rowCount(matrix),
+    Number.isInteger(dimensions) &&
+      dimensions >= 0 &&
+      dimensions % 64 === 0 &&
+      dimensions <= MOST_DIMENSIONS &&
+      rowVectors.scales.length <= rowCount(matrix),
     part,
   );
   checkVectors(rowVectors, dimensions, part);
@@ -101,7 +106,7 @@ export function checkNumbers(numbers: readonly number[], part: string): void {
   expect(numbers.every(Number.isFinite), part);
 }
 
-export function checkTaxonomy({ parents, names, ids, codes }: TaxonomyData): void {
+export function checkTaxonomy({ parents, names, ids, scheme = "", codes }: TaxonomyData): void {
   const part = "the taxonomy";
   checkArray(parents, Int32Array, part);
   const depths = new Uint8Array(parents.length);
@@ -109,6 +114,10 @@ export function checkTaxonomy({ parents, names, ids, codes }: TaxonomyData): voi
     depths[node] = parents[node] === ROOT ? 1 : depths[parents[node]] + 1;
     if (parents[node] < ROOT || parents[node] >= node || depths[node] > MOST_LEVELS) expect(false, part);
   }
+  expect(
+    [scheme, ...codes.map((code) => code.scheme)].every((name) => typeof name === "string"),
+    part,
+  );
   for (const texts of [names, ids, ...codes.map((code) => code.ids)]) checkTexts(texts, part, parents.length);
 }
 

@@ -59,9 +59,11 @@ export async function prepare(folder) {
       ],
       search: [COUNT, TOP, dice.pick([0, 8]), 1, 0.5, Infinity],
     };
+    const { rows } = calls.bind[0];
+    if (dice.below(16) === 0) calls.bind[1].scores = new Float32Array(rows.buffer);
     describe(mutate(calls, dice, (value) => treacherous(value, dice, mapping)));
     // Any other descriptor is one that Node itself uses.
-    if (typeof calls.map?.[0] === "number" && calls.map[0] !== descriptor) calls.map[0] = -1;
+    const harmless = (value, at) => (at === 0 && value >= 0 && value < 1024 ? descriptor : value);
 
     let searcher;
     let hasSearched = false;
@@ -81,11 +83,11 @@ export async function prepare(folder) {
     ];
     const others = [
       ...steps.slice(1),
-      () => readToEnd(new Mapping(...calls.map)),
+      () => readToEnd(new Mapping(...[...calls.map].map(harmless))),
       () => readToEnd(new Mapping(...calls.join)),
       () => mapping.close(),
       () => searcher.close(),
-      () => calls.bind[0].rows.fill(dice.numberNear(9)),
+      () => rows.fill(dice.numberNear(9)),
       () => Searcher.prototype.search.apply(dice.pick([mapping, {}]), calls.search),
       () => Mapping.prototype.close.call(searcher),
     ];

@@ -47,8 +47,8 @@ function spoiledArray(array, dice) {
 
 /** Changes one to three values in place, and says which. `oddity` gives further values to try in a value's place. */
 export function mutate(tree, dice, oddity) {
+  const places = [...placesIn(tree)];
   return Array.from({ length: dice.pick([1, 1, 1, 2, 3]) }, () => {
-    const places = [...placesIn(tree)];
     const { owner, key, value, path } = dice.pick(places);
     const roll = dice.below(16);
     if (roll === 0) owner[key] = oddity(value);

@@ -32,7 +32,8 @@ export const auto: Method<AutoWeights> = {
     // No node heads more than two groups.
     checkPacked(index.matrix, vocabulary.weights.length, 3 * nodeCount + 1, part);
     checkRefinement(index.refinement, index.matrix, nodes.length, part);
-    if (folded !== undefined) checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));
+    if (folded !== undefined)
+      checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));
     checkNumbers([shortlist.window, shortlist.weak], part);
     expect(!("transposed" in index), part);
   },
