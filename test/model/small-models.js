@@ -69,12 +69,12 @@ export async function buildVariety(folder) {
   return builds.map(({ out }) => out);
 }
 
-/** What a model says to a fixed set of questions. */
+/** Answers that follow from what a file holds. Suggestions are left out: a later release may rank them better. */
 export function answersOf(model) {
   return {
     classify: model.classifyBatch(ADS, { top: 2 }),
     expanded: model.classifyBatch(ADS, { alpha: 0.5, exact: true }),
     related: model.related("resort"),
-    suggest: model.suggest("jaguar", { top: 2 }),
+    concept: model.concept("Cars", { top: 3 }),
   };
 }

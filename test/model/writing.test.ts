@@ -5,15 +5,12 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { buildModel } from "../../lib/index.js";
-import { PACKAGE_ROOT } from "../../lib/package-root.js";
+import { BIN } from "../helpers.js";
 import { temporaryFolders } from "../package/helpers.js";
 import { smallBuild } from "./small-models.js";
 
 const OLD = "the old model";
-const BUILD = [
-  join(PACKAGE_ROOT, "dist/bundle/cli/adtopic.cjs"),
-  ..."build --docs docs.csv --method centroid --out my.model".split(" "),
-];
+const BUILD = [BIN, ..."build --docs docs.csv --method centroid --out my.model".split(" ")];
 
 const newFolder = temporaryFolders();
 

@@ -1,15 +1,18 @@
 // The built package, as users' programs and bundlers see it.
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { STARTER_MODEL } from "../../lib/assets.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
+import { fixture, workbook } from "../formats/helpers.js";
+import { BIN } from "../helpers.js";
 import { succeed, temporaryFolders } from "./helpers.js";
 
 const newFolder = temporaryFolders();
 const node = (cwd, ...args) => succeed(process.execPath, args, { cwd });
-const COMMAND = join(PACKAGE_ROOT, "dist/bundle/cli/adtopic.cjs");
 
 function projectWith(files) {
   const folder = newFolder();
@@ -102,6 +105,30 @@ describe.each([
   });
 });
 
+test("the bundles load every reader's dependencies", () => {
+  const files = {
+    "ads.xlsx": workbook({ Ads: [["title"], ["Beach resort hotel"]] }),
+    "ads.json": '[\n{"title": "Beach resort hotel"}\n]',
+    "ads.csv.gz": gzipSync("id,title\n1,<b>Beach resort</b> hotel &amp; spa\n"),
+    "old.txt": Buffer.from("Beach resort hotel with a café, près de la plage\n", "latin1"),
+    "feed.xml": readFileSync(fixture("merchant-feed.xml")),
+  };
+  const folder = projectWith({
+    ...files,
+    "page.html": "<html><body><article><p>We stayed at a beach resort hotel.</p></article></body></html>",
+    "main.mjs": `const model = (await import(process.argv[2])).openModel();
+      for (const file of ${JSON.stringify(Object.keys(files))})
+        for await (const result of model.classifyStream(file)) console.log(JSON.stringify(result));`,
+  });
+  const source = join(PACKAGE_ROOT, "dist/index.js");
+  const expected = node(folder, "main.mjs", pathToFileURL(source).href).stdout;
+  expect(expected.match(/"Travel"/g)).toHaveLength(4);
+  expect(node(folder, "main.mjs", "adtopic").stdout).toBe(expected);
+  const printed = Object.keys(files).map((file) => node(folder, BIN, "classify", file).stdout);
+  expect(printed.join("").match(/"path":[^\]]*/g)).toEqual(expected.match(/"path":[^\]]*/g));
+  expect(node(folder, BIN, "match", "--ads", "ads.csv.gz", "page.html").stdout).toContain('"id":"1"');
+});
+
 describe("the bundled command", () => {
   test("gives what the compiled source gives, on threads too", () => {
     const ads = Array.from(
@@ -111,12 +138,12 @@ describe("the bundled command", () => {
     const folder = projectWith({ "ads.csv": `id,title\n${ads.join("\n")}\n` });
     const classify = (program, threads) =>
       node(folder, program, "classify", "ads.csv", "--threads", threads).stdout;
-    expect(classify(COMMAND, "2") === classify(join(PACKAGE_ROOT, "dist/cli/main.js"), "1")).toBe(true);
+    expect(classify(BIN, "2") === classify(join(PACKAGE_ROOT, "dist/cli/main.js"), "1")).toBe(true);
   });
 
   test("reports an error from a chunk that loads late in one line", () => {
     const folder = projectWith({ "docs.csv": "title\nno category here\n" });
-    expect(() => node(folder, COMMAND, "build", "--docs", "docs.csv", "--out", "m")).toThrow(
+    expect(() => node(folder, BIN, "build", "--docs", "docs.csv", "--out", "m")).toThrow(
       /\nadtopic: [^\n]*\n: expected 1/,
     );
   });
