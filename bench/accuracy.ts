@@ -23,7 +23,8 @@ async function withModel<T>(
   const folder = mkdtempSync(join(tmpdir(), "adtopic-"));
   const out = join(folder, "model");
   try {
-    await buildModel({ ...options, out });
+    // Phrases serve only suggestions, and long ones take most of a build.
+    await buildModel({ ...options, maxPhrase: 1, out });
     const model = openModel(out);
     return await use(model).finally(() => model.close());
   } finally {
@@ -89,8 +90,8 @@ if (existsSync(join(DATA, "corpora"))) {
   const rows: object[] = [];
   for (const method of methods) {
     for (const corpus of CORPORA) {
-      console.error(`${method} on ${corpus}`);
       rows.push(await measure(method, corpus));
+      console.error(JSON.stringify(rows.at(-1)));
     }
   }
   console.table(rows);
