@@ -1,5 +1,5 @@
 // How many of the first sense's top ten go with the keyword in documents that the model has not seen.
-// Usage: node cooccurrence.js MODEL HELD_OUT.tsv…
+// Usage: npx tsx bench/suggest/cooccurrence.ts MODEL HELD_OUT.tsv…
 import { readDocuments } from "../../dist/formats/documents.js";
 import { openModel } from "../../dist/index.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";

@@ -1,11 +1,11 @@
 // The time of one suggestion from an open model, beside that of classifying 100 ads.
-// Usage: node speed.js MODEL ADS.tsv
+// Usage: npx tsx bench/suggest/speed.ts MODEL ADS.tsv
 import { readAds } from "../../dist/formats/ads.js";
 import { openModel } from "../../dist/index.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { FIELD_SEPARATOR, textAt } from "../../dist/text/text-batch.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const MOST_KEYWORDS = 2000;
 
 const [modelPath, file] = process.argv.slice(2);
@@ -26,14 +26,14 @@ const hundreds = Array.from({ length: Math.floor(ads.length / 100) }, (_, i) =>
   ads.slice(100 * i, 100 * i + 100),
 );
 
-/** Microseconds for each item, in the last of several rounds. */
+/** Microseconds for each item, at its best in several rounds. */
 function time<T>(task: string, items: readonly T[], work: (item: T) => unknown): object {
-  let times: number[] = [];
+  const times = items.map(() => Number.POSITIVE_INFINITY);
   for (let round = 0; round < ROUNDS; round++) {
-    times = items.map((item) => {
+    items.forEach((item, i) => {
       const start = performance.now();
       work(item);
-      return 1000 * (performance.now() - start);
+      times[i] = Math.min(times[i], 1000 * (performance.now() - start));
     });
   }
   times.sort((left, right) => left - right);

@@ -27,6 +27,22 @@ describe("senses", () => {
     expect(textsOf(model.suggest("mouse pads", { top: 100 }).senses[0]).join()).not.toMatch(/mouse pad/);
   });
 
+  it("follow titles, not a sentence that is pasted into many descriptions", async () => {
+    const pasted = "Cheer them on as you watch the big game at home.";
+    const shirts = range(40).map((i) => ({
+      category: "Shirts",
+      title: `Team shirt ${i}`,
+      description: pasted,
+    }));
+    const watches = range(5).map((i) => ({
+      category: "Watches",
+      title: `Steel watch ${i}`,
+      description: "Black dial.",
+    }));
+    const shop = await opened({ docs: [...shirts, ...watches] });
+    expect(namesOf(shop.suggest("watch"))[0]).toBe("Watches");
+  });
+
   it("become one list when flat", () => {
     const { senses } = model.suggest("mouse", { flat: true, top: 30 });
     expect(senses).toMatchObject([{ concept: null }]);
