@@ -12,6 +12,8 @@ import { type Source, sourceName } from "../formats/source.js";
 import { readTaxonomy } from "../formats/taxonomy.js";
 import { readWordVectors } from "../formats/word-vectors.js";
 import { readModelFile } from "../model/read.js";
+import { readTopics } from "../starter/topics.js";
+import { topicsByCode, widenTaxonomy } from "../starter/widen.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
 import { truthOfLabels } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
@@ -24,6 +26,11 @@ import type { BuildOptions, Documents, LabelledDocument } from "./build-options.
 
 export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
   return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
+}
+
+/** Whether the build takes the starter taxonomy as its own. */
+export function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
+  return starter === true && taxonomy === undefined;
 }
 
 function isSource(item: unknown): item is Source {
@@ -62,11 +69,14 @@ function labelsGiven({ category }: LabelledDocument): string[] {
   throw invalid("a document's category", "a string or a list of strings", category);
 }
 
-async function loadTaxonomy(options: BuildOptions): Promise<TaxonomySource | undefined> {
+async function loadTaxonomy(
+  options: BuildOptions,
+  labels: readonly string[],
+): Promise<TaxonomySource | undefined> {
   const given = isSource(options.taxonomy)
     ? await readTaxonomy(options.taxonomy, { ...options, inputFormat: undefined })
     : options.taxonomy;
-  let taxonomy = given;
+  let taxonomy = extendsStarter(options) ? widenTaxonomy(readTopics(), labels, options.onNotice) : given;
   for (const source of listOf(options.mapping)) {
     if (!taxonomy) throw new AdtopicError("INVALID_OPTION", "a mapping needs a taxonomy, whose ids it maps");
     taxonomy = applyMapping(taxonomy, await readMapping(source, { onNotice: options.onNotice }));
@@ -76,10 +86,22 @@ async function loadTaxonomy(options: BuildOptions): Promise<TaxonomySource | und
 
 /** The documents, and the tree that their labels and the taxonomy file make up. */
 export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpus; taxonomy: Taxonomy }> {
-  const builder = new TaxonomyBuilder(await loadTaxonomy(options));
+  let documents: AsyncIterable<LabelledBatch> | LabelledBatch[] = labelledBatches(options.docs, options);
+  const read: LabelledBatch[] = [];
+  if (extendsStarter(options)) {
+    // The labels say which categories to add.
+    for await (const batch of documents) read.push(batch);
+    documents = read;
+  }
+  const builder = new TaxonomyBuilder(
+    await loadTaxonomy(
+      options,
+      read.flatMap(({ labels }) => labels.flat()),
+    ),
+  );
   const batches: TextBatch[] = [];
   const entries: number[][] = [];
-  for await (const { placeOf, texts, labels } of labelledBatches(options.docs, options)) {
+  for await (const { placeOf, texts, labels } of documents) {
     batches.push(texts);
     const first = entries.length;
     try {
@@ -102,9 +124,16 @@ export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy):
   if (options.validation === undefined) return undefined;
   const batches: TextBatch[] = [];
   const nodes: number[][] = [];
+  const byCode = topicsByCode(extendsStarter(options) ? readTopics() : []);
   for await (const { texts, labels } of labelledBatches(options.validation, options)) {
     batches.push(texts);
-    for (const own of labels) nodes.push(truthOfLabels(taxonomy, own).nodes.filter((node) => node !== ROOT));
+    for (const own of labels) {
+      const truth = truthOfLabels(
+        taxonomy,
+        own.map((label) => byCode.get(label)?.id ?? label),
+      );
+      nodes.push(truth.nodes.filter((node) => node !== ROOT));
+    }
   }
   if (nodes.every((own) => own.length === 0)) {
     throw new AdtopicError(

@@ -20,6 +20,11 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly docs?: Documents;
   /** Gives the categories their ids, and is enough on its own. */
   readonly taxonomy?: Source | TaxonomySource;
+  /**
+   * `true` adds the starter corpus to `docs`, under its own taxonomy if no other is given. By default it is lent
+   * only to a `taxonomy` that comes with few documents or none; `false` never uses it.
+   */
+  readonly starter?: boolean;
   /** Files that give the categories `codes` in other taxonomies. */
   readonly mapping?: Source | readonly Source[];
   /** Query logs, for expansion and `related`. */

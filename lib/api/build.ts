@@ -1,10 +1,13 @@
-import { oneOf, requiredText, wholeNumber } from "../check-options.js";
+import { invalid, oneOf, requiredText, wholeNumber } from "../check-options.js";
 import { type Corpus, corpusSize } from "../classify/corpus.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
 import { trainClassifier } from "../classify/train.js";
 import { chooseEngine } from "../engine/choose.js";
 import { AdtopicError } from "../errors.js";
 import type { QueryBatch } from "../formats/queries.js";
+import { corpusOfLines } from "../starter/lines.js";
+import { borrow, describeLoan } from "../starter/loan.js";
+import { trainWithLoan } from "../starter/train.js";
 import { BUILD_CONCEPTS } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
@@ -14,6 +17,7 @@ import type { BuildOptions } from "./build-options.js";
 import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
 import type { ModelContents } from "./contents.js";
 import { type ModelSummary, summarise } from "./info.js";
+import { topicsToBorrow, withSearches } from "./starter-inputs.js";
 import { checkWritable, writeModelFile } from "./write-model.js";
 
 /** Below this much text, starting threads costs more than they save. */
@@ -23,19 +27,28 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
   const engine = chooseEngine(options);
   const { corpus, taxonomy } = await loadCorpus(options);
-  checkTrainable(method, corpus, taxonomy);
+  const topics = topicsToBorrow(options, corpus, taxonomy);
+  if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
   const searches: QueryBatch[] = [];
-  const associations = await loadAssociations(options, analyzer, (batch) => searches.push(batch));
+  const associations = await loadAssociations(withSearches(options, topics), analyzer, (batch) =>
+    searches.push(batch),
+  );
   const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
 
-  const isSmall = corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
+  const isSmall =
+    !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
     const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
+    const loan = topics && (await borrow(topics, context));
+    const lent = corpusOfLines(loan?.lines ?? [], taxonomy.size);
+    if (loan && options.taxonomy) options.onNotice?.(describeLoan(loan, taxonomy));
     const conceptsWith = (filed: readonly Corpus[]) =>
-      workers.run(BUILD_CONCEPTS, conceptInputs([corpus, ...filed], taxonomy, searches, options));
-    const training = trainClassifier(method, corpus, validation, context);
+      workers.run(BUILD_CONCEPTS, conceptInputs([corpus, lent, ...filed], taxonomy, searches, options));
+    const training = loan?.lines.length
+      ? trainWithLoan(method, corpus, validation, loan, context)
+      : trainClassifier(method, corpus, validation, context);
     const [{ data: classifier, heldOut }, concepts] = await Promise.all([
       training,
       options.unlabelled === undefined
@@ -48,7 +61,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
       minCo: associations.minCo,
     };
     const contents: ModelContents = {
-      provenance: { documents: corpusSize(corpus), queries, heldOut },
+      provenance: { documents: corpusSize(corpus) + corpusSize(lent), queries, heldOut },
       taxonomy: taxonomy.data,
       classifier,
       concepts,
@@ -66,11 +79,13 @@ function checkOptions(options: BuildOptions): BuildOptions {
   oneOf("method", options.method, METHOD_NAMES);
   oneOf("analyzer", options.analyzer, ANALYZER_NAMES);
   oneOf("engine", options.engine, ["native", "ts"]);
+  if (![undefined, true, false].includes(options.starter))
+    throw invalid("starter", "true or false", options.starter);
   wholeNumber("minF", options.minF, 1);
   wholeNumber("minCo", options.minCo, 1);
   wholeNumber("maxPhrase", options.maxPhrase, 1, 10);
   wholeNumber("threads", options.threads, 1, 256);
-  if (docs === undefined && taxonomy === undefined)
+  if (docs === undefined && taxonomy === undefined && !options.starter)
     throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
   const inputs = [docs, taxonomy, mapping, queries, validation, vectors, unlabelled].flatMap(listOf<unknown>);
   checkWritable(

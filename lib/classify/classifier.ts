@@ -45,7 +45,7 @@ export class Classifier {
 
   /** Fills `answers`, whose `top` must be that of the settings. */
   classify(texts: TextBatch, settings: Settings, answers: Answers): Answers {
-    const stride = Math.max(settings.top, CONTENDERS);
+    const stride = Math.max(this.decoder.hasTwins ? 2 * settings.top : settings.top, CONTENDERS);
     const margin = settings.top > 1 ? NO_MARGIN : MARGIN / this.decoder.calibration.sharpness;
     answers.count = texts.ends.length;
     for (let from = 0; from < answers.count; from += BLOCK) {
@@ -151,6 +151,7 @@ export class Classifier {
       const other = this.scorer.nodes[hits.columns[hit]];
       // An ancestor of the answer would add nothing to it.
       if (other === node || (isProbabilistic && this.taxonomy.contains(other, node))) continue;
+      if (decoder.hasTwins && answers.nodes.subarray(start, at).includes(other)) continue;
       const otherMass = decoder.mass(other);
       answers.nodes[at] = other;
       answers.scores[at] = isProbabilistic ? decoder.share(hits.scores[hit]) : hits.scores[hit];

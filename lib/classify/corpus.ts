@@ -1,5 +1,5 @@
-import { MatrixBuilder, rowCount, type SparseMatrix } from "../engine/matrix.js";
-import { selectTexts, type TextBatch } from "../text/text-batch.js";
+import { MatrixBuilder, rowCount, type SparseMatrix, stack } from "../engine/matrix.js";
+import { concatTexts, selectTexts, type TextBatch } from "../text/text-batch.js";
 
 /** Labelled documents. */
 export interface Corpus {
@@ -32,5 +32,12 @@ export function selectDocuments({ texts, labels }: Corpus, documents: readonly n
       documents.map((document) => labelsOf(labels, document)),
       labels.columnCount,
     ),
+  };
+}
+
+export function joinCorpora(corpora: readonly Corpus[]): Corpus {
+  return {
+    texts: concatTexts(corpora.map(({ texts }) => texts)),
+    labels: stack(corpora.map(({ labels }) => labels)),
   };
 }

@@ -25,6 +25,8 @@ const FADE = Math.exp(-MARGIN);
 export class Decoder {
   /** The best score, times the sharpness. */
   strength = 0;
+  /** Whether a category may have two columns, as in a mixture. Otherwise they are in the nodes' order. */
+  readonly hasTwins: boolean;
   private best = ROOT;
   private count = 0;
   private readonly contenders = new Int32Array(CONTENDERS);
@@ -43,6 +45,7 @@ export class Decoder {
     private readonly nodes: Uint32Array,
     public calibration: Calibration,
   ) {
+    this.hasTwins = nodes.some((node, column) => column > 0 && node <= nodes[column - 1]);
     const room = CONTENDERS * taxonomy.levels;
     this.reached = new Int32Array(room);
     this.reachedMass = new Float64Array(room);
@@ -90,7 +93,7 @@ export class Decoder {
 
   /** The probability of a node and all below it. */
   mass(node: number): number {
-    if (node === this.best && this.taxonomy.childCounts[node] === 0) return this.shares[0];
+    if (node === this.best && this.taxonomy.childCounts[node] === 0 && !this.hasTwins) return this.shares[0];
     this.spread();
     const place = this.placeOf(node);
     return place < 0 ? 0 : this.reachedMass[place];

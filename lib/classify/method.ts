@@ -60,6 +60,8 @@ export interface TrainingContext {
   readonly analyzer: AnalyzerName;
   readonly associations?: Associations;
   readonly wordVectors?: WordVectors;
+  /** Where it is already known, the default method does not search for it. */
+  readonly emphasis?: Emphasis;
   readonly engine: Engine;
   readonly workers: Workers;
   readonly onProgress: (stage: string, done?: number) => void;

@@ -2,7 +2,7 @@ import { type ExpansionSettings, NO_EXPANSION } from "../associations/expansion.
 import { calibrate, type Outcome, type Trial, withTrials } from "./calibrate.js";
 import type { Corpus } from "./corpus.js";
 import type { Calibration } from "./decoder.js";
-import type { ClassifierData, MethodName, TrainingContext, Tuned } from "./method.js";
+import type { ClassifierData, MethodName, Split, TrainingContext, Tuned } from "./method.js";
 import { heldOutCount, splitCorpus } from "./splits.js";
 import { TRAINERS } from "./trainers.js";
 
@@ -24,7 +24,19 @@ export async function trainClassifier(
   validation: Corpus | undefined,
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const { refit, expansion, calibration, heldOut } = await tune(method, corpus, validation, context);
+  const splits = validation
+    ? [{ training: corpus, heldOut: validation, isWhole: true }]
+    : splitCorpus(corpus);
+  return trainOnSplits(method, corpus, splits, context);
+}
+
+export async function trainOnSplits(
+  method: MethodName,
+  corpus: Corpus,
+  splits: readonly Split[],
+  context: TrainingContext,
+): Promise<TrainedClassifier> {
+  const { refit, expansion, calibration, heldOut } = await tune(method, splits, context);
   return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
 }
 
@@ -33,15 +45,7 @@ type Tuning = Pick<Tuned, "refit"> &
   Pick<TrainedClassifier, "heldOut">;
 
 /** A function of its own, so that the trial models are garbage by the time that the real one is trained. */
-async function tune(
-  method: MethodName,
-  corpus: Corpus,
-  validation: Corpus | undefined,
-  context: TrainingContext,
-): Promise<Tuning> {
-  const splits = validation
-    ? [{ training: corpus, heldOut: validation, isWhole: true }]
-    : splitCorpus(corpus);
+async function tune(method: MethodName, splits: readonly Split[], context: TrainingContext): Promise<Tuning> {
   const { fits, refit, calibration } = await TRAINERS[method](splits, context);
   if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration };
 

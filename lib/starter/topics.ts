@@ -40,7 +40,7 @@ export function parseTopics(text: string, file: string): Topic[] {
     const heading = HEADING.exec(line);
     if (heading) {
       const path = heading[1].split(PATH_SEPARATOR);
-      topics.push({ id: path.map(slug).join("/"), path, codes: { [IAB_SCHEME]: heading[2] }, lines: [] });
+      topics.push({ id: topicId(path), path, codes: { [IAB_SCHEME]: heading[2] }, lines: [] });
     } else if (line.startsWith("=") || topics.length === 0) {
       throw new AdtopicError(
         "BAD_INPUT",
@@ -53,8 +53,12 @@ export function parseTopics(text: string, file: string): Topic[] {
   return topics;
 }
 
-/** Made from the name alone, so that no id changes when topics are added. */
+/** Made from the path alone, so that no id changes when topics are added. */
+export function topicId(path: readonly string[]): string {
+  return path.map(slug).join("/");
+}
+
 function slug(name: string): string {
   const plain = name.normalize("NFD").replace(/['\p{M}]/gu, "");
-  return (plain.toLowerCase().match(/[a-z\d]+/g) ?? []).join("-");
+  return (plain.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
 }

@@ -8,9 +8,16 @@ import { termCount } from "../../text/vocabulary.js";
 import type { Fit, TrainingContext } from "../method.js";
 import { type Blend, constantOpinions, denseOpinions } from "./blend.js";
 import type { Experts } from "./experts.js";
-import { FOLD_ROWS, foldExpansions } from "./fold.js";
+import { FOLD_ROWS, foldExpansions, type Pruning } from "./fold.js";
 import type { AutoWeights } from "./scorer.js";
 import { BROAD_SHORTLIST } from "./shortlist.js";
+
+/** A model before it is packed: row × column, and the category of each column that competes. */
+export interface Scores {
+  readonly nodes: Uint32Array;
+  readonly rows: SparseMatrix;
+  readonly refinement: Refinement;
+}
 
 /**
  * Folds the blended experts into one matrix, and one vector and bias for each category. A model that is `only`
@@ -22,8 +29,17 @@ export async function assemble(
   context: TrainingContext,
   only?: SparseMatrix,
 ): Promise<Fit<AutoWeights>> {
+  return packScores(await foldScores(experts, blend, context, { only }), experts);
+}
+
+export async function foldScores(
+  experts: Experts,
+  blend: Blend,
+  context: TrainingContext,
+  { only, pruning }: { readonly only?: SparseMatrix; readonly pruning?: Pruning },
+): Promise<Scores> {
   const { features, columns, vocabulary, svmWeights, centroids } = experts;
-  const { parts, associations, folded, bigramStart } = features;
+  const { parts, associations } = features;
   // The extra column stays empty, for a category whose group is itself or is already counted.
   const columnCount = columns.count + 1;
   const terms = termCount(vocabulary);
@@ -36,6 +52,7 @@ export async function assemble(
     centroidFactor: blend.centroid,
     columnCount,
     hearsay,
+    pruning,
     wanted: only && rowsReadBy(only, associations),
   };
   const rows = stack(
@@ -43,17 +60,24 @@ export async function assemble(
       context.onProgress("folding", done),
     ),
   );
+  return { nodes: columns.nodes, rows, refinement: refinement(experts, blend, context.taxonomy) };
+}
 
+export function packScores(
+  { nodes, rows, refinement }: Scores,
+  { features, vocabulary, emphasis }: Experts,
+): Fit<AutoWeights> {
+  const { associations, folded, bigramStart } = features;
+  const terms = termCount(vocabulary);
   const expansions =
-    associations && folded ? [foldExpansions(rows, columns.nodes.length, associations, folded.topN)] : [];
+    associations && folded ? [foldExpansions(rows, nodes.length, associations, folded.topN)] : [];
   const matrix = pack(sliceRows(rows, 0, terms), ...expansions, sliceRows(rows, bigramStart, rowCount(rows)));
-  const index = { matrix, refinement: refinement(experts, blend, context.taxonomy) };
   return {
     method: "auto",
     vocabulary,
-    emphasis: experts.emphasis,
+    emphasis,
     associations,
-    weights: { nodes: columns.nodes, index, folded, shortlist: BROAD_SHORTLIST },
+    weights: { nodes, index: { matrix, refinement }, folded, shortlist: BROAD_SHORTLIST },
   };
 }
 

@@ -16,7 +16,11 @@ export interface Examples {
   readonly features: Features;
 }
 
-export function prepareExamples(corpus: Corpus, context: TrainingContext): Examples {
+export function prepareExamples(
+  corpus: Corpus,
+  context: TrainingContext,
+  featuresOf = (texts: TextBatch): Features => findFeatures(texts, context),
+): Examples {
   const { taxonomy } = context;
   context.onProgress("finding features");
   const nodes = competingNodes(taxonomy, corpus.labels);
@@ -30,7 +34,7 @@ export function prepareExamples(corpus: Corpus, context: TrainingContext): Examp
     texts,
     labels: { ...byNode, columnCount: nodes.length },
     columns,
-    features: findFeatures(texts, context),
+    features: featuresOf(texts),
   };
 }
 
@@ -41,7 +45,10 @@ function* allLabels(corpus: Corpus, nodes: Uint32Array): Generator<number[]> {
 
 /** A category's name counts as one of its documents. With no others, it needs its ancestors' names as well. */
 function nameText(taxonomy: Taxonomy, node: number, hasDocuments: boolean): string {
-  const lineage = hasDocuments ? [node] : taxonomy.lineage(node).reverse();
-  const [title, ...ancestors] = lineage.map((node) => taxonomy.name(node));
+  return hasDocuments ? taxonomy.name(node) : pathText(taxonomy.category(node).path);
+}
+
+export function pathText(path: readonly string[]): string {
+  const [title, ...ancestors] = path.toReversed();
   return joinFields({ title, description: ancestors.join(", ") });
 }

@@ -83,7 +83,7 @@ function centroidsByRow(documents: SparseMatrix, members: SparseMatrix, competin
 }
 
 /** Ranks the competing columns by their sparse and dense centroids alone. */
-function centroidIndex(
+export function centroidIndex(
   centroidRows: SparseMatrix,
   meanVectors: Vectors,
   { dimensions, rowVectors }: Features,

@@ -40,12 +40,13 @@ const GRAM_WEIGHT = 0.8;
 const LEAST_FREQUENCY = 2;
 const MOST_CORRECTED_WORDS = 30_000;
 
-export function findFeatures(texts: TextBatch, context: TrainingContext): Features {
+/** The idf is that of the texts together with `everydayDocuments` imagined ones in common language. */
+export function findFeatures(texts: TextBatch, context: TrainingContext, everydayDocuments = 0): Features {
   const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer));
   lexicon.addTexts(texts);
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
-  const finishVectors = adoptVectors(context.wordVectors, lexicon);
+  const { shares, finishVectors } = adoptVectors(context.wordVectors, lexicon);
   const terms = lexicon.finish();
   const associations = finishAssociations?.();
 
@@ -57,10 +58,10 @@ export function findFeatures(texts: TextBatch, context: TrainingContext): Featur
   const gramStart = frequencies.length;
   const grams = addGrams(lexicon.terms.slice(0, trainedTerms), frequencies);
   const documents = texts.ends.length;
-  const idf = Float32Array.from(
-    frequencies,
-    (frequency) => 1 + Math.log((documents + 1) / (Math.min(frequency, documents) + 1)),
-  );
+  const idf = Float32Array.from(frequencies, (frequency, row) => {
+    const holding = Math.min(frequency, documents) + everydayDocuments * (shares[row] ?? 0);
+    return 1 + Math.log((documents + everydayDocuments + 1) / (holding + 1));
+  });
 
   const subwords = { grams: grams.slots, typos: listTypos(lexicon).slots, trainedTerms };
   return {

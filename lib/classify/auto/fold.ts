@@ -10,7 +10,7 @@ interface Quota {
 }
 
 /** Groups have a quota of their own: their weights are smaller, but each counts for many categories. */
-interface Pruning {
+export interface Pruning {
   readonly categories: Quota;
   readonly groups: Quota;
 }
@@ -56,6 +56,8 @@ interface FoldInput {
   readonly centroids: SparseMatrix;
   readonly centroidFactor: number;
   readonly columnCount: number;
+  /** Default: by the number of columns. */
+  readonly pruning?: Pruning;
   /** The rows of the terms that no training document holds. */
   readonly hearsay: Slice;
   /** If given, rows with a 0 here are left empty. */
@@ -80,7 +82,7 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
       builder,
       sum,
       centroids.columnCount,
-      row >= hearsay.from && row < hearsay.to ? HEARSAY : pruningFor(columnCount),
+      row >= hearsay.from && row < hearsay.to ? HEARSAY : (input.pruning ?? pruningFor(columnCount)),
     );
   }
   return builder.finish(columnCount);

@@ -29,8 +29,8 @@ export const auto: Method<AutoWeights> = {
   check({ weights: { nodes, index, folded, shortlist }, vocabulary }, nodeCount) {
     const part = "the classifier";
     checkIndexes(nodes, nodeCount, part);
-    // No node heads more than two groups.
-    checkPacked(index.matrix, vocabulary.weights.length, 3 * nodeCount + 1, part);
+    // No node heads more than two groups, and a mixture has two models' columns.
+    checkPacked(index.matrix, vocabulary.weights.length, 2 * (3 * nodeCount + 1), part);
     checkRefinement(index.refinement, index.matrix, nodes.length, part);
     if (folded !== undefined)
       checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));

@@ -30,26 +30,31 @@ export function mixVectors(
   return mixed;
 }
 
-/**
- * Adds the words that have vectors to a lexicon, as its last ones. The returned function gives the vectors of
- * the first `count` rows: the terms, then their folded expansions.
- */
-export function adoptVectors(
-  wordVectors: WordVectors | undefined,
-  lexicon: Lexicon,
-): (count: number, associations?: SparseMatrix, folded?: FoldedRows) => Vectors {
-  if (!wordVectors) return () => createVectors(0, 0);
+interface AdoptedVectors {
+  /** The share of short everyday texts that hold each term, going by its words' ranks and Zipf's law. */
+  readonly shares: readonly number[];
+  /** The vectors of the first `count` rows: the terms, then their folded expansions. */
+  finishVectors(count: number, associations?: SparseMatrix, folded?: FoldedRows): Vectors;
+}
+
+/** Adds the words that have vectors to a lexicon, as its last ones. */
+export function adoptVectors(wordVectors: WordVectors | undefined, lexicon: Lexicon): AdoptedVectors {
+  if (!wordVectors) return { shares: [], finishVectors: () => createVectors(0, 0) };
   const { words, vectors, dimensions } = wordVectors;
   const termsOfWords = new MatrixBuilder();
+  const shares = lexicon.terms.map(() => 0);
   for (let word = 0; word < words.ends.length; word++) {
     const normalised = lexicon.analyzer.words(textAt(words, word));
     const term = normalised.length === 1 ? lexicon.add(normalised[0]) : -1;
-    // A stem means what its commoner forms mean.
-    if (term >= 0) termsOfWords.add(term, 1 / Math.sqrt(word + 100));
+    if (term >= 0) {
+      // A stem means what its commoner forms mean.
+      termsOfWords.add(term, 1 / Math.sqrt(word + 100));
+      shares[term] = Math.min(1, (shares[term] ?? 0) + 10 / (word + 20));
+    }
     termsOfWords.endRow();
   }
 
-  return (count, associations, folded) => {
+  const finishVectors: AdoptedVectors["finishVectors"] = (count, associations, folded) => {
     const rowVectors = mixVectors(
       transpose(termsOfWords.finish(lexicon.terms.length)),
       vectors,
@@ -67,4 +72,5 @@ export function adoptVectors(
     });
     return rowVectors;
   };
+  return { shares, finishVectors };
 }

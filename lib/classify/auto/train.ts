@@ -9,12 +9,13 @@ import type { Fit, Split, Trainer, TrainingContext, Tuned } from "../method.js";
 import { heldOutCount } from "../splits.js";
 import { assemble } from "./assemble.js";
 import { type Blend, fitBlend, gatherOpinions, PRIOR_BLEND } from "./blend.js";
-import { chooseEmphasis, DEFAULT_EMPHASIS } from "./emphasis.js";
+import { chooseEmphasis } from "./emphasis.js";
 import { type Examples, prepareExamples } from "./examples.js";
 import { type Experts, type Recipe, trainExperts } from "./experts.js";
 import { nearestColumns } from "./rivals.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
-import { chooseShortlist, EVERY_CATEGORY, withShortlist } from "./shortlist.js";
+import { chooseShortlist, withShortlist } from "./shortlist.js";
+import { fitNames, NAMES_CALIBRATION } from "./untuned.js";
 
 /** Noisy web text wants rare words stressed and a soft margin; clean, terse text wants the opposite. */
 const STYLES = [
@@ -44,16 +45,12 @@ interface Attempt extends Omit<Plan, "shortlist">, Outcome {
 /** Chooses, in this order: the emphasis, the style, the blend of the experts, and the shortlist. */
 export const trainAuto: Trainer = async (splits, context) => {
   if (splits.length === 0) {
-    const plan = {
-      recipe: { emphasis: DEFAULT_EMPHASIS, ...MIDDLE_STYLE },
-      blend: PRIOR_BLEND,
-      shortlist: EVERY_CATEGORY,
-    };
-    return { fits: [], refit: refitter(plan, context), calibration: PRIOR_CALIBRATION };
+    const refit: Tuned["refit"] = (corpus) => fitNames(corpus, context);
+    return { fits: [], refit, calibration: NAMES_CALIBRATION };
   }
 
   const examples = splits.map(({ training }) => prepareExamples(training, context));
-  const emphasis = await chooseEmphasis(examples[0], splits[0].heldOut, context);
+  const emphasis = context.emphasis ?? (await chooseEmphasis(examples[0], splits[0].heldOut, context));
   const attempts: Attempt[] = [];
   for (const style of stylesFor(splits))
     attempts.push(await attempt({ emphasis, ...style }, examples, splits, context));

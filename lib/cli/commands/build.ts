@@ -22,6 +22,8 @@ export function addBuild(program: Command): void {
     .requiredOption("-o, --out <model>", "where to write the model")
     .option("--docs <file...>", "labelled documents")
     .option("--taxonomy <file>", "the categories and their ids; enough without --docs")
+    .option("--starter", "add the starter corpus, and use its taxonomy if no other is given")
+    .option("--no-starter", "lend no starter documents to a taxonomy with few labels")
     .option("--mapping <file...>", "the categories' codes in other taxonomies")
     .option("--queries <file...>", "query logs, for expansion and related terms")
     .option("--validation <file>", "documents to tune on (default: a split of --docs)")
