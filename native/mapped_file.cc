@@ -43,9 +43,13 @@ void* Checked(void* data) {
 }
 void* MapBlank(size_t size) {
   void* data = Checked(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-#ifdef MADV_HUGEPAGE
-  // Rows are read at random, so huge pages save many TLB misses, and they fill faster.
-  madvise(data, size, MADV_HUGEPAGE);
+#ifdef __linux__
+  // Rows are read at random, so huge pages save a large model many TLB misses. A small one gains nothing, and
+  // fresh huge pages are slow to come by in virtual machines.
+  constexpr size_t kLeastForHugePages = size_t{128} << 20;
+  // One call is cheaper than a fault for each page. Kernels before 5.14 refuse it, which does no harm.
+  constexpr int kPopulateForWriting = 23;
+  madvise(data, size, size >= kLeastForHugePages ? MADV_HUGEPAGE : kPopulateForWriting);
 #endif
   return data;
 }

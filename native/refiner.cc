@@ -6,19 +6,19 @@ Refiner::Refiner(const Refinement& refinement, const Kernels& kernels)
     : refinement_(refinement),
       kernels_(kernels),
       biases_(refinement.biases.begin(), refinement.biases.end()),
-      grouped_(biases_.size() + kBlock),
       embedding_(refinement.dimensions),
       bytes_(refinement.dimensions) {
   columns_.reserve(biases_.size());
   for (uint32_t column = 0; column < biases_.size(); column++) {
     const uint32_t small = refinement.groups[2 * column], large = refinement.groups[2 * column + 1];
     columns_.push_back({biases_[column], refinement.column_vectors.scales[column], {small, large}});
-    const Run* const run = runs_.empty() ? nullptr : &runs_.back();
-    if (!run || column == run->start + kRun || run->groups[0] != small || run->groups[1] != large) {
-      runs_.push_back({column, {small, large}});
-    }
+    if (run_groups_.empty() || run_groups_.back() != Groups{small, large})
+      run_groups_.push_back({small, large});
+    runs_.push_back(static_cast<uint32_t>(run_groups_.size() - 1));
   }
-  biases_.resize(grouped_.size());
+  run_sums_.resize(run_groups_.size() + kBlock);
+  runs_.resize(RoundUp(runs_.size(), kBlock), static_cast<uint32_t>(run_groups_.size()));
+  biases_.resize(runs_.size());
 }
 
 void Refiner::Prefetch(const Query& query) const {
@@ -40,12 +40,9 @@ void Refiner::AddOffsets(const Scored& list, const float* group_sums) const {
 }
 
 void Refiner::AddAllOffsets(const Scored& list, const float* group_sums) {
-  // Each run writes a whole kRun, and the next one writes over what is too much.
-  float* const grouped = grouped_.data();
-  for (const Run& run : runs_)
-    std::fill_n(grouped + run.start, kRun, group_sums[run.groups[0]] + group_sums[run.groups[1]]);
-  const Weighted<float> offsets[] = {{grouped, 1}, {biases_.data(), 1}};
-  kernels_.add_f32(list.scores, offsets, 2, RoundUp(list.size, kBlock));
+  std::transform(run_groups_.begin(), run_groups_.end(), run_sums_.begin(),
+                 [=](const Groups& groups) { return group_sums[groups[0]] + group_sums[groups[1]]; });
+  kernels_.add_runs(list.scores, runs_.data(), run_sums_.data(), biases_.data(), runs_.size());
 }
 
 void Refiner::AddProducts(const Scored& list, const Query& query) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "index.h"
 #include "scratch.h"
 
@@ -25,19 +27,16 @@ class Refiner {
     float scale;
     uint32_t groups[2];
   };
-  // Up to kRun columns in a row that lie in the same groups.
-  struct Run {
-    uint32_t start;
-    uint32_t groups[2];
-  };
-  static constexpr size_t kRun = 8;
+  // Neighbouring columns mostly lie in the same groups. Such a stretch is a run.
+  using Groups = std::array<uint32_t, 2>;
 
   const Refinement refinement_;
   const Kernels& kernels_;
   Scratch<Column> columns_;
-  Scratch<Run> runs_;
+  Scratch<Groups> run_groups_;
+  Scratch<float> run_sums_;
+  Scratch<uint32_t> runs_;
   Scratch<float> biases_;
-  Scratch<float> grouped_;
   Scratch<Weighted<int8_t>> rows_;
   Scratch<float> embedding_;
   Scratch<int8_t> bytes_;

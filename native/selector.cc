@@ -4,21 +4,32 @@
 
 namespace adtopic {
 
+namespace {
+
+// Halves the lanes down to one, which holds the best. On the way, each of `top` lanes or more holds a score
+// as high as the least of their maxima, which is returned.
+template <size_t kLanes>
+float FoldLanes(float* maxima, size_t top) {
+  float lowest = maxima[0];
+  if (top > kLanes / 2) {
+    for (size_t i = 1; i < kLanes; i++) lowest = std::min(lowest, maxima[i]);
+  }
+  if constexpr (kLanes > 1) {
+    for (size_t i = 0; i < kLanes / 2; i++) maxima[i] = std::max(maxima[i], maxima[i + kLanes / 2]);
+    const float narrower = FoldLanes<kLanes / 2>(maxima, top);
+    if (top <= kLanes / 2) return narrower;
+  }
+  return top <= kLanes ? lowest : kNoScore;
+}
+
+}  // namespace
+
 Selector::Bounds Selector::Measure(const Scored& list, size_t top) const {
   std::fill_n(list.scores + list.size, kBlock, kNoScore);
   float maxima[kBlock];
   kernels_.lane_maxima(list.scores, RoundUp(list.size, kBlock), maxima);
-  // Each lane holds a score as high as the least of the lanes' maxima, so `top` lanes are enough.
-  size_t lanes = kBlock;
-  for (; lanes / 2 >= top; lanes /= 2) {
-    for (size_t i = 0; i < lanes / 2; i++) maxima[i] = std::max(maxima[i], maxima[i + lanes / 2]);
-  }
-  float best = maxima[0], lowest = maxima[0];
-  for (size_t i = 1; i < lanes; i++) {
-    best = std::max(best, maxima[i]);
-    lowest = std::min(lowest, maxima[i]);
-  }
-  return {best, top <= kBlock ? lowest : kNoScore};
+  const float reached_by_top = FoldLanes<kBlock>(maxima, top);
+  return {maxima[0], reached_by_top};
 }
 
 std::span<const uint32_t> Selector::Collect(const Scored& list, float least) {

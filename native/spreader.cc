@@ -39,6 +39,7 @@ void Spreader::AddPostings(size_t start, size_t size, Add add) const {
   if (matrix_.packed) {
     const int bits = matrix_.column_bits();
     const uint32_t mask = (uint32_t{1} << bits) - 1;
+#pragma GCC unroll 4
     for (const int32_t cell : matrix_.cells.subspan(start, size))
       add(cell & mask, static_cast<float>(cell >> bits));
   } else {

@@ -21,6 +21,19 @@ export const MARGIN = 5;
 /** A category's share fades to nothing at the margin, so that crossing it changes nothing. */
 const FADE = Math.exp(-MARGIN);
 
+const STEPS_PER_LOGIT = 64;
+const ODDS = Float64Array.from(
+  { length: MARGIN * STEPS_PER_LOGIT + 1 },
+  (_, step) => Math.exp(-step / STEPS_PER_LOGIT) - FADE,
+);
+
+/** exp(−gap) − FADE within the margin, from a table: V8 calls out of line for `Math.exp`. */
+function fadedOdds(gap: number): number {
+  const place = gap * STEPS_PER_LOGIT;
+  const step = place | 0;
+  return ODDS[step] + (place - step) * (ODDS[step + 1] - ODDS[step]);
+}
+
 /** Spreads one ad's probability over the tree. `weigh` comes first; the rest speaks of that ad. */
 export class Decoder {
   /** The best score, times the sharpness. */
@@ -65,8 +78,9 @@ export class Decoder {
     contenders[0] = this.best;
     shares[0] = 1 - FADE;
     for (; count < found && count < CONTENDERS; count++) {
-      const share = Math.exp((scores[first + count] - top) * sharpness) - FADE;
-      if (!(share > 0)) break;
+      const gap = (top - scores[first + count]) * sharpness;
+      if (!(gap < MARGIN)) break;
+      const share = fadedOdds(gap);
       contenders[count] = this.nodes[columns[first + count]];
       shares[count] = share;
       total += share;

@@ -38,6 +38,16 @@ TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t si
   for (; start < size; start += kBlock) AddStrip<2>(sums, rows, count, start);
 }
 
+// One vector of values covers all the runs in one vector of sums, so a permutation does the gather's work.
+TARGET void AddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
+                    size_t size) {
+  for (size_t i = 0; i < size; i += 8) {
+    const __m256 values = _mm256_permutevar8x32_ps(
+        Load(run_values + runs[i]), _mm256_sub_epi32(LoadInts(runs + i), _mm256_set1_epi32(runs[i])));
+    _mm256_storeu_ps(sums + i, Load(sums + i) + values + Load(biases + i));
+  }
+}
+
 TARGET int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
   return PortableQuantize(values, size, bytes);
 }
@@ -106,8 +116,8 @@ TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size
 
 }  // namespace
 
-const Kernels kAvx2 = {"avx2",     Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
-                       LaneMaxima, Collect,    Dots,         GatherDot};
+const Kernels kAvx2 = {"avx2",   Add<float>, Add<int16_t>, Add<int8_t>, AddRuns,
+                       Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
 
 }  // namespace adtopic
 #endif

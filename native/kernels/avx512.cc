@@ -45,25 +45,51 @@ TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t si
   for (; start < size; start += kBlock) AddStrip<1>(sums, rows, count, start);
 }
 
+// One vector of values covers all the runs in one vector of sums, so a permutation does the gather's work.
+TARGET void AddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
+                    size_t size) {
+  for (size_t i = 0; i < size; i += 16) {
+    const __m512 values =
+        _mm512_permutexvar_ps(_mm512_sub_epi32(_mm512_loadu_si512(runs + i), _mm512_set1_epi32(runs[i])),
+                              Load(run_values + runs[i]));
+    _mm512_storeu_ps(sums + i, Load(sums + i) + values + Load(biases + i));
+  }
+}
+
 TARGET int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
   return PortableQuantize(values, size, bytes);
 }
 
 TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
-  __m512 best = _mm512_set1_ps(kNoScore);
-  for (size_t i = 0; i < size; i += kBlock) best = _mm512_max_ps(Load(scores + i), best);
-  _mm512_storeu_ps(maxima, best);
+  // Two chains, so that each maximum need not wait for the one before.
+  __m512 even = _mm512_set1_ps(kNoScore), odd = even;
+  size_t i = 0;
+  for (; i + 2 * kBlock <= size; i += 2 * kBlock) {
+    even = _mm512_max_ps(Load(scores + i), even);
+    odd = _mm512_max_ps(Load(scores + i + kBlock), odd);
+  }
+  if (i < size) even = _mm512_max_ps(Load(scores + i), even);
+  _mm512_storeu_ps(maxima, _mm512_max_ps(even, odd));
 }
 
 TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
-  __m512i positions = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+  const __m512i lanes = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+  const __m512 bound = _mm512_set1_ps(least);
   size_t count = 0;
-  for (size_t i = 0; i < size; i += 16) {
-    const __mmask16 mask = _mm512_cmp_ps_mask(Load(scores + i), _mm512_set1_ps(least), _CMP_GE_OQ);
-    // Compressing straight to memory is microcoded on Zen 4, so compress in a register.
-    _mm512_storeu_si512(indexes + count, _mm512_maskz_compress_epi32(mask, positions));
-    count += std::popcount(mask);
-    positions = _mm512_add_epi32(positions, _mm512_set1_epi32(16));
+  for (size_t start = 0; start < size; start += 64 * kBlock) {
+    // High scores cluster, so most blocks have none: mark the others first.
+    uint64_t marked = 0;
+    for (size_t i = std::min(size, start + 64 * kBlock); i > start; i -= kBlock) {
+      marked = 2 * marked + (_mm512_cmp_ps_mask(Load(scores + i - kBlock), bound, _CMP_GE_OQ) != 0);
+    }
+    for (; marked != 0; marked &= marked - 1) {
+      const auto i = static_cast<int>(start + std::countr_zero(marked) * kBlock);
+      const __mmask16 mask = _mm512_cmp_ps_mask(Load(scores + i), bound, _CMP_GE_OQ);
+      // Compressing straight to memory is microcoded on Zen 4, so compress in a register.
+      _mm512_storeu_si512(indexes + count,
+                          _mm512_maskz_compress_epi32(mask, _mm512_add_epi32(lanes, _mm512_set1_epi32(i))));
+      count += std::popcount(mask);
+    }
   }
   return count;
 }
@@ -102,8 +128,8 @@ TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size
 
 }  // namespace
 
-const Kernels kAvx512 = {"avx512",   Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
-                         LaneMaxima, Collect,    Dots,         GatherDot};
+const Kernels kAvx512 = {"avx512", Add<float>, Add<int16_t>, Add<int8_t>, AddRuns,
+                         Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
 
 }  // namespace adtopic
 #endif

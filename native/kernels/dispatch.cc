@@ -27,6 +27,9 @@ std::vector<double> Exercise(const Kernels& kernels) {
   kernels.add_f32(sums.data(), float_rows, 2, kSize - kBlock);
   kernels.add_i16(sums.data(), &short_row, 1, kSize - kBlock);
   kernels.add_i8(sums.data(), &byte_row, 1, kSize);
+  std::array<uint32_t, kSize> runs{};
+  for (size_t i = 1; i < kSize; i++) runs[i] = runs[i - 1] + (i < kBlock || random() % 3 == 0);
+  kernels.add_runs(sums.data(), runs.data(), floats.data(), floats.data(), kSize);
   std::vector<double> results(sums.begin(), sums.end());
 
   std::array<int8_t, kSize> rounded{};

@@ -36,6 +36,11 @@ struct Kernels {
   AddRows<int16_t> add_i16;
   AddRows<int8_t> add_i8;
 
+  // sums[i] += run_values[runs[i]], then += biases[i]. From one entry to the next, `runs` rises by 0 or 1;
+  // `run_values` has a block to spare.
+  void (*add_runs)(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
+                   size_t size);
+
   // Scales `values` so that the largest is 127, and rounds them to `bytes`. Returns the sum of the bytes'
   // squares, or 0 if the values cannot be scaled.
   int32_t (*quantize)(const float* values, size_t size, int8_t* bytes);

@@ -73,8 +73,8 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kNeon = {"neon",     Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
-                       LaneMaxima, Collect,    Dots,         GatherDot};
+const Kernels kNeon = {"neon",   Add<float>, Add<int16_t>, Add<int8_t>, PortableAddRuns,
+                       Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
 
 }  // namespace adtopic
 #endif

@@ -1,4 +1,4 @@
-// Loops that compilers vectorize well by themselves. Each instruction set inlines its own copy.
+// Plain loops that several instruction sets share. Each inlines its own copy, which the compiler vectorizes.
 #pragma once
 
 #include <algorithm>
@@ -31,6 +31,11 @@ inline constexpr float kNoScore = -std::numeric_limits<float>::infinity();
     square += bytes[i] * bytes[i];
   }
   return square;
+}
+
+inline void PortableAddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
+                            size_t size) {
+  for (size_t i = 0; i < size; i++) sums[i] = sums[i] + run_values[runs[i]] + biases[i];
 }
 
 }  // namespace adtopic

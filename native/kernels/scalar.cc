@@ -50,7 +50,7 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kScalar = {"scalar",   Add<float>, Add<int16_t>, Add<int8_t>, Quantize,
-                         LaneMaxima, Collect,    Dots,         GatherDot};
+const Kernels kScalar = {"scalar", Add<float>, Add<int16_t>, Add<int8_t>, PortableAddRuns,
+                         Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
 
 }  // namespace adtopic

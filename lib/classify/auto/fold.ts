@@ -15,20 +15,19 @@ export interface Pruning {
   readonly groups: Quota;
 }
 
-const X = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
 const MOST_TINY_COLUMNS = 128;
-const TINY: Pruning = { categories: { least: X("TL", 0.15), most: 128 }, groups: { least: 0.1, most: 128 } };
+const TINY: Pruning = { categories: { least: 0.15, most: 128 }, groups: { least: 0.1, most: 128 } };
 const NARROW: Pruning = {
-  categories: { least: X("NL", 0.4), most: X("NM", 160) },
-  groups: { least: X("NG", 0.2), most: 64 },
+  categories: { least: 0.6, most: 160 },
+  groups: { least: 0.3, most: 64 },
 };
 const WIDE: Pruning = {
-  categories: { least: X("WL", 0.5), most: X("WM", 48) },
-  groups: { least: X("WG", 0.3), most: X("WH", 24) },
+  categories: { least: 0.5, most: 48 },
+  groups: { least: 0.3, most: 24 },
 };
 /** Terms known only by hearsay are many and rare, and have their vectors to speak for them. */
-const HEARSAY: Pruning = { categories: { least: 0.5, most: X("HM", 5) }, groups: { least: 0.3, most: 2 } };
+const HEARSAY: Pruning = { categories: { least: 0.5, most: 5 }, groups: { least: 0.3, most: 2 } };
 
 function pruningFor(columnCount: number): Pruning {
   return columnCount <= MOST_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
@@ -94,7 +93,7 @@ export const FOLD_ROWS: Task<FoldInput & Slice, SparseMatrix> = {
 };
 
 /** An expansion is a mean of many rows, so its weights are smaller. */
-const EXPANSION_SCALE = X("ES", 0.15);
+const EXPANSION_SCALE = 0.15;
 
 /** A row for each term that has associations: what its expansion would add up from the terms' rows. */
 export function foldExpansions(

@@ -55,7 +55,6 @@ export function chooseShortlist(
   const agrees = (window: number): boolean => {
     // One more than were seen, since a small sample may show none by luck.
     const differences = 1 + answersWith(window).filter((node, ad) => node !== exact[ad]).length;
-    if (process.env.DEBUG) console.error(scores, window, differences / exact.length);
     return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - LEAST_AGREEMENT) * exact.length;
   };
   return { window: WINDOWS.find(agrees) ?? WIDEST_WINDOW, weak };

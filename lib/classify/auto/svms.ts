@@ -33,7 +33,7 @@ const STRETCHES = 16;
 const MOST_DEALT = 256;
 /** Smaller weights would not outlast the pruning of rows, which is harsher where there are many columns. */
 const LEAST_NARROW_WEIGHT = 0.015;
-const LEAST_WIDE_WEIGHT = Number(process.env.LW ?? 0.05);
+const LEAST_WIDE_WEIGHT = 0.05;
 
 /** Trains each column against its rivals, and returns a row of sparse weights for each. */
 export function trainColumns(input: SvmInput): SparseMatrix {

@@ -57,13 +57,6 @@ export const trainAuto: Trainer = async (splits, context) => {
   const { recipe, blend, experts, fits, calibration } = attempts.reduce((best, other) =>
     other.hF > best.hF ? other : best,
   );
-  if (process.env.DEBUG)
-    console.error(
-      JSON.stringify(
-        attempts.map(({ recipe, blend, hF }) => ({ recipe, blend, hF })),
-        (_, v) => (typeof v === "number" ? +v.toFixed(4) : v),
-      ),
-    );
 
   const shortlist = chooseShortlist(fits, splits, calibration, context);
   return {
