@@ -44,6 +44,7 @@ class ClassifyTest(unittest.TestCase):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         builder = SparkSession.builder.master("local[2]").config("spark.driver.bindAddress", "127.0.0.1")
         builder = builder.config("spark.driver.host", "127.0.0.1").config("spark.ui.enabled", "false")
+        builder = builder.config("spark.ui.showConsoleProgress", "false").config("spark.log.level", "OFF")
         cls.spark = cls.enterClassContext(builder.getOrCreate())
 
     def test_equals_a_single_process(self):
@@ -90,4 +91,4 @@ class ClassifyTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(warnings="ignore", verbosity=2)
