@@ -53,7 +53,7 @@ jobs:
     container: node:20-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: bash .ci/run
+      - run: git config --global --add safe.directory "$PWD" && bash .ci/run
       - uses: actions/download-artifact@v4
         with:
           pattern: prebuilds-*
