@@ -13,7 +13,6 @@ import { addPage } from "./page.js";
 import { type Routes, TOO_LARGE } from "./routes.js";
 
 const NO_BODY = new Uint8Array(0);
-const NO_QUERY: Query = {};
 
 /** `gather` gives the samples of every process. */
 export function createApp(
@@ -72,14 +71,15 @@ export function createApp(
   return app;
 }
 
-function smallClassifications({ classify, guard }: Routes): FastRoute {
+function smallClassifications(routes: Routes): FastRoute {
+  const { classify, guard } = routes;
   return {
     takes({ method, url, headers }) {
       if (url !== classify.url || method !== classify.method) return false;
       const length = Number(headers["content-length"]);
       return length > 0 && length <= MOST_SMALL_BYTES && guard(headers) === undefined;
     },
-    answer: (body) => classify.answer(body, NO_QUERY),
+    answerAll: (bodies) => routes.classifyAll(bodies),
   };
 }
 

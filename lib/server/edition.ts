@@ -8,12 +8,20 @@ import { MOST_QUEUED } from "./limits.js";
 import { Service } from "./service.js";
 import type { Failure, Opened, Sources } from "./thread.js";
 
+/** About what the half of the index that follows the model takes. */
+const INDEX_BYTES_PER_AD = 48;
+
 /**
  * One version of the model file in service. Its own thread reads and verifies the file and indexes the
  * inventory, all in memory that the event loop then shares, and stays on for the large requests.
  */
 export class Edition {
   readonly service: Service;
+  /**
+   * V8 does not count shared memory, and so would leave old editions' uncollected. This stands in for it in
+   * the count. It is never touched, so it takes no memory itself.
+   */
+  readonly ballast: ArrayBuffer;
   private readonly running = new Set<Promise<unknown>>();
 
   private constructor(
@@ -21,6 +29,9 @@ export class Edition {
     private readonly opened: Opened,
   ) {
     this.service = new Service(LoadedModel.join(opened.model), opened.index);
+    const { model, index } = opened;
+    const modelBytes = typeof model.handle === "number" ? 0 : model.handle.byteLength;
+    this.ballast = new ArrayBuffer(modelBytes + INDEX_BYTES_PER_AD * (index?.answers.length ?? 0));
   }
 
   static async open(sources: Sources): Promise<Edition> {

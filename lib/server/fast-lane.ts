@@ -12,12 +12,14 @@ import { REQUEST_TIMEOUT_MS } from "./limits.js";
 export interface FastRoute {
   /** Whether a request is for it, allowed and small. All others go the ordinary way. */
   takes(request: IncomingMessage): boolean;
-  /** Never throws or rejects. */
-  answer(body: Uint8Array): Answer | Promise<Answer>;
+  /** One answer for each body. Never throws or rejects. */
+  answerAll(bodies: readonly Uint8Array[]): (Answer | Promise<Answer>)[];
 }
 
 /** Longer than the minute of most load balancers, so that they are the ones to close a connection. */
 const KEEP_ALIVE_MS = 72_000;
+/** Frees the answer of a client that has stopped reading. */
+const SILENCE_MS = 300_000;
 
 /**
  * An HTTP server with a short way for one route. Reading a body through the framework costs more than
@@ -30,7 +32,7 @@ export function serverWithFastLane(route: FastRoute, ordinary: RequestListener):
   function answerAll(): void {
     const taken = waiting;
     waiting = [];
-    const answers = taken.map(({ body }) => route.answer(body));
+    const answers = route.answerAll(taken.map(({ body }) => body));
     answers.forEach((answer, i) => {
       if ("status" in answer) write(taken[i].response, answer);
       else answer.then((ready) => write(taken[i].response, ready));
@@ -38,6 +40,7 @@ export function serverWithFastLane(route: FastRoute, ordinary: RequestListener):
   }
 
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS });
+  server.timeout = SILENCE_MS;
   return server.on("request", (request, response) => {
     // During a stop, the framework tells each client to close its connection.
     if (!server.listening || !route.takes(request)) return ordinary(request, response);

@@ -21,12 +21,12 @@ export class RouteMetrics {
   readonly buckets = new Float64Array(BOUNDS.length);
   seconds = 0;
 
-  record(status: number, seconds: number): void {
-    this.statuses.set(status, (this.statuses.get(status) ?? 0) + 1);
+  record(status: number, seconds: number, requests = 1): void {
+    this.statuses.set(status, (this.statuses.get(status) ?? 0) + requests);
     let bucket = 0;
     while (seconds > BOUNDS[bucket]) bucket++;
-    this.buckets[bucket]++;
-    this.seconds += seconds;
+    this.buckets[bucket] += requests;
+    this.seconds += requests * seconds;
   }
 }
 

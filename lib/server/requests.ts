@@ -21,6 +21,7 @@ export interface MatchRequest extends MatchOptions {
 /** How many plain answers one explained or exact answer is worth. */
 const THOROUGH_COST = 32;
 const MOST_SMALL_LIST = 64;
+const MOST_LONE_BYTES = 2048;
 
 export function readClassify(body: Uint8Array | undefined): ClassifyRequest {
   const request = readBody<ClassifyRequest>(body, CLASSIFY);
@@ -28,6 +29,20 @@ export function readClassify(body: Uint8Array | undefined): ClassifyRequest {
   if (request.ads.length > 1 && request.ads.length * (request.top ?? 1) > MOST_CATEGORIES)
     throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MOST_CATEGORIES}`);
   return request;
+}
+
+/** The ad of a well-formed request for one ad with the default options, which most requests are. */
+export function readLoneAd(body: Uint8Array): AdInput | undefined {
+  if (body.length > MOST_LONE_BYTES) return undefined;
+  try {
+    const request = readClassify(body);
+    for (const name in request)
+      if (name !== "ads" && !(name === "top" && request.top === 1)) return undefined;
+    return request.ads.length === 1 ? request.ads[0] : undefined;
+  } catch {
+    // The ordinary route says what is wrong.
+    return undefined;
+  }
 }
 
 export function readMatch(body: Uint8Array | undefined): MatchRequest {

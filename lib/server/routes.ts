@@ -7,7 +7,7 @@ import type { LargeRequest } from "./large-jobs.js";
 import { MOST_BODY_BYTES, MOST_QUEUED, MOST_SMALL_BYTES } from "./limits.js";
 import type { LiveModel } from "./live-model.js";
 import type { Metrics } from "./metrics.js";
-import { isSmallClassify, isSmallMatch, readClassify, readMatch } from "./requests.js";
+import { isSmallClassify, isSmallMatch, readClassify, readLoneAd, readMatch } from "./requests.js";
 
 export interface Route {
   readonly method: "GET" | "POST";
@@ -52,6 +52,25 @@ export class Routes {
       this.route("GET", "/v1/suggest", (_, query) => live.edition.service.suggest(query)),
       this.route("GET", "/v1/model", () => live.edition.service.describe()),
     ];
+  }
+
+  /** Answers `classify` for several bodies. Lone ads share a batch, which costs less for each. */
+  classifyAll(bodies: readonly Uint8Array[]): (Answer | Promise<Answer>)[] {
+    const { classify, metrics } = this;
+    const start = performance.now();
+    const ads = bodies.map(readLoneAd);
+    let shared: Answer[];
+    try {
+      shared = this.live.edition.service.classifyEach(ads.filter((ad) => ad !== undefined));
+    } catch {
+      // One by one, only the request at fault fails.
+      return bodies.map((body) => classify.answer(body, {}));
+    }
+    metrics.ads += shared.length;
+    if (shared.length > 0)
+      metrics.of(classify.url).record(200, (performance.now() - start) / 1000, shared.length);
+    let next = 0;
+    return bodies.map((body, i) => (ads[i] === undefined ? classify.answer(body, {}) : shared[next++]));
   }
 
   /** Refuses a request before its body is read. A large body has its place in the queue while it arrives. */

@@ -1,6 +1,8 @@
+import type { AdInput } from "../api/ads.js";
 import { Inventory } from "../api/inventory.js";
 import type { LoadedModel } from "../api/loaded-model.js";
 import { Model } from "../api/model.js";
+import type { Result } from "../api/results.js";
 import { AdtopicError } from "../errors.js";
 import type { AdIndex } from "../match/ad-index.js";
 import type { SuggestOptions } from "../suggest/suggestion.js";
@@ -25,10 +27,15 @@ export class Service {
   }
 
   classify(request: ClassifyRequest): Answer {
-    const { model } = this;
-    const { ads } = request;
-    const results = ads.length === 1 ? [model.classify(ads[0], request)] : model.classifyBatch(ads, request);
-    return { status: 200, body: JSON.stringify({ results }), ads: ads.length };
+    return answerOf(this.model.classifyBatch(request.ads, request));
+  }
+
+  /** Classifies the ads of as many requests in one batch. */
+  classifyEach(ads: readonly AdInput[]): Answer[] {
+    return this.model.classifyBatch(ads).map((result) => {
+      result.row = 1;
+      return answerOf([result]);
+    });
   }
 
   match(request: MatchRequest, inventory: Inventory | undefined = this.inventory): Answer {
@@ -48,4 +55,8 @@ export class Service {
     const { keyword, ...options } = readQuery<SuggestOptions & { keyword: string }>(query, SUGGEST);
     return { status: 200, body: JSON.stringify(this.model.suggest(keyword, options)) };
   }
+}
+
+function answerOf(results: readonly Result[]): Answer {
+  return { status: 200, body: JSON.stringify({ results }), ads: results.length };
 }
