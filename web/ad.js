@@ -22,8 +22,7 @@ export async function renderAd(ad) {
   const codes = Object.entries(categories[0].codes ?? {}).map(([scheme, id]) => note(`${scheme}: ${id}`));
   return [
     element("h3", {}, "Category and confidence"),
-    element("div", { className: "bars ranked" }, ...bars),
-    ...codes,
+    element("div", { className: "bars ranked" }, ...bars.toSpliced(1, 0, ...codes)),
     ...words("The words that decided it", explanation.terms),
     ...words("Words that people search for with those", explanation.expanded),
   ];

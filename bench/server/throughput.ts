@@ -27,6 +27,7 @@ const model = openModel(modelPath);
 const { url, stop } = await serve(["--model", modelPath, "--ads", join(corpus, "train.tsv")]);
 const processorTime = () => metric(url, "process_cpu_seconds_total");
 let libraryRate = 0;
+let libraryCost = Number.POSITIVE_INFINITY;
 // The cases take turns and each keeps its best round, so that a busy spell spoils no ratio.
 for (let round = 0; round < Number(rounds); round++) {
   for (const item of cases) {
@@ -36,11 +37,14 @@ for (let round = 0; round < Number(rounds); round++) {
     item.rate = Math.max(item.rate, requests / seconds);
     item.failures += failures;
   }
-  const start = performance.now();
-  for (let pass = 0; pass < 20; pass++) model.classifyBatch(ads);
-  libraryRate = Math.max(libraryRate, (20 * 1000 * ads.length) / (performance.now() - start));
+  const [start, before] = [performance.now(), process.cpuUsage()];
+  let count = 0;
+  while (performance.now() - start < 1000) count += model.classifyBatch(ads).length;
+  const { user, system } = process.cpuUsage(before);
+  libraryRate = Math.max(libraryRate, (1000 * count) / (performance.now() - start));
+  libraryCost = Math.min(libraryCost, (user + system) / count);
 }
-console.log(`library: ${Math.round(libraryRate)} ads/s`);
+console.log(`library: ${Math.round(libraryRate)} ads/s, ${libraryCost.toFixed(1)} processor µs each`);
 console.table(
   cases.map(({ name, size, rate, cost, failures }) => ({
     name,
