@@ -14,6 +14,7 @@ namespace adtopic {
 
 inline constexpr size_t kMostNarrowColumns = 2048;
 inline constexpr size_t kMostColumns = size_t{1} << 26;
+inline constexpr size_t kMostGroups = size_t{1} << 16;
 inline constexpr size_t kMostDimensions = 1024;
 
 constexpr size_t RoundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
@@ -76,7 +77,8 @@ struct Refinement {
     Require(biases.size() <= matrix.column_count && groups.size() == 2 * biases.size() &&
                 column_vectors.scales.size() == biases.size(),
             "each ranked column needs one bias, two groups and one vector");
-    RequireBelow(groups, matrix.column_count - biases.size(), "a group lies outside its matrix");
+    RequireBelow(groups, std::min(matrix.column_count - biases.size(), kMostGroups),
+                 "a group lies outside its matrix");
   }
 };
 

@@ -11,7 +11,7 @@ Refiner::Refiner(const Refinement& refinement, const Kernels& kernels)
   columns_.reserve(biases_.size());
   for (uint32_t column = 0; column < biases_.size(); column++) {
     const uint32_t small = refinement.groups[2 * column], large = refinement.groups[2 * column + 1];
-    columns_.push_back({biases_[column], refinement.column_vectors.scales[column], {small, large}});
+    columns_.push_back({biases_[column], {static_cast<uint16_t>(small), static_cast<uint16_t>(large)}});
     if (run_groups_.empty() || run_groups_.back() != Groups{small, large})
       run_groups_.push_back({small, large});
     runs_.push_back(static_cast<uint32_t>(run_groups_.size() - 1));
@@ -65,7 +65,8 @@ void Refiner::AddProducts(const Scored& list, const Query& query) {
   int32_t* const dots = WithRoom(dots_, list.size);
   kernels_.dots_i8(bytes_.data(), column_cells, dimensions, list.columns, list.size, dots);
   for (size_t i = 0; i < list.size; i++)
-    list.scores[i] += static_cast<float>(dots[i]) * (unit * columns_[list.columns[i]].scale);
+    list.scores[i] +=
+        static_cast<float>(dots[i]) * (unit * refinement_.column_vectors.scales[list.columns[i]]);
 }
 
 }  // namespace adtopic

@@ -21,11 +21,10 @@ class Refiner {
   void AddProducts(const Scored& list, const Query& query);
 
  private:
-  // What a column needs of three arrays, in one place: columns are read at random.
-  struct alignas(16) Column {
+  // Columns are read at random, so what each needs is kept together, and small.
+  struct Column {
     float bias;
-    float scale;
-    uint32_t groups[2];
+    uint16_t groups[2];
   };
   // Neighbouring columns mostly lie in the same groups. Such a stretch is a run.
   using Groups = std::array<uint32_t, 2>;

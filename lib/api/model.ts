@@ -117,10 +117,9 @@ export class Model {
 
   /** The terms that people search for together with `term`; none if the model has no query log. */
   related(term: string, options: { readonly top?: number } = {}): RelatedTerm[] {
-    const { vocabulary, associations } = this.#loaded.contents.classifier;
+    const { classifier } = this.#loaded;
     const top = wholeNumber("top", options.top, 1) ?? 10;
-    requiredText("term", term);
-    return associations ? relatedTerms(vocabulary, associations, term, top) : [];
+    return relatedTerms(classifier, requiredText("term", term), top);
   }
 
   /** Keywords to bid on, for each sense of `keyword`. */

@@ -9,13 +9,12 @@ import type { LoadedModel } from "./loaded-model.js";
 
 /** A suggester that falls back on the model's associations and classifier, and closes with it. */
 export function openSuggester(model: LoadedModel): Suggester {
-  const { vocabulary, associations, expansion } = model.contents.classifier;
+  const { vocabulary, expansion } = model.contents.classifier;
   const index = new ConceptIndex(model.contents.concepts, model.taxonomy, ANALYZERS[vocabulary.analyzer]);
   const settings = resolveOptions({}, expansion);
   return model.own(
     new Suggester(index, model.engine, {
-      associations: (keyword, most) =>
-        associations ? relatedTerms(vocabulary, associations, keyword, most).map(({ term }) => term) : [],
+      associations: (keyword, most) => relatedTerms(model.classifier, keyword, most).map(({ term }) => term),
       classify(keyword) {
         const { found, nodes, confidences } = model.classifier.classify(
           packTexts([keyword]),

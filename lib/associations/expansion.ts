@@ -110,14 +110,16 @@ export class LinearExpander implements Expander {
     const { start, size } = queries;
     const least = leastExpandedWeight(queries, minWeight);
     const terms = rowCount(this.associations);
+    // The larger side keeps its size, since the scores are logits and confidence depends on their scale.
+    const scale = 1 / Math.max(alpha, 1 - alpha);
     const folded = this.folded?.topN === topN ? this.folded.rows : undefined;
     for (let at = start; at < size; at++) {
       const term = queries.rows[at];
       const weight = queries.weights[at];
-      queries.weights[at] *= 1 - alpha;
+      queries.weights[at] *= scale * (1 - alpha);
       if (weight < least || term >= terms) continue;
-      if (!folded) this.addShares(queries, term, topN, alpha * weight);
-      else if (folded[term] > 0) queries.add(folded[term], alpha * weight);
+      if (!folded) this.addShares(queries, term, topN, scale * alpha * weight);
+      else if (folded[term] > 0) queries.add(folded[term], scale * alpha * weight);
     }
   }
 

@@ -1,9 +1,8 @@
 import type { SparseMatrix } from "../engine/matrix.js";
 import { ANALYZERS } from "../text/analyzer.js";
-import { fingerprint } from "../text/fingerprint.js";
-import { PairTable } from "../text/pair-table.js";
 import { textAt } from "../text/text-batch.js";
-import type { Vocabulary } from "../text/vocabulary.js";
+import type { Tokenizer } from "../text/tokenizer.js";
+import { termCount, type Vocabulary } from "../text/vocabulary.js";
 
 export interface RelatedTerm {
   readonly term: string;
@@ -11,22 +10,24 @@ export interface RelatedTerm {
   readonly score: number;
 }
 
+/** What `relatedTerms` needs of an open classifier. */
+interface Source {
+  readonly data: { readonly vocabulary: Vocabulary; readonly associations?: SparseMatrix };
+  readonly vectorizer: { readonly tokenizer: Tokenizer };
+}
+
 /** The terms that people search for together with the words of `text`, strongest first. */
 export function relatedTerms(
-  vocabulary: Vocabulary,
-  associations: SparseMatrix,
+  { data: { vocabulary, associations }, vectorizer: { tokenizer } }: Source,
   text: string,
   top: number,
 ): RelatedTerm[] {
-  const analyzer = ANALYZERS[vocabulary.analyzer];
-  const stems = new PairTable(vocabulary.stems);
-  const terms = new Set(
-    analyzer.words(text).map((word) => fingerprint.of(analyzer.term(word)).getFrom(stems)),
-  );
+  if (!associations) return [];
+  const tokens = ANALYZERS[vocabulary.analyzer].words(text).flatMap((word) => tokenizer.tokensOf(word));
+  const terms = new Set(tokens.filter((token) => token >= 0 && token < termCount(vocabulary)));
   const { offsets, columns, values } = associations;
   const scores = new Map<number, number>();
   for (const term of terms) {
-    if (term < 0) continue;
     const end = terms.size > 1 ? offsets[term + 1] : Math.min(offsets[term + 1], offsets[term] + top);
     for (let at = offsets[term]; at < end; at++) {
       if (!terms.has(columns[at])) scores.set(columns[at], (scores.get(columns[at]) ?? 0) + values[at]);

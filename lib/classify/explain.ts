@@ -1,11 +1,10 @@
-import type { ExpansionSettings } from "../associations/expansion.js";
 import { Queries } from "../engine/queries.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { ABSENT, PairTable } from "../text/pair-table.js";
 import { type TextBatch, textAt } from "../text/text-batch.js";
 import { termCount } from "../text/vocabulary.js";
 import type { Explanation } from "./answers.js";
-import type { Classifier } from "./classifier.js";
+import type { Classifier, Settings } from "./classifier.js";
 import { CONTENDERS } from "./decoder.js";
 
 const MOST_TERMS = 10;
@@ -17,7 +16,7 @@ export class Explainer {
 
   constructor(private readonly classifier: Classifier) {}
 
-  explain(texts: TextBatch, ad: number, answer: number, settings: ExpansionSettings): Explanation {
+  explain(texts: TextBatch, ad: number, answer: number, settings: Settings): Explanation {
     const { queries } = this;
     const { vectorizer, scorer, taxonomy, data } = this.classifier;
     queries.clear();
@@ -27,7 +26,7 @@ export class Explainer {
     queries.endQuery();
 
     // An answer that fell back on a parent is explained by its best child.
-    const hits = scorer.rank(queries, CONTENDERS, false, Number.POSITIVE_INFINITY);
+    const hits = scorer.rank(queries, CONTENDERS, settings.exact, Number.POSITIVE_INFINITY);
     const columns = hits.columns.subarray(0, hits.found[0]);
     const column = columns.find((column) => taxonomy.contains(answer, scorer.nodes[column])) ?? columns[0];
 

@@ -12,6 +12,11 @@ export interface PackedMatrix {
   readonly scale: number;
 }
 
+/** A dense row is quicker to add, but it pays only if it is not much larger, or is a few cache lines anyway. */
+function isWorthDense(length: number, cells: number): boolean {
+  return length > (cells <= 256 ? 0.3 : 0.5) * cells;
+}
+
 export function columnBits(columnCount: number): number {
   return 32 - Math.clz32(columnCount);
 }
@@ -39,7 +44,8 @@ export function pack(...parts: readonly SparseMatrix[]): PackedMatrix {
   for (const part of parts) {
     for (let at = 0; at < part.values.length; at++) largest = Math.max(largest, Math.abs(part.values[at]));
     for (let i = 0; i < rowCount(part); i++, row++) {
-      offsets[row + 1] = offsets[row] + (2 * rowLength(part, i) > dense ? dense : rowLength(part, i));
+      offsets[row + 1] =
+        offsets[row] + (isWorthDense(rowLength(part, i), dense) ? dense : rowLength(part, i));
     }
   }
 

@@ -1,7 +1,7 @@
 import { AdtopicError } from "../errors.js";
 import { PATH_SEPARATOR } from "../taxonomy/category.js";
 import { type Truth, truthOfLabels } from "../taxonomy/metrics.js";
-import { pathKey, ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
 
 export interface DetailedTruth extends Truth {
   /** The labels' nodes and all their ancestors, once each. */
@@ -19,7 +19,6 @@ export class LabelReader {
   private hasMatched = false;
   private firstUnknown = "";
   private readonly remembered = new Map<string, DetailedTruth>();
-  private pathsByName?: Map<string, string | undefined>;
 
   /** `name` is what messages call the taxonomy. */
   constructor(
@@ -63,7 +62,7 @@ export class LabelReader {
     let truth = this.remembered.get(key);
     if (!truth) {
       if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
-      truth = this.lookUp(labels.map((label) => this.inFull(label)));
+      truth = this.lookUp(labels);
       this.remembered.set(key, truth);
     }
     return truth;
@@ -79,20 +78,6 @@ export class LabelReader {
     });
     const lineage = [...new Set(nodes.flatMap((node) => taxonomy.lineage(node)))];
     return { nodes, size, lineage, unknownLevels };
-  }
-
-  /** As in a build, a name that only one category has stands for its path. */
-  private inFull(label: string): string {
-    const { taxonomy } = this;
-    if (truthOfLabels(taxonomy, [label]).nodes[0] !== ROOT) return label;
-    if (!this.pathsByName) {
-      this.pathsByName = new Map();
-      for (let node = 0; node < taxonomy.size; node++) {
-        const name = pathKey([taxonomy.name(node)]);
-        this.pathsByName.set(name, this.pathsByName.has(name) ? undefined : this.pathOf(node));
-      }
-    }
-    return this.pathsByName.get(pathKey([label])) ?? label;
   }
 
   private pathOf(node: number): string {

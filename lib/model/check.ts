@@ -2,7 +2,7 @@
 // every index within its array.
 import type { ArrayType, NumberArray } from "../arrays.js";
 import type { CosineIndex } from "../engine/cosine-index.js";
-import type { Refinement } from "../engine/engine.js";
+import { MOST_GROUPS, type Refinement } from "../engine/engine.js";
 import { rowCount, type SparseMatrix } from "../engine/matrix.js";
 import type { PackedMatrix } from "../engine/packed-matrix.js";
 import { MOST_DIMENSIONS, type Vectors } from "../engine/vectors.js";
@@ -88,7 +88,7 @@ export function checkRefinement(
   checkVectors(rowVectors, dimensions, part);
   checkVectors(columnVectors, dimensions, part, ranked);
   checkArray(biases, Float32Array, part, ranked);
-  checkIndexes(groups, matrix.columnCount - ranked, part, 2 * ranked);
+  checkIndexes(groups, Math.min(matrix.columnCount - ranked, MOST_GROUPS), part, 2 * ranked);
 }
 
 export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: number): void {

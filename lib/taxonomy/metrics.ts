@@ -16,12 +16,16 @@ export function truthOfNodes(taxonomy: Taxonomy, nodes: readonly number[]): Trut
   return { nodes, size };
 }
 
+/** As in a build, a label is an id, a path, or a name that only one category has. */
 export function truthOfLabels(taxonomy: Taxonomy, labels: readonly string[]): Truth {
   let unknownLevels = 0;
   const nodes = [...new Set(labels)].map((label) => {
     const byId = taxonomy.data.hasOwnIds ? taxonomy.findId(label) : undefined;
     if (byId !== undefined) return byId;
-    for (const path = splitPath(label); path.length > 0; path.pop(), unknownLevels++) {
+    const path = splitPath(label);
+    const byName = path.length === 1 ? (taxonomy.findPath(path) ?? taxonomy.findName(path[0])) : undefined;
+    if (byName !== undefined) return byName;
+    for (; path.length > 0; path.pop(), unknownLevels++) {
       const node = taxonomy.findPath(path);
       if (node !== undefined) return node;
     }

@@ -38,6 +38,7 @@ export class Taxonomy {
   readonly levels: number = 0;
   readonly childCounts: Uint32Array;
   private readonly categories: (Category | undefined)[];
+  private nodesByName?: Map<string, number | undefined>;
   private childLists?: number[][];
   private index?: { paths: Map<string, number>; ids: Map<string, number> };
 
@@ -46,7 +47,7 @@ export class Taxonomy {
     this.size = data.parents.length;
     this.depths = new Uint8Array(this.size);
     this.childCounts = new Uint32Array(this.size);
-    this.categories = new Array(this.size);
+    this.categories = new Array(this.size).fill(undefined);
     for (let node = 0; node < this.size; node++) {
       const parent = this.parents[node];
       this.depths[node] = parent === ROOT ? 1 : this.depths[parent] + 1;
@@ -109,6 +110,18 @@ export class Taxonomy {
   findPath(path: readonly string[]): number | undefined {
     const { paths } = this.lookUp();
     return paths.get(path.join(PATH_SEPARATOR)) ?? paths.get(pathKey(path));
+  }
+
+  /** The one node with this name, in any letter case. */
+  findName(name: string): number | undefined {
+    if (!this.nodesByName) {
+      this.nodesByName = new Map();
+      for (let node = 0; node < this.size; node++) {
+        const key = pathKey([this.name(node)]);
+        this.nodesByName.set(key, this.nodesByName.has(key) ? undefined : node);
+      }
+    }
+    return this.nodesByName.get(pathKey([name]));
   }
 
   findId(id: string): number | undefined {

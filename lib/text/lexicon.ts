@@ -73,10 +73,14 @@ export class Lexicon {
     for (const word of this.ignored) fingerprint.of(word).setIn(words, IGNORED);
     for (const word of this.commonestFirst())
       fingerprint.of(this.words[word]).setIn(words, this.termOfWord[word]);
+    const stems = new PairTable();
+    this.terms.forEach((stem, term) => {
+      if (fingerprint.of(stem).getFrom(words) !== term) fingerprint.setIn(stems, term);
+    });
     return {
       analyzer: this.analyzer.name,
       words: words.slots,
-      stems: this.termTable.slots,
+      stems: stems.slots,
       spellings: packTexts(this.spellings()),
       weights: new Float32Array(this.terms.length).fill(1),
     };

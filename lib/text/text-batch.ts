@@ -46,8 +46,12 @@ export function textStart({ ends }: TextBatch, index: number): number {
 
 /** Decodes one text, field separators included. */
 export function textAt(batch: TextBatch, index: number): string {
-  const { buffer, byteOffset, length } = batch.bytes;
-  return Buffer.from(buffer, byteOffset, length).toString("utf8", textStart(batch, index), batch.ends[index]);
+  const start = textStart(batch, index);
+  return Buffer.from(
+    batch.bytes.buffer,
+    batch.bytes.byteOffset + start,
+    batch.ends[index] - start,
+  ).toString();
 }
 
 /** The chosen texts of one batch, in the order given. */

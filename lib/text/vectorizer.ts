@@ -22,6 +22,7 @@ export const RAW_COUNTS: Emphasis = { title: 1, titleEnd: 1, lead: 1, url: 1, re
 const TITLE = 0;
 const DESCRIPTION = 1;
 const LEAD_LENGTH = 64;
+const LARGEST_BASE = 2 ** 30;
 
 /** Turns texts into tf-idf vectors of unit length. A text without fields is read as a description. */
 export class Vectorizer {
@@ -32,13 +33,11 @@ export class Vectorizer {
   private readonly termCount: number;
   private readonly rowWeights: Float32Array;
   private readonly lead: Float32Array;
-  /** Each row that the text holds, once for each time, and the emphasis there. */
-  private rows = new Int32Array(0);
+  /** Each token's emphasis, which a pair takes from its second term. */
   private emphases = new Float32Array(0);
-  private tokenEmphases = new Float32Array(0);
-  /** A hash table from a row to its place in the open query, plus 1. All zero between texts. */
+  /** A hash table from a row to its place in the open query, plus `base`. Smaller entries are from earlier texts. */
   private places = new Int32Array(0);
-  private slotsInUse = new Int32Array(0);
+  private base = 1;
 
   constructor(
     vocabulary: Vocabulary,
@@ -52,48 +51,44 @@ export class Vectorizer {
       { length: LEAD_LENGTH },
       (_, place) => 1 + (emphasis.lead - 1) / (1 + place / 3),
     );
-    this.makeRoom(1024);
   }
 
   /** Writes the vector of one text as the open query, and leaves that open. */
   append(texts: TextBatch, index: number, queries: Queries): void {
-    const tokenCount = this.tokenizer.scan(texts, index);
-    if (2 * tokenCount > this.rows.length) this.makeRoom(2 * tokenCount);
-    const count = this.addBigrams(tokenCount, this.listRows(tokenCount));
-    queries.reserve(count);
-    this.mergeRepeats(count, queries);
+    const count = this.tokenizer.scan(texts, index);
+    if (count >= this.emphases.length || this.base > LARGEST_BASE) this.makeRoom(count);
+    queries.reserve(2 * count);
+    this.addTokens(count, queries);
+    if (this.bigrams) this.addBigrams(this.bigrams, count, queries);
+    this.base += queries.size;
 
-    const { rowWeights, places, slotsInUse } = this;
+    const { rowWeights } = this;
     const { rows, weights, start, size } = queries;
     let square = 0;
     for (let at = start; at < size; at++) {
       const weight = weights[at] * rowWeights[rows[at]];
       weights[at] = weight;
       square += weight * weight;
-      places[slotsInUse[at - start]] = 0;
     }
     const scale = square > 0 ? 1 / Math.sqrt(square) : 0;
     for (let at = start; at < size; at++) weights[at] *= scale;
   }
 
   private makeRoom(count: number): void {
-    const room = 2 ** Math.ceil(Math.log2(count));
-    this.rows = new Int32Array(room);
+    const room = 2 ** Math.ceil(Math.log2(count + 1024));
     this.emphases = new Float32Array(room);
-    this.tokenEmphases = new Float32Array(room);
-    this.slotsInUse = new Int32Array(room);
-    this.places = new Int32Array(2 * room);
+    this.places = new Int32Array(4 * room);
+    this.base = 1;
   }
 
-  private listRows(tokenCount: number): number {
+  private addTokens(count: number, queries: Queries): void {
     const { tokens, hasFields } = this.tokenizer;
-    const { emphasis, lead, termCount, rows, emphases, tokenEmphases } = this;
+    const { emphasis, lead, termCount, emphases } = this;
     let field = hasFields ? TITLE : DESCRIPTION;
     let place = 0;
     let weight = 1;
-    let count = 0;
     let surplus = 0;
-    for (let i = 0; i < tokenCount; i++) {
+    for (let i = 0; i < count; i++) {
       const token = tokens[i];
       if (token === FIELD_END) {
         field++;
@@ -106,54 +101,37 @@ export class Vectorizer {
         else weight = tokens[i + 1] === FIELD_END ? emphasis.title * emphasis.titleEnd : emphasis.title;
         surplus += (token >> 31) | 1;
       }
-      tokenEmphases[i] = weight;
-      rows[count] = token;
-      emphases[count] = weight;
-      count += +(token >= 0);
+      emphases[i] = weight;
+      if (token >= 0) this.addRow(token, weight, queries);
     }
     this.knownSurplus = surplus;
-    return count;
   }
 
-  private addBigrams(tokenCount: number, listed: number): number {
-    const { bigrams, rows, emphases, tokenEmphases } = this;
-    if (!bigrams) return listed;
-    const size = bigrams.find(this.tokenizer.tokens, tokenCount);
+  private addBigrams(bigrams: BigramFinder, count: number, queries: Queries): void {
+    const size = bigrams.find(this.tokenizer.tokens, count);
     const { pairs } = bigrams;
-    let count = listed;
     for (let at = 0; at < size; at += PAIR) {
-      rows[count] = bigrams.rows.get(pairs[at], pairs[at + 1]);
-      emphases[count] = tokenEmphases[pairs[at + 2]];
-      count += +(rows[count] !== ABSENT);
+      const row = bigrams.rows.get(pairs[at], pairs[at + 1]);
+      if (row !== ABSENT) this.addRow(row, this.emphases[pairs[at + 2]], queries);
     }
-    return count;
   }
 
-  /** A row weighs its largest emphasis, plus `repeat` times each other. Written so that no repeat branches. */
-  private mergeRepeats(count: number, queries: Queries): void {
-    const { places, slotsInUse, emphases, rows: listed } = this;
-    const { rows, weights, start } = queries;
+  /** A row weighs its largest emphasis, plus `repeat` times each other. */
+  private addRow(row: number, weight: number, queries: Queries): void {
+    const { places, base } = this;
+    const { rows, weights, size } = queries;
     const mask = places.length - 1;
-    const ofSum = (1 + this.emphasis.repeat) / 2;
-    const ofDifference = 1 - ofSum;
-    let size = start;
-    for (let i = 0; i < count; i++) {
-      const row = listed[i];
-      rows[size] = row;
-      weights[size] = 0;
-      let slot = (Math.imul(row, 0x9e3779b1) >>> 7) & mask;
-      let isNew = +(places[slot] === 0);
-      let at = places[slot] - 1 + ((0 - isNew) & (size + 1));
-      while (rows[at] !== row) {
-        slot = (slot + 1) & mask;
-        isNew = +(places[slot] === 0);
-        at = isNew ? size : places[slot] - 1;
-      }
-      places[slot] = at + 1;
-      slotsInUse[at - start] = slot;
-      weights[at] = ofSum * (weights[at] + emphases[i]) + ofDifference * Math.abs(weights[at] - emphases[i]);
-      size += isNew;
+    let slot = (Math.imul(row, 0x9e3779b1) >>> 7) & mask;
+    for (; places[slot] >= base; slot = (slot + 1) & mask) {
+      const at = places[slot] - base;
+      if (rows[at] !== row) continue;
+      const { repeat } = this.emphasis;
+      weights[at] = weights[at] > weight ? weights[at] + repeat * weight : weight + repeat * weights[at];
+      return;
     }
-    queries.size = size;
+    places[slot] = base + size;
+    rows[size] = row;
+    weights[size] = weight;
+    queries.size = size + 1;
   }
 }

@@ -11,7 +11,7 @@ export interface Vocabulary {
   readonly analyzer: AnalyzerName;
   /** From a word's fingerprint to its term. */
   readonly words: Int32Array;
-  /** From a term's own fingerprint to its number, for other forms of a known word. */
+  /** The same for each stem that is not itself a word of its term. Stems find other forms of a known word. */
   readonly stems: Int32Array;
   /** Each term as people most often write it. */
   readonly spellings: TextBatch;
@@ -33,8 +33,9 @@ export function createTokenizer(vocabulary: Vocabulary): Tokenizer {
   const guesser = vocabulary.subwords && new WordGuesser(vocabulary.subwords, words);
   return new Tokenizer(analyzer, words, (word) => {
     const stem = analyzer.term(word);
-    const term = fingerprint.of(stem).getFrom(stems);
-    if (term !== ABSENT) return [term];
+    const listed = fingerprint.of(stem).getFrom(stems);
+    const term = listed === ABSENT ? fingerprint.getFrom(words) : listed;
+    if (term >= 0) return [term];
     return guesser ? guesser.guess(word, stem) : [UNKNOWN];
   });
 }

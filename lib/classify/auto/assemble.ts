@@ -52,6 +52,7 @@ export async function foldScores(
     centroidFactor: blend.centroid,
     columnCount,
     hearsay,
+    gramStart: features.gramStart,
     pruning,
     wanted: only && rowsReadBy(only, associations),
   };

@@ -1,4 +1,5 @@
 import { range, sharedArray, sharedCopy } from "../../arrays.js";
+import { MOST_GROUPS } from "../../engine/engine.js";
 import { MatrixBuilder, rowCount, type SparseMatrix } from "../../engine/matrix.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 
@@ -56,7 +57,8 @@ export function chooseColumns(taxonomy: Taxonomy, nodes: Uint32Array, labels: Sp
     });
     for (const [head, columns] of members) {
       const key = `${head} ${columns[0]} ${columns.length}`;
-      if (columns.length > 1 && !columnOfGroup.has(key))
+      const hasRoom = columnOfGroup.size + 1 < MOST_GROUPS;
+      if (columns.length > 1 && hasRoom && !columnOfGroup.has(key))
         columnOfGroup.set(key, nodes.length + columnOfGroup.size);
       for (const column of columns) groups[2 * column + level] = columnOfGroup.get(key) ?? column;
     }

@@ -38,7 +38,7 @@ const TERM_WEIGHT = 0.7;
 const GRAM_WEIGHT = 0.8;
 /** A pair or a spelling must be in this many documents to count. */
 const LEAST_FREQUENCY = 2;
-const MOST_CORRECTED_WORDS = 30_000;
+const MOST_CORRECTED_WORDS = 9000;
 
 /** The idf is that of the texts together with `everydayDocuments` imagined ones in common language. */
 export function findFeatures(texts: TextBatch, context: TrainingContext, everydayDocuments = 0): Features {

@@ -29,20 +29,23 @@ const WIDE: Pruning = {
 /** Terms known only by hearsay are many and rare, and have their vectors to speak for them. */
 const HEARSAY: Pruning = { categories: { least: 0.5, most: 5 }, groups: { least: 0.3, most: 2 } };
 
+/** A 4-gram's own row is read only for unknown words. */
+const GRAM: Pruning = { categories: { least: 0.6, most: 12 }, groups: { least: 0.3, most: 6 } };
+/** An expansion is a mean of many rows, so its weights are small and many. */
+const EXPANSION: Pruning = { categories: { least: 0.04, most: 128 }, groups: { least: 0.02, most: 96 } };
+
 function pruningFor(columnCount: number): Pruning {
   return columnCount <= MOST_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
 }
 
-/** Ends a row with the sums that a pruning keeps, with its thresholds times `scale`. */
 function endPruned(
   builder: MatrixBuilder,
   sum: Accumulator,
   competing: number,
   { categories, groups }: Pruning,
-  scale = 1,
 ): void {
-  sum.addLargest(builder, categories.most, scale * categories.least, 0, competing);
-  sum.addLargest(builder, groups.most, scale * groups.least, competing);
+  sum.addLargest(builder, categories.most, categories.least, 0, competing);
+  sum.addLargest(builder, groups.most, groups.least, competing);
   builder.endRow();
   sum.clear();
 }
@@ -59,6 +62,7 @@ interface FoldInput {
   readonly pruning?: Pruning;
   /** The rows of the terms that no training document holds. */
   readonly hearsay: Slice;
+  readonly gramStart: number;
   /** If given, rows with a 0 here are left empty. */
   readonly wanted?: Uint8Array;
 }
@@ -77,11 +81,12 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
       sum.addRow(svmWeights, parts.columns[at], parts.values[at]);
     for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];
     sum.addRow(centroids, row, input.centroidFactor);
+    const isHearsay = row >= hearsay.from && row < hearsay.to;
     endPruned(
       builder,
       sum,
       centroids.columnCount,
-      row >= hearsay.from && row < hearsay.to ? HEARSAY : (input.pruning ?? pruningFor(columnCount)),
+      isHearsay ? HEARSAY : row >= input.gramStart ? GRAM : pruningFor(columnCount),
     );
   }
   return builder.finish(columnCount);
@@ -91,9 +96,6 @@ export const FOLD_ROWS: Task<FoldInput & Slice, SparseMatrix> = {
   module: "classify/auto/fold.js",
   run: foldRows,
 };
-
-/** An expansion is a mean of many rows, so its weights are smaller. */
-const EXPANSION_SCALE = 0.15;
 
 /** A row for each term that has associations: what its expansion would add up from the terms' rows. */
 export function foldExpansions(
@@ -108,7 +110,7 @@ export function foldExpansions(
   for (let term = 0; term < rowCount(associations); term++) {
     if (rowLength(associations, term) === 0) continue;
     forEachShare(associations, term, topN, (other, share) => sum.addRow(termRows, other, share));
-    endPruned(builder, sum, competing, pruningFor(columnCount), EXPANSION_SCALE);
+    endPruned(builder, sum, competing, EXPANSION);
   }
   return builder.finish(columnCount);
 }
