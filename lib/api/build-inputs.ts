@@ -20,7 +20,7 @@ import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { AnalyzerName } from "../text/analyzer.js";
 import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
-import { gatherWordVectors, type WordVectors } from "../text/word-vectors.js";
+import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
 import { textOfAd } from "./ads.js";
 import type { BuildOptions, Documents, LabelledDocument } from "./build-options.js";
 
@@ -162,11 +162,22 @@ export async function loadAssociations(
   return findAssociations(log, options);
 }
 
-export async function loadWordVectors({ vectors, onNotice }: BuildOptions): Promise<WordVectors | undefined> {
+/** The starter model ships in the package, and its corpus already has most of the words that ads use. */
+const STARTER_VECTOR_WORDS = 44_000;
+
+export async function loadWordVectors(options: BuildOptions): Promise<WordVectors | undefined> {
+  const { vectors, starter, vectorWords = starter ? STARTER_VECTOR_WORDS : VECTOR_WORDS, onNotice } = options;
   if (vectors === false) return undefined;
-  if (vectors === undefined)
-    return readModelFile(ENGLISH_VECTORS, tsEngine, false, (contents) => contents as WordVectors).contents;
-  const gathered = await gatherWordVectors(readWordVectors(vectors, { onNotice }));
+  if (vectors === undefined) {
+    const english = readModelFile(
+      ENGLISH_VECTORS,
+      tsEngine,
+      false,
+      (contents) => contents as WordVectors,
+    ).contents;
+    return { ...english, words: { ...english.words, ends: english.words.ends.subarray(0, vectorWords) } };
+  }
+  const gathered = await gatherWordVectors(readWordVectors(vectors, { onNotice }), vectorWords);
   if (gathered.dimensions === 0)
     throw new AdtopicError("BAD_INPUT", `${sourceName(vectors)} has no word vectors`);
   return gathered;

@@ -33,6 +33,8 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly validation?: Documents;
   /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
   readonly vectors?: Source | false;
+  /** How many words, from the commonest, keep their vectors. Each adds about 150 bytes. Default 100,000. */
+  readonly vectorWords?: number;
   /** Default `auto`. */
   readonly method?: MethodName;
   /** Default `english`. */

@@ -81,6 +81,7 @@ function checkOptions(options: BuildOptions): BuildOptions {
   oneOf("engine", options.engine, ["native", "ts"]);
   if (![undefined, true, false].includes(options.starter))
     throw invalid("starter", "true or false", options.starter);
+  wholeNumber("vectorWords", options.vectorWords, 1);
   wholeNumber("minF", options.minF, 1);
   wholeNumber("minCo", options.minCo, 1);
   wholeNumber("maxPhrase", options.maxPhrase, 1, 10);

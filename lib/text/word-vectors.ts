@@ -12,7 +12,7 @@ export interface WordVectors {
 }
 
 /** Published files run from common words to rare ones. The rest would add size and next to no accuracy. */
-export const MOST_VECTOR_WORDS = 100_000;
+export const VECTOR_WORDS = 100_000;
 const WORDS_IN_MEAN = 20_000;
 
 /** Keeps the first vector of each plain word, less the direction that all words share. */
@@ -20,6 +20,7 @@ export async function gatherWordVectors(
   entries:
     | AsyncIterable<{ word: string; vector: ArrayLike<number> }>
     | Iterable<{ word: string; vector: ArrayLike<number> }>,
+  most: number = VECTOR_WORDS,
 ): Promise<WordVectors> {
   const words = new Set<string>();
   let values: Float32Array = new Float32Array(0);
@@ -36,7 +37,7 @@ export async function gatherWordVectors(
     }
     values = withRoom(values, (words.size + 1) * dimensions);
     values.set(vector, words.size * dimensions);
-    if (words.add(plain).size === MOST_VECTOR_WORDS) break;
+    if (words.add(plain).size === most) break;
   }
 
   // A short list has no shared direction to speak of, and would lose what tells its words apart.

@@ -166,6 +166,12 @@ test("the user's own word vectors take the place of the English ones", async () 
   expect(model.classifyBatch(["Welpe", "Wagen", "puppy"]).map(pathOf)).toEqual(["X", "Y", undefined]);
 });
 
+test("fewer words with vectors make a smaller model that knows only the commonest", async () => {
+  const model = await space.model({ docs, vectorWords: 8000 });
+  expect(model.info().bytes).toBeLessThan(2e6);
+  expect(model.classifyBatch(["dogs and horses", "hamster"]).map(pathOf)).toEqual(["Pets", undefined]);
+});
+
 describe.skipIf(!hasShared)("on real data", () => {
   test.each([
     ["naics-2012", 0.815],

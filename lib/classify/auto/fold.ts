@@ -19,7 +19,7 @@ export interface Pruning {
 const MOST_TINY_COLUMNS = 128;
 const TINY: Pruning = { categories: { least: 0.15, most: 128 }, groups: { least: 0.1, most: 128 } };
 const NARROW: Pruning = {
-  categories: { least: 0.6, most: 160 },
+  categories: { least: 0.7, most: 128 },
   groups: { least: 0.3, most: 64 },
 };
 const WIDE: Pruning = {

@@ -20,8 +20,11 @@ const WINDOWS = [2.5, 3, 3.5, 4, 4.5, 5, 6];
 const WIDEST_WINDOW = 8;
 /** The hF that a quicker model may give up. */
 const SLACK = 0.002;
-/** How often the shortlist must give the exact search's answer. A sample must pass it by some standard errors. */
-const LEAST_AGREEMENT = 0.99;
+/**
+ * How often the shortlist must give the exact search's answer: above the 99% that we promise, as users' ads
+ * differ from the held-out ones. A sample must pass it by some standard errors.
+ */
+const LEAST_AGREEMENT = 0.992;
 const STANDARD_ERRORS = 3;
 
 export function withShortlist(fit: Fit<AutoWeights>, shortlist: Shortlist): Fit<AutoWeights> {

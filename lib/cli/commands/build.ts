@@ -28,6 +28,11 @@ export function addBuild(program: Command): void {
     .option("--queries <file...>", "query logs, for expansion and related terms")
     .option("--validation <file>", "documents to tune on (default: a split of --docs)")
     .option("--vectors <file>", "word vectors in GloVe or fastText text format (default: built-in English)")
+    .option(
+      "--vector-words <n>",
+      "how many of the commonest words keep their vectors (default: 100000)",
+      toNumber,
+    )
     .option("--no-vectors", "use no word vectors")
     .addOption(choice("--method <name>", "default: auto", METHOD_NAMES))
     .addOption(choice("--analyzer <name>", "default: english", ANALYZER_NAMES))
