@@ -28,8 +28,10 @@ export function overrule(starter: Corpus, own: Corpus, context: TrainingContext)
 }
 
 /** The starter's documents, relabelled or left out where the nearest of the user's says otherwise. */
-export function deferring(starter: Corpus, own: Corpus, { analyzer, engine }: TrainingContext): Corpus {
-  if (corpusSize(own) === 0) return starter;
+export function deferring(starter: Corpus, documents: Corpus, { analyzer, engine }: TrainingContext): Corpus {
+  if (corpusSize(documents) === 0) return starter;
+  // A phrase of two words is never very near a whole ad, but may be to its title.
+  const own = joinCorpora([documents, titlesOf(documents)]);
   const { texts } = joinCorpora([starter, own]);
   const lexicon = new Lexicon(analyzer);
   lexicon.addTexts(texts);
@@ -54,6 +56,13 @@ export function deferring(starter: Corpus, own: Corpus, { analyzer, engine }: Tr
   });
   const kept = range(verdicts.length).filter((document) => verdicts[document].length > 0);
   return selectDocuments({ ...starter, labels: labelMatrix(verdicts, starter.labels.columnCount) }, kept);
+}
+
+function titlesOf({ texts, labels }: Corpus): Corpus {
+  const titles = range(texts.ends.length).map(
+    (document) => textAt(texts, document).split(FIELD_SEPARATOR)[0],
+  );
+  return { texts: packTexts(titles), labels };
 }
 
 /** Repeats each document, whole and by its parts, so that ads which share only a part follow it too. */
