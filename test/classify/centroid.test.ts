@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { ENGINES, hasShared, madeUpCorpus, pathOf, SHARED, WORKED, workspace } from "../helpers.js";
+import { madeUpCorpus } from "../corpora.js";
+import { ENGINES, hasShared, pathOf, SHARED, WORKED, workspace } from "../helpers.js";
 
 const space = workspace();
 const PUBLISHED = { method: "centroid", analyzer: "plain", maxPhrase: 1 };

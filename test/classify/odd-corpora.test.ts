@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { METHOD_NAMES } from "../../lib/classify/method.js";
-import { docsOf, opened } from "../suggest/helpers.js";
+import { docsOf } from "../corpora.js";
+import { opened } from "../helpers.js";
 
 const pathsOf = ({ categories }) => categories.map(({ path }) => path.join(" > "));
 

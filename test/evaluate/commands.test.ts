@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { openModel, tuneModel } from "../../lib/index.js";
-import { built, docsOf, run, scratch } from "../suggest/helpers.js";
+import { docsOf } from "../corpora.js";
+import { built, run, scratch } from "../helpers.js";
 
 // A ">" would split the path.
 const HOSTILE = "<script src=x";

@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { Confusions } from "../../lib/evaluate/confusions.js";
 import { Reliability } from "../../lib/evaluate/reliability.js";
 import { TaxonomyBuilder } from "../../lib/taxonomy/taxonomy-builder.js";
-import { docsOf, opened, SHOP } from "../suggest/helpers.js";
+import { docsOf, SHOP } from "../corpora.js";
+import { opened } from "../helpers.js";
 
 const categories = [
   { id: "a", path: ["A"], codes: { other: "10" } },

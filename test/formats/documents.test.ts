@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { readDocuments } from "../../lib/formats/documents.js";
-import { collect, file, fixture, hasShared, shared, textsOf } from "./helpers.js";
+import { hasShared, shared } from "../helpers.js";
+import { collect, file, fixture, textsOf } from "./helpers.js";
 
 async function documents(source, options?) {
   const batches = await collect(readDocuments(source, options));

@@ -1,12 +1,9 @@
-import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { crc32, deflateRawSync } from "node:zlib";
 import { readAds } from "../../lib/formats/ads.js";
 import { textAt } from "../../lib/text/text-batch.js";
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/files/${name}`, import.meta.url));
-export const shared = (path) => fileURLToPath(new URL(`../../../shared/data/${path}`, import.meta.url));
-export const hasShared = existsSync(shared(""));
 
 /** A source that arrives in chunks of `size` bytes. */
 export function file(name, content, size = 256 * 1024) {

@@ -1,27 +1,24 @@
 import {
   linkSync,
   lstatSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
-  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { openOutput } from "../../lib/formats/output.js";
+import { newFolder } from "../helpers.js";
 
 let folder: string;
 let path: string;
 beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), "adtopic-"));
+  folder = newFolder();
   path = join(folder, "ads.csv");
   writeFileSync(path, "old", { mode: 0o600 });
 });
-afterEach(() => rmSync(folder, { recursive: true }));
 
 test("refuses an input under any of its names", async () => {
   linkSync(path, join(folder, "hard"));

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { applyMapping, readMapping } from "../../lib/formats/mapping.js";
 import { readTaxonomy } from "../../lib/formats/taxonomy.js";
-import { file, fixture, hasShared, shared, workbook } from "./helpers.js";
+import { hasShared, shared } from "../helpers.js";
+import { file, fixture, workbook } from "./helpers.js";
 
 const show = ({ categories }) => categories.map(({ id, path }) => `${id ?? ""}:${path.join("|")}`);
 const read = async (name, text) => show(await readTaxonomy(file(name, text)));

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { ADS_CSV, idsOf, run, scratch, TRAVELOGUE, tinyModel } from "./helpers.js";
+import { run, scratch } from "../helpers.js";
+import { ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "./helpers.js";
 
 const ads = scratch("ads.csv", ADS_CSV);
 const html = scratch("page.html", TRAVELOGUE);
@@ -8,7 +9,7 @@ let model: string;
 beforeAll(async () => {
   model = await tinyModel();
 });
-const match = (args, input?) => run(["match", "--model", model, "--ads", ads, ...args], input);
+const match = (args, input?) => run(["match", "--model", model, "--ads", ads, ...args], { input });
 
 test("prints a line for each page, whatever its encoding", () => {
   const text = scratch("page.txt", Buffer.from("\ufeffA laptop review", "utf16le"));

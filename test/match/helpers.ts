@@ -1,6 +1,4 @@
-import { built } from "../suggest/helpers.js";
-
-export { built, pathOf, run, scratch } from "../suggest/helpers.js";
+import { built } from "../helpers.js";
 
 /** Each category's id in IAB Ad Product 2.0, and its documents. Pubs are filed apart from IAB's Alcohol. */
 const TOPICS = {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readSplit } from "../../bench/match/corpus.js";
@@ -6,9 +5,9 @@ import { readTaxonomy } from "../../lib/formats/taxonomy.js";
 import { openModel } from "../../lib/index.js";
 import { iabAncestors } from "../../lib/match/iab-tree.js";
 import { Random } from "../../lib/random.js";
-import { ADS, ADS_CSV, built, idsOf, pathOf, scratch, TRAVELOGUE, tinyModel } from "./helpers.js";
+import { built, hasShared, scratch, shared } from "../helpers.js";
+import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "./helpers.js";
 
-const SHARED = pathOf("../../../shared/data/");
 const EVERYTHING = "resort beer wine juice pub cinema laptop lager merlot mango tavern film";
 
 let path: string;
@@ -199,14 +198,14 @@ describe("blocking", () => {
   });
 });
 
-describe.skipIf(!existsSync(SHARED))("on outside data", () => {
+describe.skipIf(!hasShared)("on outside data", () => {
   test.each([
     "Ad Product Taxonomy 2.0",
     "Content Taxonomy 1.0",
     "Content Taxonomy 2.2",
     "Content Taxonomy 3.1",
   ])("knows the tree of IAB's %s", async (name) => {
-    const { scheme, categories } = await readTaxonomy(`${SHARED}taxonomies/iab/${name}.tsv`);
+    const { scheme, categories } = await readTaxonomy(shared(`taxonomies/iab/${name}.tsv`));
     const ids = new Map(categories.map(({ id, path }) => [path.join(">"), id.toLowerCase()]));
     const above = (path) => path.slice(1).map((_, depth) => ids.get(path.slice(0, depth + 1).join(">")));
     expect(iabAncestors(scheme)).toEqual(
@@ -215,7 +214,7 @@ describe.skipIf(!existsSync(SHARED))("on outside data", () => {
   });
 
   test("finds far more ads of the page's own category than shared words do", async () => {
-    const corpus = `${SHARED}corpora/odp-2level`;
+    const corpus = shared("corpora/odp-2level");
     const odp = openModel(await built({ docs: `${corpus}/train.tsv`, maxPhrase: 1 }));
     const [pages, ads] = [0, 1].map((side) =>
       readSplit(corpus, "validation").filter((_, i) => i % 2 === side),

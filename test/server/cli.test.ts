@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { ADS, pathOf, run, scratch, TRAVELOGUE, tinyModel } from "../match/helpers.js";
+import { BIN, run, scratch } from "../helpers.js";
+import { ADS, TRAVELOGUE, tinyModel } from "../match/helpers.js";
 import { call, PATIENTLY, responseTo, serving, upload } from "./helpers.js";
 
 let model: string;
@@ -12,8 +13,7 @@ beforeAll(async () => {
 
 /** The command as it ships. */
 async function serve(args, env = {}) {
-  const bin = pathOf("../../dist/bundle/cli/adtopic.cjs");
-  const child = spawn(process.execPath, [bin, "serve", "--model", model, "--port", "0", ...args], {
+  const child = spawn(process.execPath, [BIN, "serve", "--model", model, "--port", "0", ...args], {
     env: { ...process.env, ...env },
   });
   onTestFinished(() => void child.kill("SIGKILL"));

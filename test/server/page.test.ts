@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { built, tinyModel } from "../match/helpers.js";
+import { built } from "../helpers.js";
+import { tinyModel } from "../match/helpers.js";
 import { PATIENTLY, serving } from "./helpers.js";
 
 const executablePath = (process.env.PATH ?? "")

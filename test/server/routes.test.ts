@@ -3,7 +3,8 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
 import { MOST_ADS, MOST_BODY_BYTES, MOST_QUEUED } from "../../lib/server/limits.js";
-import { ADS, ADS_CSV, idsOf, scratch, TRAVELOGUE, tinyModel } from "../match/helpers.js";
+import { scratch } from "../helpers.js";
+import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "../match/helpers.js";
 import { PATIENTLY, responseTo, serving, upload } from "./helpers.js";
 
 let path: string;

@@ -2,7 +2,8 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "no
 import { beforeAll, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
 import { Edition } from "../../lib/server/edition.js";
-import { ADS_CSV, built, scratch, tinyModel } from "../match/helpers.js";
+import { built, scratch } from "../helpers.js";
+import { ADS_CSV, tinyModel } from "../match/helpers.js";
 import { PATIENTLY, serving } from "./helpers.js";
 
 let first: Buffer;

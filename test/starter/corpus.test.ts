@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readTaxonomy } from "../../lib/formats/taxonomy.js";
 import { IAB_SCHEME, parseTopics, readTopics, topicId } from "../../lib/starter/topics.js";
-import { hasShared, IAB_FILE, tuningRows } from "./helpers.js";
+import { hasShared } from "../helpers.js";
+import { IAB_FILE, tuningRows } from "./helpers.js";
 
 const topics = readTopics();
 const lines = topics.flatMap((topic) => topic.lines);

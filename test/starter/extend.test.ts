@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { readTopics } from "../../lib/starter/topics.js";
 import { widenTaxonomy } from "../../lib/starter/widen.js";
-import { run, scratch } from "../suggest/helpers.js";
+import { run, scratch } from "../helpers.js";
 import { best, pathFor, trained } from "./helpers.js";
 
 describe("labels", () => {

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { buildModel, openModel } from "../../lib/index.js";
 import { tuningFiles } from "../../lib/starter/topics.js";
-import { pathOf, scratch } from "../suggest/helpers.js";
+import { scratch, shared } from "../helpers.js";
 
-export const IAB_FILE = pathOf("../../../shared/data/taxonomies/iab/Ad Product Taxonomy 2.0.tsv");
-export const hasShared = existsSync(IAB_FILE);
+export const IAB_FILE = shared("taxonomies/iab/Ad Product Taxonomy 2.0.tsv");
 
 export const tuningRows = () =>
   tuningFiles().flatMap((file) =>

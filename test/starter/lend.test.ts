@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { run, scratch } from "../suggest/helpers.js";
-import { best, hasShared, IAB_FILE, pathFor, trained } from "./helpers.js";
+import { hasShared, run, scratch } from "../helpers.js";
+import { best, IAB_FILE, pathFor, trained } from "./helpers.js";
 
 const PATHS = [
   "Trips > Lodging",

@@ -1,14 +1,14 @@
+import { join } from "node:path";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
 import { AdsEditorSheet } from "../../lib/formats/ads-editor.js";
 import { ndcg, retrieval } from "../../lib/suggest/judge/metrics.js";
-import { built, namesOf, pathOf, run, SHOP, scratch } from "./helpers.js";
+import { SHOP } from "../corpora.js";
+import { built, run, scratch, WORKED } from "../helpers.js";
+import { namesOf } from "./helpers.js";
 
 const shop = ["--model", await built({ docs: SHOP })];
-const worked = [
-  "--model",
-  await built({ docs: pathOf("../fixtures/worked/docs.tsv"), analyzer: "plain", maxPhrase: 1 }),
-];
+const worked = ["--model", await built({ docs: join(WORKED, "docs.tsv"), analyzer: "plain", maxPhrase: 1 })];
 const rowsOf = ({ stdout }) => Papa.parse(stdout, { header: true, skipEmptyLines: true }).data;
 
 describe("suggest", () => {
@@ -18,10 +18,9 @@ describe("suggest", () => {
   });
 
   it("prints a result for each row of a file, and says why one is empty", () => {
-    const { stdout, stderr, status } = run(
-      ["suggest", "--keywords", "-", ...shop],
-      "mouse\nqzxv\n\nbeach resort\n",
-    );
+    const { stdout, stderr, status } = run(["suggest", "--keywords", "-", ...shop], {
+      input: "mouse\nqzxv\n\nbeach resort\n",
+    });
     expect(JSON.parse(stdout).map(({ senses, reason }) => reason ?? senses.length)).toEqual([
       3,
       "no-known-words",
@@ -138,7 +137,7 @@ describe("judging", () => {
   });
 
   it("pools all that it will score", () => {
-    const rows = rowsOf(run(["pool", "-", ...shop], "mouse\nbeach resort\n"));
+    const rows = rowsOf(run(["pool", "-", ...shop], { input: "mouse\nbeach resort\n" }));
     const sheet = scratch("j.csv", Papa.unparse(rows.map((row) => ({ ...row, grade: 3 }))));
     const { suggestions, matches, contents } = JSON.parse(run(["eval-suggest", sheet, ...shop]).stdout);
     expect(suggestions.map(({ precision, unjudged }) => [precision, unjudged])).toEqual(

@@ -5,7 +5,8 @@ import { bestOf } from "../../lib/suggest/best.js";
 import { ListReader, ListWriter } from "../../lib/suggest/id-lists.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
 import { wordKeys } from "../../lib/text/phrase-pieces.js";
-import { docsOf, opened } from "./helpers.js";
+import { docsOf } from "../corpora.js";
+import { opened } from "../helpers.js";
 
 const OTHER = docsOf({ Other: range(30).map((i) => `Fresh bread, cakes and buns from oven number ${i}.`) });
 

@@ -1,12 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { openModel } from "../../lib/index.js";
-import { built, opened, pathOf, textsOf } from "./helpers.js";
+import { built, hasShared, opened, SHARED, shared, WORKED } from "../helpers.js";
+import { textsOf } from "./helpers.js";
 
 const PUBLISHED = { analyzer: "plain", maxPhrase: 1 };
-const WORKED = pathOf("../fixtures/worked/docs.tsv");
-const NAICS = pathOf("../../../shared/data/corpora/naics-2012/train.tsv");
+const WORKED_DOCS = join(WORKED, "docs.tsv");
+const NAICS = shared("corpora/naics-2012/train.tsv");
 
 async function expectValues(docs, expectedPath) {
   const path = await built({ docs, ...PUBLISHED });
@@ -69,10 +71,10 @@ function similarities(docs, keyword, weighting) {
 
 describe("the published weightings", () => {
   it("give the worked values on both engines", () =>
-    expectValues(WORKED, pathOf("../fixtures/worked/expected.json")));
+    expectValues(WORKED_DOCS, join(WORKED, "expected.json")));
 
-  it.skipIf(!existsSync(NAICS))("give the NAICS values on both engines", () =>
-    expectValues(NAICS, pathOf("../../../shared/examples/naics-expected.json")),
+  it.skipIf(!hasShared)("give the NAICS values on both engines", () =>
+    expectValues(NAICS, join(SHARED, "examples/naics-expected.json")),
   );
 
   it("follow the definitions, also where a document has several categories", async () => {
@@ -98,7 +100,7 @@ describe("the published weightings", () => {
   });
 
   it("give each sense its branch of the truncated tree", async () => {
-    const model = await opened({ docs: WORKED, ...PUBLISHED });
+    const model = await opened({ docs: WORKED_DOCS, ...PUBLISHED });
     const outline = ({ concept, weight, children }) => [
       concept?.path.at(-1),
       weight,
@@ -118,7 +120,7 @@ describe("the published weightings", () => {
   });
 
   it("have a baseline with no senses", async () => {
-    const model = await opened({ docs: WORKED, ...PUBLISHED });
+    const model = await opened({ docs: WORKED_DOCS, ...PUBLISHED });
     expect(model.suggest("plans", { weighting: "jaccard", top: 3 }).senses).toMatchObject([
       {
         concept: null,
@@ -132,7 +134,7 @@ describe("the published weightings", () => {
   });
 
   it("filter no phrase with the plain analyzer", async () => {
-    const model = await opened({ docs: WORKED, analyzer: "plain", maxPhrase: 2 });
+    const model = await opened({ docs: WORKED_DOCS, analyzer: "plain", maxPhrase: 2 });
     const texts = textsOf({ keywords: model.concept("Tools").content });
     expect(texts.sort()).toEqual([
       "and",

@@ -3,7 +3,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { range } from "../../lib/arrays.js";
 import { WEIGHTINGS } from "../../lib/suggest/suggestion.js";
-import { built, docsOf, namesOf, opened, SHOP, scratch, textsOf } from "./helpers.js";
+import { docsOf, SHOP } from "../corpora.js";
+import { built, opened, scratch } from "../helpers.js";
+import { namesOf, textsOf } from "./helpers.js";
 
 const model = await opened({ docs: SHOP });
 const failure = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) });

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { openModel } from "../../../lib/index.js";
 import { Random } from "../../../lib/random.js";
-import { built, docsOf, scratch } from "../../suggest/helpers.js";
+import { docsOf } from "../../corpora.js";
+import { built, scratch } from "../../helpers.js";
 
 const knn = (options) => built({ method: "knn", analyzer: "plain", ...options });
 const scoresOf = ({ categories }) => categories.map(({ path, score }) => [path.join(" > "), score]);

@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { LoadedModel } from "../../../lib/api/loaded-model.js";
 import { writeModelFile } from "../../../lib/api/write-model.js";
 import { openModel } from "../../../lib/index.js";
-import { built, docsOf, SHOP, scratch } from "../../suggest/helpers.js";
+import { docsOf, SHOP } from "../../corpora.js";
+import { built, scratch } from "../../helpers.js";
 
 const svm = (options) => built({ method: "svm", analyzer: "plain", ...options });
 const pathsOf = ({ categories }) => categories.map(({ path }) => path.join(" > "));
