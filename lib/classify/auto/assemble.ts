@@ -50,6 +50,8 @@ export async function foldScores(
     svmFactors: svmFactors(experts, blend),
     centroids,
     centroidFactor: blend.centroid,
+    likelihoods: experts.likelihoods,
+    likelihoodFactor: blend.likelihood,
     columnCount,
     hearsay,
     gramStart: features.gramStart,

@@ -14,6 +14,8 @@ export interface Blend {
   readonly largeGroup: number;
   /** The cosine with its tf-idf centroid. */
   readonly centroid: number;
+  /** Its naive Bayes score. */
+  readonly likelihood: number;
   /** The cosines with the mean word vector of its documents, of its branch, and of its parent's branch. */
   readonly mean: number;
   readonly branch: number;
@@ -29,7 +31,8 @@ export const PRIOR_BLEND: Blend = {
   svm: 2,
   smallGroup: 1,
   largeGroup: 1,
-  centroid: 5,
+  centroid: 4,
+  likelihood: 0.15,
   mean: 3,
   branch: 3,
   parent: 3,
@@ -45,6 +48,7 @@ const PULL: Blend = {
   smallGroup: 4,
   largeGroup: 4,
   centroid: 0.5,
+  likelihood: 20,
   mean: 0.3,
   branch: 0.3,
   parent: 0.3,
@@ -104,10 +108,11 @@ export function gatherOpinions(
   labels: SparseMatrix,
   candidates: SparseMatrix,
 ): Choice[] {
-  const { features, columns, svmWeights, centroids } = experts;
+  const { features, columns, svmWeights, centroids, likelihoods } = experts;
   const parts = new Accumulator(features.parts.columnCount);
   const margins = new Float32Array(columns.count);
   const cosines = new Float32Array(columns.count);
+  const odds = new Float32Array(columns.count);
   const embedding = new Float32Array(features.dimensions);
   const choices: Choice[] = [];
   for (let document = 0; document < rowCount(documents); document++) {
@@ -116,11 +121,12 @@ export function gatherOpinions(
     const right = options.findIndex((column) => truth.includes(columns.nodes[column]));
     if (right < 0) continue;
 
-    for (const sums of [margins, cosines, embedding]) sums.fill(0);
+    for (const sums of [margins, cosines, odds, embedding]) sums.fill(0);
     for (let at = documents.offsets[document]; at < documents.offsets[document + 1]; at++) {
       const [row, weight] = [documents.columns[at], documents.values[at]];
       parts.addRow(features.parts, row, weight);
       addRowTo(cosines, centroids, row, weight);
+      addRowTo(odds, likelihoods, row, weight);
       addVector(embedding, features.rowVectors, row, weight);
     }
     for (const part of parts.columns.subarray(0, parts.size))
@@ -137,6 +143,7 @@ export function gatherOpinions(
       add("smallGroup", margins[columns.groups[2 * column]]);
       add("largeGroup", margins[columns.groups[2 * column + 1]]);
       add("centroid", cosines[column]);
+      add("likelihood", odds[column]);
       for (const [name, value] of constantOpinions(experts, column)) add(name, value);
       for (const [name, vectors, index] of denseOpinions(experts, taxonomy, column))
         add(name, unit * dotVector(embedding, vectors, index));

@@ -1,4 +1,4 @@
-import { range, sharedArray, sharedCopy } from "../../arrays.js";
+import { sharedArray, sharedCopy } from "../../arrays.js";
 import { keepLargest } from "../../engine/accumulator.js";
 import type { Index } from "../../engine/engine.js";
 import { MatrixBuilder, rowLength, type SparseMatrix, transpose } from "../../engine/matrix.js";
@@ -6,33 +6,35 @@ import { pack } from "../../engine/packed-matrix.js";
 import { paddedDimensions, type Vectors } from "../../engine/vectors.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 import { documentVectors } from "../../text/document-vectors.js";
+import type { TextBatch } from "../../text/text-batch.js";
 import type { Emphasis } from "../../text/vectorizer.js";
 import type { Vocabulary } from "../../text/vocabulary.js";
-import { centroids } from "../centroid/centroids.js";
 import type { TrainingContext } from "../method.js";
 import { type Columns, withGroups } from "./columns.js";
 import type { Examples } from "./examples.js";
 import { type Features, weighRows } from "./features.js";
+import { focusOfRows } from "./focus.js";
 import { findRivals } from "./rivals.js";
 import { type Svms, trainSvms } from "./svms.js";
 import { mixVectors } from "./term-vectors.js";
+import { type WordProfiles, wordProfiles } from "./word-profiles.js";
 
 /** The settings that training depends on. */
 export interface Recipe {
   readonly emphasis: Emphasis;
   readonly idfPower: number;
+  /** Rows also weigh their focus to this power. */
+  readonly focusPower: number;
   /** The SVMs' C. */
   readonly cost: number;
 }
 
 /** Several linear opinions of each column, trained apart. A blend of them is the model. */
-export interface Experts extends Svms {
+export interface Experts extends Svms, WordProfiles {
   readonly features: Features;
   readonly columns: Columns;
   readonly vocabulary: Vocabulary;
   readonly emphasis: Emphasis;
-  /** Row × competing column. */
-  readonly centroids: SparseMatrix;
   /** The mean word vector of each competing column's examples, and of each node's whole branch. */
   readonly meanVectors: Vectors;
   readonly branchVectors: Vectors;
@@ -40,28 +42,27 @@ export interface Experts extends Svms {
   readonly logSizes: Float32Array;
 }
 
-/** A term that more categories than this use tells little about the rest. */
-const MOST_CENTROID_POSTINGS = 256;
-/** Finding rivals reads fewer still, as every example is searched for. */
+/** Finding rivals reads few postings of a term, as every example is searched for. */
 const MOST_RIVAL_POSTINGS = 64;
 
 export async function trainExperts(
   { texts, labels, columns, features }: Examples,
-  { emphasis, idfPower, cost }: Recipe,
+  recipe: Recipe,
   context: TrainingContext,
 ): Promise<Experts> {
   const { parts, dimensions, rowVectors } = features;
+  const { emphasis, cost } = recipe;
   const competing = columns.nodes.length;
   context.onProgress("finding centroids");
-  const vocabulary = weighRows(features, idfPower);
+  const members = transpose(withGroups(labels, columns));
+  const vocabulary = weighFor(recipe, features, texts, members, competing);
   const documents = documentVectors(vocabulary, texts, emphasis);
   const embeddings = mixVectors(documents, rowVectors, dimensions);
-  const members = transpose(withGroups(labels, columns));
-  const centroidRows = centroidsByRow(documents, members, competing);
+  const profiles = wordProfiles(documents, members, competing);
   const meanVectors = mixVectors(members, embeddings, dimensions, competing);
   const rivals = await findRivals(
     documents,
-    centroidIndex(centroidRows, meanVectors, features),
+    centroidIndex(profiles.centroids, meanVectors, features),
     columns,
     context,
   );
@@ -71,15 +72,27 @@ export async function trainExperts(
     vocabulary,
     emphasis,
     ...(await trainSvms({ documents, parts, dimensions, embeddings, members, rivals, cost }, context)),
-    centroids: centroidRows,
+    ...profiles,
     meanVectors,
     branchVectors: mixVectors(transpose(ancestry(context.taxonomy, columns.nodes)), meanVectors, dimensions),
     logSizes: Float32Array.from(columns.nodes, (_, column) => Math.log(rowLength(members, column))),
   };
 }
 
-function centroidsByRow(documents: SparseMatrix, members: SparseMatrix, competing: number): SparseMatrix {
-  return keepLargest(transpose(centroids(documents, members, range(competing))), MOST_CENTROID_POSTINGS);
+function weighFor(
+  { idfPower, focusPower }: Recipe,
+  features: Features,
+  texts: TextBatch,
+  members: SparseMatrix,
+  competing: number,
+): Vocabulary {
+  const vocabulary = weighRows(features, idfPower);
+  if (focusPower === 0) return vocabulary;
+  const focus = focusOfRows(documentVectors(vocabulary, texts), members, competing);
+  return {
+    ...vocabulary,
+    weights: vocabulary.weights.map((weight, row) => weight * focus[row] ** focusPower),
+  };
 }
 
 /** Ranks the competing columns by their sparse and dense centroids alone. */

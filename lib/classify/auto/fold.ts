@@ -57,6 +57,8 @@ interface FoldInput {
   readonly svmFactors: Float32Array;
   readonly centroids: SparseMatrix;
   readonly centroidFactor: number;
+  readonly likelihoods: SparseMatrix;
+  readonly likelihoodFactor: number;
   readonly columnCount: number;
   /** Default: by the number of columns. */
   readonly pruning?: Pruning;
@@ -67,7 +69,7 @@ interface FoldInput {
   readonly wanted?: Uint8Array;
 }
 
-/** Each row's final weights: those of its parts in the SVMs, and its own in the centroids. */
+/** Each row's final weights: those of its parts in the SVMs, and its own in the word profiles. */
 export function foldRows(input: FoldInput & Slice): SparseMatrix {
   const { parts, svmWeights, svmFactors, centroids, columnCount, hearsay } = input;
   const sum = new Accumulator(columnCount);
@@ -81,6 +83,7 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
       sum.addRow(svmWeights, parts.columns[at], parts.values[at]);
     for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];
     sum.addRow(centroids, row, input.centroidFactor);
+    sum.addRow(input.likelihoods, row, input.likelihoodFactor);
     const isHearsay = row >= hearsay.from && row < hearsay.to;
     endPruned(
       builder,

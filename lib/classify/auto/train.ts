@@ -17,12 +17,12 @@ import type { AutoWeights, Shortlist } from "./scorer.js";
 import { chooseShortlist, withShortlist } from "./shortlist.js";
 import { fitNames, NAMES_CALIBRATION } from "./untuned.js";
 
-/** Noisy web text wants rare words stressed and a soft margin; clean, terse text wants the opposite. */
+/** Noisy web text wants its telling words stressed and a soft margin; clean, terse text wants the opposite. */
 const STYLES = [
-  { idfPower: 1, cost: 0.6 },
-  { idfPower: 0.5, cost: 2 },
+  { idfPower: 0.6, focusPower: 0.5, cost: 0.7 },
+  { idfPower: 0.5, focusPower: 0, cost: 2 },
 ];
-const MIDDLE_STYLE = { idfPower: 0.65, cost: 1 };
+const MIDDLE_STYLE = { idfPower: 0.65, focusPower: 0, cost: 1 };
 /** Both styles are trained if that is quick, and the held-out documents are enough to tell them apart. */
 const MOST_BYTES_TO_COMPARE = 5_000_000;
 const FEWEST_TO_COMPARE = 500;

@@ -27,6 +27,7 @@ const BY_NAMES: Scoring = {
     smallGroup: 0.95,
     largeGroup: 1.35,
     centroid: 4,
+    likelihood: 0,
     mean: 1.2,
     branch: 2.6,
     parent: 2.5,
@@ -44,6 +45,7 @@ const BY_LENT: Scoring = {
     smallGroup: 0.65,
     largeGroup: 0.75,
     centroid: 8.3,
+    likelihood: 0,
     mean: 0.2,
     branch: 1.4,
     parent: 2.9,
@@ -68,7 +70,7 @@ export const LENT_CALIBRATION: Calibration = {
   confidence: [0.47, 0.1, -0.84],
 };
 
-const RECIPE = { emphasis: DEFAULT_EMPHASIS, idfPower: 1, cost: 1 };
+const RECIPE = { emphasis: DEFAULT_EMPHASIS, idfPower: 1, focusPower: 0, cost: 1 };
 /** Names cannot tell which words are common, so idf also counts this many documents of everyday language. */
 const EVERYDAY_DOCUMENTS = 10_000;
 
