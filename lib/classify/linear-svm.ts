@@ -12,7 +12,7 @@ export interface LinearSpace {
 
 const EPOCHS = 6;
 /** An example this near its optimum is left as it is, and from the second epoch on, for good. */
-const TOLERANCE = 0.08;
+const TOLERANCE = 0.05;
 
 /**
  * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), starting from the

@@ -76,7 +76,7 @@ export function findFeatures(texts: TextBatch, context: TrainingContext, everyda
   };
 }
 
-const BIGRAM_WEIGHT = 0.4;
+const BIGRAM_WEIGHT = 0.55;
 /** An unknown word has about six 4-grams, which together should weigh as one rare word. */
 const LOOSE_GRAM_WEIGHT = 0.45;
 
