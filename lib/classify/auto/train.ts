@@ -19,10 +19,10 @@ import { fitNames, NAMES_CALIBRATION } from "./untuned.js";
 
 /** Noisy web text wants its telling words stressed and a soft margin; clean, terse text wants the opposite. */
 const STYLES = [
-  { idfPower: 0.6, focusPower: 0.5, cost: 0.7 },
+  { idfPower: 0.3, focusPower: 1, cost: 0.6 },
   { idfPower: 0.5, focusPower: 0, cost: 2 },
 ];
-const MIDDLE_STYLE = { idfPower: 0.65, focusPower: 0, cost: 1 };
+const MIDDLE_STYLE = { idfPower: 0.55, focusPower: 0.3, cost: 1 };
 /** Both styles are trained if that is quick, and the held-out documents are enough to tell them apart. */
 const MOST_BYTES_TO_COMPARE = 5_000_000;
 const FEWEST_TO_COMPARE = 500;
