@@ -3,7 +3,7 @@ import { openSuggester } from "../api/open-suggester.js";
 import { wholeNumber } from "../check-options.js";
 import { JUDGMENT_COLUMNS, readJudgments } from "../formats/judgments.js";
 import { readKeywords } from "../formats/keywords.js";
-import { formatRecords } from "../formats/records.js";
+import { formatRecords, formatTables } from "../formats/records.js";
 import { evaluateKeywords } from "../suggest/judge/evaluate.js";
 import { poolQuestions } from "../suggest/judge/pool.js";
 import { Rankings } from "../suggest/judge/rankings.js";
@@ -48,8 +48,6 @@ export async function evaluate(file: string, flags: Flags): Promise<void> {
     matches,
     contents,
   };
-  const text = Object.entries(tables)
-    .filter(([, rows]) => rows.length > 0)
-    .map(([title, rows]) => `${title}\n${formatRecords(rows, format)}`);
-  await writingTo(flags.out, [file, flags.model], (output) => output.write(text.join("\n")));
+  const titled = Object.entries(tables).map(([title, rows]) => ({ title, rows }));
+  await writingTo(flags.out, [file, flags.model], (output) => output.write(formatTables(titled, format)));
 }

@@ -1,5 +1,3 @@
-// What a terminal and a report show of an evaluation or a tuning.
-import { formatRecords } from "../formats/records.js";
 import type { CategoryResult, Evaluation } from "./evaluation.js";
 import type { Setting, Sweeping } from "./sweeps.js";
 
@@ -41,13 +39,6 @@ export function evaluationTables(evaluation: Evaluation, listed: number): Record
       rows: worst.map(({ id: _, path, ...figures }) => ({ ...figures, category: path })),
     },
   };
-}
-
-export function formatTables(tables: readonly Table[]): string {
-  return tables
-    .filter(({ rows }) => rows.length > 0)
-    .map(({ title, rows }) => `${title}\n${formatRecords(rows, "table")}`)
-    .join("\n");
 }
 
 export const FLAGS: Record<Setting, string> = { minWeight: "min-weight", topN: "top-n", alpha: "alpha" };

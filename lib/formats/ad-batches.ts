@@ -17,7 +17,7 @@ interface Lines {
 }
 
 /** Kept, as even a repeated `import` takes longer than a hundred rows. */
-let html: typeof import("./html.js") | undefined;
+let html: typeof import("../text/html.js") | undefined;
 
 /** Reads a table of ads, and gathers the rows that arrive together into one batch. */
 export async function* readAdBatches(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
@@ -79,7 +79,7 @@ async function withoutMarkup(lines: Lines): Promise<Lines> {
   const positions = findMarkup(lines.bytes);
   if (positions.length === 0) return lines;
 
-  html ??= await import("./html.js");
+  html ??= await import("../text/html.js");
   const parts: Buffer[] = [];
   let done = 0;
   let index = 0;

@@ -1,25 +1,8 @@
 import { AdtopicError } from "../errors.js";
+import { JUDGMENT_KINDS, type Judgment } from "../suggest/judge/judgment.js";
 import { quote, type ReadOptions } from "./input.js";
 import { type Source, sourceName } from "./source.js";
 import { readTable } from "./table.js";
-
-const KINDS = ["suggestion", "sense", "match", "content"] as const;
-export type JudgmentKind = (typeof KINDS)[number];
-
-/** What a judge is asked. The subject is a keyword, or for `content` a category. */
-export interface Question {
-  readonly kind: JudgmentKind;
-  readonly subject: string;
-  /** A phrase, or for `sense` and `match` a category. */
-  readonly item: string;
-}
-
-export interface Judgment extends Question {
-  /** From 0 to 3. */
-  readonly grade: number;
-  /** For a sense: a name that the concepts of one meaning share. */
-  readonly meaning: string;
-}
 
 export const JUDGMENT_COLUMNS = ["kind", "subject", "item", "grade", "meaning"] as const;
 
@@ -37,8 +20,8 @@ export async function readJudgments(source: Source, options: ReadOptions = {}): 
     if (values.grade === "") continue;
     const wrong = (problem: string): AdtopicError =>
       new AdtopicError("BAD_INPUT", `${sourceName(source)}, line ${line}: ${problem}`);
-    const kind = KINDS.find((name) => name === (values.kind.toLowerCase() || "suggestion"));
-    if (!kind) throw wrong(`the kind ${quote(values.kind)} is none of ${KINDS.join(", ")}`);
+    const kind = JUDGMENT_KINDS.find((name) => name === (values.kind.toLowerCase() || "suggestion"));
+    if (!kind) throw wrong(`the kind ${quote(values.kind)} is none of ${JUDGMENT_KINDS.join(", ")}`);
     const grade = Number(values.grade);
     if (![0, 1, 2, 3].includes(grade)) throw wrong(`the grade ${quote(values.grade)} is not 0, 1, 2 or 3`);
     judgments.push({ ...values, kind, grade });

@@ -24,6 +24,17 @@ export function formatRecords(
   return joinLines([columns, ...rows].map(formatRow));
 }
 
+/** Lists of records, each under its title. Empty ones are left out. */
+export function formatTables(
+  tables: readonly { readonly title: string; readonly rows: readonly object[] }[],
+  format: RecordFormat = "table",
+): string {
+  return tables
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ title, rows }) => `${title}\n${formatRecords(rows, format)}`)
+    .join("\n");
+}
+
 function formatTable(names: readonly string[], rows: unknown[][]): string {
   const columns = names.map((name, column) => {
     const values = rows.map((row) => row[column]);

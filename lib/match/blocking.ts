@@ -1,5 +1,5 @@
 import { AdtopicError } from "../errors.js";
-import { cattaxOf, schemeOf } from "../formats/cattax.js";
+import { cattaxOf, schemeOf } from "../taxonomy/cattax.js";
 import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { textAt } from "../text/text-batch.js";

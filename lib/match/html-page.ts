@@ -1,8 +1,8 @@
 import type * as readability from "@mozilla/readability";
 import type * as htmlparser2 from "htmlparser2";
 import { AdtopicError } from "../errors.js";
-import { htmlToText } from "../formats/html.js";
 import { requireDependency } from "../package-root.js";
+import { htmlToText } from "../text/html.js";
 import type { Ad } from "../text/text-batch.js";
 
 export const MOST_HTML_CHARACTERS = 2 ** 24;

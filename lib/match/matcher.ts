@@ -1,6 +1,6 @@
+import { bestOf } from "../best.js";
 import type { Classifier } from "../classify/classifier.js";
 import type { SparseMatrix } from "../engine/matrix.js";
-import { bestOf } from "../suggest/best.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR } from "../text/text-batch.js";
 import type { AdIndex } from "./ad-index.js";

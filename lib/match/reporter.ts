@@ -1,4 +1,4 @@
-import { bestOf } from "../suggest/best.js";
+import { bestOf } from "../best.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, textAt } from "../text/text-batch.js";

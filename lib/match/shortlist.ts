@@ -1,7 +1,7 @@
 import { range } from "../arrays.js";
+import { bestOf } from "../best.js";
 import { Accumulator } from "../engine/accumulator.js";
 import { rowLength } from "../engine/matrix.js";
-import { bestOf } from "../suggest/best.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { AdIndex } from "./ad-index.js";
 import type { MatchSettings } from "./match.js";

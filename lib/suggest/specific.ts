@@ -1,6 +1,6 @@
+import { bestOf } from "../best.js";
 import { Accumulator } from "../engine/accumulator.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
-import { bestOf } from "./best.js";
 import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
 import { documentOf, postingWeight } from "./postings.js";

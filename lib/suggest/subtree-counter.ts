@@ -1,6 +1,6 @@
+import { bestOf } from "../best.js";
 import { type SparseMatrix, transpose } from "../engine/matrix.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
-import { bestOf } from "./best.js";
 import { type IdLists, ListReader } from "./id-lists.js";
 
 /** Counts the phrases of one concept at a time, and ranks them. */

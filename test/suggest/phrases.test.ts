@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { range } from "../../lib/arrays.js";
-import { bestOf } from "../../lib/suggest/best.js";
+import { bestOf } from "../../lib/best.js";
 import { ListReader, ListWriter } from "../../lib/suggest/id-lists.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
 import { wordKeys } from "../../lib/text/phrase-pieces.js";

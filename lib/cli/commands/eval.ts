@@ -2,14 +2,8 @@ import type { Command } from "commander";
 import type { EvaluateOptions } from "../../api/evaluate.js";
 import { LoadedModel } from "../../api/loaded-model.js";
 import type { Evaluation } from "../../evaluate/evaluation.js";
-import {
-  evaluationTables,
-  formatTables,
-  summaryOf,
-  TABLE_NAMES,
-  type TableName,
-} from "../../evaluate/tables.js";
-import { formatRecords, type RecordFormat } from "../../formats/records.js";
+import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../evaluate/tables.js";
+import { formatRecords, formatTables, type RecordFormat } from "../../formats/records.js";
 import { showProgress } from "../messages.js";
 import {
   choice,

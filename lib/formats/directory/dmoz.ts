@@ -1,4 +1,4 @@
-import { htmlToText } from "../html.js";
+import { htmlToText } from "../../text/html.js";
 import type { Input } from "../input.js";
 import { readXmlRecords } from "../xml.js";
 import type { DirectoryBlock } from "./entries.js";

@@ -1,7 +1,7 @@
 import { REASONS } from "../../classify/answers.js";
 import { AdtopicError } from "../../errors.js";
+import { cattaxOf, schemeOf } from "../../taxonomy/cattax.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
-import { cattaxOf, schemeOf } from "../cattax.js";
 import {
   CONFIDENCE_PLACES,
   cacheByNode,

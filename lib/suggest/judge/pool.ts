@@ -1,8 +1,8 @@
 import { range } from "../../arrays.js";
-import type { JudgmentKind, Question } from "../../formats/judgments.js";
 import { Random } from "../../random.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import { WEIGHTINGS } from "../suggestion.js";
+import type { JudgmentKind, Question } from "./judgment.js";
 import { CONTENT_MEASURES, MATCH_WEIGHTINGS, type Rankings, SENSE_WEIGHTINGS } from "./rankings.js";
 
 /** What all methods give for the keywords, shuffled, so that a judge cannot tell which gave what. */
