@@ -36,3 +36,7 @@ export function roundUp(size: number, unit: number): number {
 export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
+
+export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
+  return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
+}

@@ -1,6 +1,7 @@
 import { invalid } from "../check-options.js";
 import { type AdBatch, type AdOptions, readAds } from "../formats/ads.js";
 import type { Source } from "../formats/source.js";
+import { isSource } from "../formats/source.js";
 import type { AdInput } from "./ads.js";
 
 type Items<T> = Iterable<T> | AsyncIterable<T>;
@@ -10,7 +11,7 @@ export type AdSource = Items<AdInput> | AsyncIterable<Uint8Array> | Source;
 
 /** Batches of ads from a file or from bytes, or else the source's own ads, one by one. */
 export async function openAdSource(source: AdSource, options: AdOptions): Promise<Items<AdInput | AdBatch>> {
-  if (typeof source === "string" || "stream" in Object(source)) return readAds(source as Source, options);
+  if (isSource(source)) return readAds(source, options);
   if (Symbol.iterator in Object(source)) return source as Iterable<AdInput>;
   if (!(Symbol.asyncIterator in Object(source)))
     throw invalid("source", "a path, a stream or an iterable of ads", source);

@@ -1,14 +1,13 @@
+import { listOf } from "../arrays.js";
 import { ENGLISH_VECTORS } from "../assets.js";
 import { type Associations, findAssociations } from "../associations/pmi.js";
 import { QueryLog } from "../associations/query-log.js";
-import { invalid } from "../check-options.js";
 import { type Corpus, labelMatrix } from "../classify/corpus.js";
 import { tsEngine } from "../engine/ts-engine.js";
 import { AdtopicError } from "../errors.js";
-import { type DocumentBatch, type DocumentOptions, readDocuments } from "../formats/documents.js";
 import { applyMapping, readMapping } from "../formats/mapping.js";
 import { type QueryBatch, readQueries } from "../formats/queries.js";
-import { type Source, sourceName } from "../formats/source.js";
+import { isSource, sourceName } from "../formats/source.js";
 import { readTaxonomy } from "../formats/taxonomy.js";
 import { readWordVectors } from "../formats/word-vectors.js";
 import { readModelFile } from "../model/read.js";
@@ -19,54 +18,14 @@ import { truthOfLabels } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { AnalyzerName } from "../text/analyzer.js";
-import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
+import { concatTexts, type TextBatch } from "../text/text-batch.js";
 import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
-import { textOfAd } from "./ads.js";
-import type { BuildOptions, Documents, LabelledDocument } from "./build-options.js";
-
-export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
-  return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
-}
+import type { BuildOptions } from "./build-options.js";
+import { type LabelledBatch, labelledBatches } from "./labelled-batches.js";
 
 /** Whether the build takes the starter taxonomy as its own. */
 export function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
   return starter === true && taxonomy === undefined;
-}
-
-function isSource(item: unknown): item is Source {
-  return typeof item === "string" || "stream" in Object(item);
-}
-
-interface LabelledBatch extends Omit<DocumentBatch, "lines"> {
-  /** Where a document came from, for messages. */
-  readonly placeOf: (document: number) => string;
-}
-
-/** The documents of the files, then those given as objects. */
-export async function* labelledBatches(
-  documents: Documents | undefined,
-  options: DocumentOptions,
-): AsyncGenerator<LabelledBatch> {
-  const items = listOf<Source | LabelledDocument>(documents);
-  for (const source of items.filter(isSource)) {
-    for await (const { texts, labels, lines } of readDocuments(source, options)) {
-      yield { texts, labels, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
-    }
-  }
-  const given = items.filter((item): item is LabelledDocument => !isSource(item));
-  if (given.length > 0)
-    yield {
-      placeOf: (document) => `document ${document + 1}`,
-      texts: packTexts(given.map(textOfAd)),
-      labels: given.map(labelsGiven),
-    };
-}
-
-function labelsGiven({ category }: LabelledDocument): string[] {
-  const labels = listOf(category);
-  if (labels.length > 0 && labels.every((label) => typeof label === "string"))
-    return labels.map((label) => label.trim());
-  throw invalid("a document's category", "a string or a list of strings", category);
 }
 
 async function loadTaxonomy(

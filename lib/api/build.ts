@@ -1,3 +1,4 @@
+import { listOf } from "../arrays.js";
 import { invalid, oneOf, requiredText, wholeNumber } from "../check-options.js";
 import { type Corpus, corpusSize } from "../classify/corpus.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
@@ -12,7 +13,7 @@ import { BUILD_CONCEPTS } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import { Workers } from "../workers.js";
-import { listOf, loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./build-inputs.js";
+import { loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./build-inputs.js";
 import type { BuildOptions } from "./build-options.js";
 import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
 import type { ModelContents } from "./contents.js";

@@ -1,4 +1,4 @@
-import { range } from "../arrays.js";
+import { listOf, range } from "../arrays.js";
 import { createAnswers } from "../classify/answers.js";
 import { Classifier } from "../classify/classifier.js";
 import { type Corpus, corpusSize, labelMatrix } from "../classify/corpus.js";
@@ -10,7 +10,6 @@ import type { QueryBatch } from "../formats/queries.js";
 import type { ConceptInputs } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
-import { listOf } from "./build-inputs.js";
 import type { BuildOptions } from "./build-options.js";
 import { resolveOptions } from "./classify-options.js";
 

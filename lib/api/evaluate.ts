@@ -14,9 +14,9 @@ import type { TaxonomySource } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { TextBatch } from "../text/text-batch.js";
-import { labelledBatches } from "./build-inputs.js";
 import type { Documents } from "./build-options.js";
 import { type ClassifyOptions, resolveOptions } from "./classify-options.js";
+import { labelledBatches } from "./labelled-batches.js";
 import type { LoadedModel } from "./loaded-model.js";
 import { ModelThreads, TASKS_PER_THREAD } from "./threads.js";
 

@@ -1,9 +1,10 @@
 import { Readable } from "node:stream";
+import { listOf } from "../arrays.js";
 import { type Corpus, corpusSize } from "../classify/corpus.js";
 import { searchesOf } from "../starter/lines.js";
 import { readTopics, type Topic } from "../starter/topics.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
-import { extendsStarter, listOf } from "./build-inputs.js";
+import { extendsStarter } from "./build-inputs.js";
 import type { BuildOptions } from "./build-options.js";
 
 /** Past either of these, the user's own documents leave the starter corpus little to add. */

@@ -1,3 +1,4 @@
+import { listOf } from "../arrays.js";
 import { requiredText } from "../check-options.js";
 import { calibrate } from "../classify/calibrate.js";
 import { Classifier } from "../classify/classifier.js";
@@ -8,8 +9,8 @@ import { Random } from "../random.js";
 import type { Truth } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
-import { labelledBatches, listOf } from "./build-inputs.js";
 import type { Documents } from "./build-options.js";
+import { labelledBatches } from "./labelled-batches.js";
 import { LoadedModel } from "./loaded-model.js";
 import type { TuneOptions, Tuning } from "./tune-model.js";
 import { checkWritable, writeModelFile } from "./write-model.js";

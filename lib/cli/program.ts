@@ -6,6 +6,7 @@ import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
 import { addEval } from "./commands/eval.js";
 import { addInspection } from "./commands/inspect.js";
+import { addJudging } from "./commands/judge.js";
 import { addMatch } from "./commands/match.js";
 import { addRelated } from "./commands/related.js";
 import { addServe } from "./commands/serve.js";
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addTune(program);
   addRelated(program);
   addSuggestion(program);
+  addJudging(program);
   addMatch(program);
   addServe(program);
   addInspection(program);

@@ -14,6 +14,10 @@ export interface NoticeOptions {
 
 const CHUNK_BYTES = 256 * 1024;
 
+export function isSource(item: unknown): item is Source {
+  return typeof item === "string" || "stream" in Object(item);
+}
+
 export function sourceName(source: Source): string {
   if (typeof source !== "string") return source.name;
   return source === "-" ? "standard input" : source;

@@ -16,6 +16,6 @@ export function addMatch(program: Command): void {
     .option("--min-score <x>", "leave out ads that score less (default: 0.02)", toNumber)
     .option("--exact", "score every ad, with no shortlist");
   withOutputFlags(withInputFlags(withModelFlags(command))).action(async (pages, flags) =>
-    (await import("../match-action.js")).match(pages, flags),
+    (await import("../actions/match.js")).match(pages, flags),
   );
 }

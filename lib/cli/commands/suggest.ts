@@ -5,7 +5,7 @@ import { choice, toNumber, withInputFlags, withModelFlags } from "../options.js"
 import { withOutputFlags } from "../output.js";
 
 export function addSuggestion(program: Command): void {
-  const actions = () => import("../suggest-actions.js");
+  const actions = () => import("../actions/suggest.js");
 
   const suggest = program
     .command("suggest")
@@ -34,25 +34,5 @@ export function addSuggestion(program: Command): void {
     .option("--top <n>", "how many phrases (default: 20)", toNumber);
   withOutputFlags(withModelFlags(concept)).action(async (category, flags) =>
     (await actions()).concept(category, flags),
-  );
-
-  const judging = () => import("../judge-actions.js");
-  const depth = ["--top <n>", "how many phrases of each list are judged (default: 10)", toNumber] as const;
-  const pool = program
-    .command("pool")
-    .description("list what all weightings suggest for some keywords, shuffled, for a judge to grade")
-    .argument("<keywords>", "a file of keywords")
-    .option(...depth);
-  withOutputFlags(withInputFlags(withModelFlags(pool))).action(async (file, flags) =>
-    (await judging()).pool(file, flags),
-  );
-
-  const evaluate = program
-    .command("eval-suggest")
-    .description("score each weighting against graded judgments")
-    .argument("<judgments>", "the table that pool prints, with grades from 0 to 3")
-    .option(...depth);
-  withOutputFlags(withModelFlags(evaluate)).action(async (file, flags) =>
-    (await judging()).evaluate(file, flags),
   );
 }

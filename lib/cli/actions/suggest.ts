@@ -1,20 +1,20 @@
-import { type Model, openModel } from "../api/model.js";
-import { wholeNumber } from "../check-options.js";
-import { AdtopicError } from "../errors.js";
-import { ADS_EDITOR_COLUMNS, AdsEditorSheet, type MatchType } from "../formats/ads-editor.js";
-import { printable } from "../formats/cells.js";
-import { formatRecords, type RecordFormat } from "../formats/records.js";
+import { type Model, openModel } from "../../api/model.js";
+import { wholeNumber } from "../../check-options.js";
+import { AdtopicError } from "../../errors.js";
+import { ADS_EDITOR_COLUMNS, AdsEditorSheet, type MatchType } from "../../formats/ads-editor.js";
+import { printable } from "../../formats/cells.js";
+import { formatRecords, type RecordFormat } from "../../formats/records.js";
 import type {
   ConceptOptions,
   NoSuggestionReason,
   Sense,
   Suggestion,
   SuggestOptions,
-} from "../suggest/suggestion.js";
-import { PATH_SEPARATOR } from "../taxonomy/category.js";
-import { notice } from "./messages.js";
-import { type InputFlags, type ModelFlags, readOptions } from "./options.js";
-import { chooseFormat, type OutputFlags, printObject, printRecords, writingTo } from "./output.js";
+} from "../../suggest/suggestion.js";
+import { PATH_SEPARATOR } from "../../taxonomy/category.js";
+import { notice } from "../messages.js";
+import { type InputFlags, type ModelFlags, readOptions } from "../options.js";
+import { chooseFormat, type OutputFlags, printObject, printRecords, writingTo } from "../output.js";
 
 interface SuggestFlags extends ModelFlags, InputFlags, OutputFlags, SuggestOptions {
   readonly keywords?: string;
@@ -46,7 +46,7 @@ export async function suggest(words: readonly string[], flags: SuggestFlags): Pr
   const batches =
     flags.keywords === undefined
       ? [[words.join(" ")]]
-      : (await import("../formats/keywords.js")).readKeywords(flags.keywords, readOptions(flags));
+      : (await import("../../formats/keywords.js")).readKeywords(flags.keywords, readOptions(flags));
   await writingTo(flags.out, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;

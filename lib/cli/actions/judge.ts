@@ -1,14 +1,14 @@
-import { LoadedModel } from "../api/loaded-model.js";
-import { openSuggester } from "../api/open-suggester.js";
-import { wholeNumber } from "../check-options.js";
-import { JUDGMENT_COLUMNS, readJudgments } from "../formats/judgments.js";
-import { readKeywords } from "../formats/keywords.js";
-import { formatRecords, formatTables } from "../formats/records.js";
-import { evaluateKeywords } from "../suggest/judge/evaluate.js";
-import { poolQuestions } from "../suggest/judge/pool.js";
-import { Rankings } from "../suggest/judge/rankings.js";
-import { type InputFlags, type ModelFlags, readOptions } from "./options.js";
-import { chooseFormat, type OutputFlags, printObject, writingTo } from "./output.js";
+import { LoadedModel } from "../../api/loaded-model.js";
+import { openSuggester } from "../../api/open-suggester.js";
+import { wholeNumber } from "../../check-options.js";
+import { JUDGMENT_COLUMNS, readJudgments } from "../../formats/judgments.js";
+import { readKeywords } from "../../formats/keywords.js";
+import { formatRecords, formatTables } from "../../formats/records.js";
+import { evaluateKeywords } from "../../suggest/judge/evaluate.js";
+import { poolQuestions } from "../../suggest/judge/pool.js";
+import { Rankings } from "../../suggest/judge/rankings.js";
+import { type InputFlags, type ModelFlags, readOptions } from "../options.js";
+import { chooseFormat, type OutputFlags, printObject, writingTo } from "../output.js";
 
 interface Flags extends ModelFlags, InputFlags, OutputFlags {
   readonly top?: number;

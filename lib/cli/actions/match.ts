@@ -1,14 +1,14 @@
-import type { Page } from "../api/inventory.js";
-import { openModel } from "../api/model.js";
-import { AdtopicError } from "../errors.js";
-import { toUtf8 } from "../formats/encoding.js";
-import { formatRecords } from "../formats/records.js";
-import { readBytes, sourceName } from "../formats/source.js";
-import { MOST_HTML_CHARACTERS } from "../match/html-page.js";
-import type { MatchOptions, MatchResult } from "../match/match.js";
-import { notice } from "./messages.js";
-import { type InputFlags, type ModelFlags, readOptions } from "./options.js";
-import { chooseFormat, type OutputFlags, writingTo } from "./output.js";
+import type { Page } from "../../api/inventory.js";
+import { openModel } from "../../api/model.js";
+import { AdtopicError } from "../../errors.js";
+import { toUtf8 } from "../../formats/encoding.js";
+import { formatRecords } from "../../formats/records.js";
+import { readBytes, sourceName } from "../../formats/source.js";
+import { MOST_HTML_CHARACTERS } from "../../match/html-page.js";
+import type { MatchOptions, MatchResult } from "../../match/match.js";
+import { notice } from "../messages.js";
+import { type InputFlags, type ModelFlags, readOptions } from "../options.js";
+import { chooseFormat, type OutputFlags, writingTo } from "../output.js";
 
 interface Flags extends ModelFlags, InputFlags, OutputFlags, MatchOptions {
   readonly ads: string;
