@@ -40,3 +40,15 @@ export function range(length: number): number[] {
 export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
   return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
 }
+
+/** Adds an item to the list under a key, which it starts if there is none. */
+export function appendTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+/** The same memory, with Buffer's methods. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

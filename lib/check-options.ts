@@ -27,6 +27,11 @@ export function wholeNumber<T extends number | undefined>(
   );
 }
 
+/** A number of threads or processes. */
+export function threadCount<T extends number | undefined>(name: string, value: T): T {
+  return wholeNumber(name, value, 1, 256);
+}
+
 export function fraction<T extends number | undefined>(name: string, value: T): T {
   if (value === undefined || (typeof value === "number" && value >= 0 && value <= 1)) return value;
   throw invalid(name, "a number from 0 to 1", value);

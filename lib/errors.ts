@@ -25,6 +25,11 @@ export class AdtopicError extends Error {
   }
 }
 
+/** Puts the place of the fault in front of an `AdtopicError`'s message. Any other error stays as it is. */
+export function locatedAt(place: string, error: unknown): unknown {
+  return error instanceof AdtopicError ? new AdtopicError(error.code, `${place}: ${error.message}`) : error;
+}
+
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder",
   EISDIR: "it is a folder",

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { AdtopicError } from "./errors.js";
@@ -22,6 +22,10 @@ function findRoot(): string {
 
 /** The installed package's folder, which holds the addon, the compiled workers and the built-in data. */
 export const PACKAGE_ROOT: string = findRoot();
+
+export function readManifest(): { name: string; version: string; description: string } {
+  return JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+}
 
 /** Loads a dependency from beside the installed package. Bundlers do not follow it, and it is faster than `import`. */
 export function requireDependency<Exports>(name: string): Exports {

@@ -1,6 +1,7 @@
 import { invalid } from "../check-options.js";
 import { AdtopicError } from "../errors.js";
-import { type Ad, joinFields, type TextBatch } from "../text/text-batch.js";
+import type { AdBatch } from "../formats/ads.js";
+import { type Ad, joinFields, packTexts, type TextBatch } from "../text/text-batch.js";
 
 /** A string is read as running text. */
 export type AdInput = Ad | string;
@@ -45,6 +46,15 @@ function isBare(ad: object): boolean {
 export function idOfAd(ad: AdInput): string | undefined {
   const id = typeof ad === "string" ? undefined : ad.id;
   return id === undefined || id === null ? undefined : String(id);
+}
+
+/** Checks ads that a program passed, and packs them as a file's would be. */
+export function packAds(ads: readonly AdInput[]): AdBatch {
+  return { texts: packTexts(ads.map(textOfAd)), ids: ads.map(idOfAd) };
+}
+
+export function isBatch(item: AdInput | AdBatch): item is AdBatch {
+  return typeof item === "object" && item !== null && "texts" in item;
 }
 
 const LINE_FEED = 10;

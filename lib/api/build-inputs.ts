@@ -4,7 +4,7 @@ import { type Associations, findAssociations } from "../associations/pmi.js";
 import { QueryLog } from "../associations/query-log.js";
 import { type Corpus, labelMatrix } from "../classify/corpus.js";
 import { tsEngine } from "../engine/ts-engine.js";
-import { AdtopicError } from "../errors.js";
+import { AdtopicError, locatedAt } from "../errors.js";
 import { applyMapping, readMapping } from "../formats/mapping.js";
 import { type QueryBatch, readQueries } from "../formats/queries.js";
 import { isSource, sourceName } from "../formats/source.js";
@@ -66,9 +66,7 @@ export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpu
     try {
       for (const own of labels) entries.push([...new Set(own.map((label) => builder.resolve(label)))]);
     } catch (error) {
-      throw error instanceof AdtopicError
-        ? new AdtopicError(error.code, `${placeOf(entries.length - first)}: ${error.message}`)
-        : error;
+      throw locatedAt(placeOf(entries.length - first), error);
     }
     options.onProgress?.(`reading documents: ${entries.length}`);
   }

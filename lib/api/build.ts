@@ -1,9 +1,10 @@
 import { listOf } from "../arrays.js";
-import { invalid, oneOf, requiredText, wholeNumber } from "../check-options.js";
+import { invalid, oneOf, requiredText, threadCount, wholeNumber } from "../check-options.js";
 import { type Corpus, corpusSize } from "../classify/corpus.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
 import { trainClassifier } from "../classify/train.js";
 import { chooseEngine } from "../engine/choose.js";
+import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
 import type { QueryBatch } from "../formats/queries.js";
 import { corpusOfLines } from "../starter/lines.js";
@@ -79,14 +80,14 @@ function checkOptions(options: BuildOptions): BuildOptions {
   requiredText("out", options.out);
   oneOf("method", options.method, METHOD_NAMES);
   oneOf("analyzer", options.analyzer, ANALYZER_NAMES);
-  oneOf("engine", options.engine, ["native", "ts"]);
+  oneOf("engine", options.engine, ENGINE_NAMES);
   if (![undefined, true, false].includes(options.starter))
     throw invalid("starter", "true or false", options.starter);
   wholeNumber("vectorWords", options.vectorWords, 1);
   wholeNumber("minF", options.minF, 1);
   wholeNumber("minCo", options.minCo, 1);
   wholeNumber("maxPhrase", options.maxPhrase, 1, 10);
-  wholeNumber("threads", options.threads, 1, 256);
+  threadCount("threads", options.threads);
   if (docs === undefined && taxonomy === undefined && !options.starter)
     throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
   const inputs = [docs, taxonomy, mapping, queries, validation, vectors, unlabelled].flatMap(listOf<unknown>);

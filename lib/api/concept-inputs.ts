@@ -1,10 +1,9 @@
 import { listOf, range } from "../arrays.js";
 import { createAnswers } from "../classify/answers.js";
 import { Classifier } from "../classify/classifier.js";
-import { type Corpus, corpusSize, labelMatrix } from "../classify/corpus.js";
+import { type Corpus, corpusSize, joinCorpora, labelMatrix } from "../classify/corpus.js";
 import type { ClassifierData } from "../classify/method.js";
 import type { Engine } from "../engine/engine.js";
-import { stack } from "../engine/matrix.js";
 import { readAds } from "../formats/ads.js";
 import type { QueryBatch } from "../formats/queries.js";
 import type { ConceptInputs } from "../suggest/build/build-concepts.js";
@@ -33,8 +32,7 @@ export function conceptInputs(
     start += texts.ends.length;
   }
   return {
-    texts: concatTexts(parts.map(({ texts }) => texts)),
-    labels: stack(parts.map(({ labels }) => labels)),
+    ...joinCorpora(parts),
     taxonomy: taxonomy.data,
     analyzer,
     maxPhrase,

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { wholeNumber } from "../check-options.js";
+import { threadCount } from "../check-options.js";
 import type { Settings } from "../classify/classifier.js";
 import { AdtopicError } from "../errors.js";
 import { nodesByCode } from "../evaluate/codes.js";
@@ -48,7 +48,7 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { expansion, associations } = model.contents.classifier;
   const settings = resolveOptions(options, expansion);
-  const threads = wholeNumber("threads", options.threads, 1, 256) ?? availableParallelism();
+  const threads = threadCount("threads", options.threads) ?? availableParallelism();
   if (settings.alpha > 0 && !associations)
     options.onNotice?.("alpha does nothing, as the model was built without a query log");
   const { taxonomy, name, nodeOfAnswer } = await yardstickFor(model, options);

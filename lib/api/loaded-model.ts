@@ -5,6 +5,7 @@ import { Classifier } from "../classify/classifier.js";
 import { Explainer } from "../classify/explain.js";
 import { chooseEngine, type EngineOptions, optionsOf } from "../engine/choose.js";
 import type { Engine, FileImage, ImageHandle } from "../engine/engine.js";
+import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
 import { decode } from "../model/format.js";
 import { readModelFile } from "../model/read.js";
@@ -43,7 +44,7 @@ export class LoadedModel {
   }
 
   static open(path: string = STARTER_MODEL, options: OpenOptions = {}): LoadedModel {
-    oneOf("engine", options.engine, ["native", "ts"]);
+    oneOf("engine", options.engine, ENGINE_NAMES);
     const engine = chooseEngine(options);
     const { image, contents } = readModelFile(
       requiredText("the model's path", path),

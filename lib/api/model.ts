@@ -1,14 +1,12 @@
 import { type RelatedTerm, relatedTerms } from "../associations/related.js";
-import { invalid, requiredText, wholeNumber } from "../check-options.js";
+import { invalid, requiredText, threadCount, wholeNumber } from "../check-options.js";
 import { type Answers, createAnswers } from "../classify/answers.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
 import type { AdBatch, AdOptions } from "../formats/ads.js";
-import type { Source } from "../formats/source.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
-import { packTexts } from "../text/text-batch.js";
 import type { AdSource } from "./ad-source.js";
-import { type AdInput, idOfAd, SingleText, textOfAd } from "./ads.js";
+import { type AdInput, idOfAd, isBatch, packAds, SingleText, textOfAd } from "./ads.js";
 import type { Documents } from "./build-options.js";
 import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
 import type { EvaluateOptions } from "./evaluate.js";
@@ -78,7 +76,7 @@ export class Model {
   async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
     const settings = this.#resolve(options);
     this.#threads ??= this.#loaded.own(
-      new ModelThreads(this.#loaded, wholeNumber("threads", options.threads, 1, 256)),
+      new ModelThreads(this.#loaded, threadCount("threads", options.threads)),
     );
     const results: Result[] = [];
     for await (const { batch, answers, explanations } of this.#threads.classify(chunksOf(ads), settings)) {
@@ -88,16 +86,13 @@ export class Model {
   }
 
   /** Classifies ads as they come, in constant memory: from any iterable, a file's path, or a stream of bytes. */
-  async *classifyStream(
-    source: Iterable<AdInput> | AsyncIterable<AdInput> | AsyncIterable<Uint8Array> | Source,
-    options: StreamOptions = {},
-  ): AsyncGenerator<Result, void> {
+  async *classifyStream(source: AdSource, options: StreamOptions = {}): AsyncGenerator<Result, void> {
     const settings = this.#resolve(options);
     const { openAdSource } = await import("./ad-source.js");
     const opened = await openAdSource(source, options);
     let row = 1;
     for await (const item of opened) {
-      if (typeof item === "object" && item !== null && "texts" in item) {
+      if (isBatch(item)) {
         const results: Result[] = [];
         this.#classifyInto(results, row, item, settings);
         row += results.length;
@@ -202,7 +197,6 @@ export class Model {
 function* chunksOf(ads: readonly AdInput[]): Generator<AdBatch> {
   if (!Array.isArray(ads)) throw invalid("ads", "an array", ads);
   for (let from = 0; from < ads.length; from += CHUNK) {
-    const chunk = Array.from(ads.slice(from, from + CHUNK));
-    yield { texts: packTexts(chunk.map(textOfAd)), ids: chunk.map(idOfAd) };
+    yield packAds(Array.from(ads.slice(from, from + CHUNK)));
   }
 }

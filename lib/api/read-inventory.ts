@@ -1,8 +1,8 @@
-import type { AdOptions } from "../formats/ads.js";
+import type { AdBatch, AdOptions } from "../formats/ads.js";
 import { type AdWords, indexWords } from "../match/ad-index.js";
 import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
 import type { AdSource } from "./ad-source.js";
-import { type AdInput, idOfAd, textOfAd } from "./ads.js";
+import { type AdInput, isBatch, packAds } from "./ads.js";
 
 const CHUNK = 4096;
 
@@ -10,20 +10,16 @@ const CHUNK = 4096;
 export async function readInventory(source: AdSource, options: AdOptions = {}): Promise<AdWords> {
   const texts: TextBatch[] = [];
   const ids: TextBatch[] = [];
-  const add = (batch: TextBatch, own: readonly (string | undefined)[] = []): void => {
-    texts.push(batch);
-    ids.push(packTexts(Array.from(batch.ends, (_, ad) => own[ad] ?? "")));
+  const add = (batch: AdBatch): void => {
+    texts.push(batch.texts);
+    ids.push(packTexts(Array.from(batch.texts.ends, (_, ad) => batch.ids?.[ad] ?? "")));
   };
-  let loose: AdInput[] = [];
-  const addLoose = (): void => {
-    add(packTexts(loose.map(textOfAd)), loose.map(idOfAd));
-    loose = [];
-  };
+  const loose: AdInput[] = [];
   const { openAdSource } = await import("./ad-source.js");
   for await (const item of await openAdSource(source, options)) {
-    if (typeof item === "object" && item !== null && "texts" in item) add(item.texts, item.ids);
-    else if (loose.push(item) === CHUNK) addLoose();
+    if (isBatch(item)) add(item);
+    else if (loose.push(item) === CHUNK) add(packAds(loose.splice(0)));
   }
-  addLoose();
+  add(packAds(loose.splice(0)));
   return indexWords(concatTexts(texts), concatTexts(ids));
 }

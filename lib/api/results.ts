@@ -1,4 +1,5 @@
 import { type Answers, type Explanation, REASONS, type Reason } from "../classify/answers.js";
+import { toFourPlaces, toSixPlaces } from "../rounding.js";
 import type { Category } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 
@@ -32,8 +33,8 @@ export function toResult(
   const categories: ScoredCategory[] = new Array(answers.found[ad]);
   for (let i = 0, at = ad * answers.top; i < categories.length; i++, at++) {
     const { id, path, codes } = taxonomy.category(answers.nodes[at]);
-    const score = Math.round(answers.scores[at] * 1e6) / 1e6;
-    const confidence = Math.round(answers.confidences[at] * 1e4) / 1e4;
+    const score = toSixPlaces(answers.scores[at]);
+    const confidence = toFourPlaces(answers.confidences[at]);
     categories[i] = codes ? { id, path, codes, score, confidence } : { id, path, score, confidence };
   }
   const result: Result = id === undefined ? { row, categories } : { row, id, categories };

@@ -1,4 +1,5 @@
 import type { SparseMatrix } from "../engine/matrix.js";
+import { toSixPlaces } from "../rounding.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { textAt } from "../text/text-batch.js";
 import type { Tokenizer } from "../text/tokenizer.js";
@@ -38,6 +39,6 @@ export function relatedTerms(
     .slice(0, top)
     .map(([term, score]) => ({
       term: textAt(vocabulary.spellings, term),
-      score: Math.round(score * 1e6) / 1e6,
+      score: toSixPlaces(score),
     }));
 }

@@ -1,6 +1,8 @@
 // Options that several commands share. Ranges are checked by the library.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { OpenOptions } from "../api/loaded-model.js";
+import { ENGINE_NAMES } from "../engine/engine.js";
 import { INPUT_FORMATS, type InputFormat } from "../formats/input.js";
 import { notice } from "./messages.js";
 
@@ -25,7 +27,7 @@ export function choice(flags: string, description: string, choices: readonly str
 
 export function withEngineFlags(command: Command): Command {
   return command
-    .addOption(choice("--engine <name>", "default: native if it loads, else ts", ["native", "ts"]))
+    .addOption(choice("--engine <name>", "default: native if it loads, else ts", ENGINE_NAMES))
     .option("--kernel <name>", "the native engine's instruction set (default: the fastest)");
 }
 

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Command } from "commander";
-import { PACKAGE_ROOT } from "../package-root.js";
+import { readManifest } from "../package-root.js";
 import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
 import { addEval } from "./commands/eval.js";
@@ -15,7 +13,7 @@ import { addTune } from "./commands/tune.js";
 
 /** Each command imports what only it needs inside its action, since start-up counts in every run. */
 export function createProgram(): Command {
-  const { description, version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+  const { description, version } = readManifest();
   const program = new Command("adtopic").description(description).version(version).exitOverride();
   addClassify(program);
   addBuild(program);

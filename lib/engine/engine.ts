@@ -4,7 +4,8 @@ import type { PackedMatrix } from "./packed-matrix.js";
 import type { Queries } from "./queries.js";
 import type { Vectors } from "./vectors.js";
 
-export type EngineName = "native" | "ts";
+export const ENGINE_NAMES = ["native", "ts"] as const;
+export type EngineName = (typeof ENGINE_NAMES)[number];
 
 /** The only code that exists twice. It multiplies sparse queries by matrices, and knows nothing of ads. */
 export interface Engine {

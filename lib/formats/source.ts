@@ -1,5 +1,6 @@
 import { createReadStream, fstatSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
+import { asBuffer } from "../arrays.js";
 import { AdtopicError, fileError } from "../errors.js";
 import { EXPANSION_ALLOWANCE, MAX_EXPANSION } from "./limits.js";
 import { peek } from "./streams.js";
@@ -32,7 +33,7 @@ export async function* readBytes(source: Source): AsyncGenerator<Buffer> {
 async function* readRaw(source: Source): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of typeof source === "string" ? openPath(source) : source.stream) {
-      if (chunk.length > 0) yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      if (chunk.length > 0) yield asBuffer(chunk);
     }
   } catch (error) {
     throw fileError("read", sourceName(source), error);

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { type UnzipFileFilter, unzipSync } from "fflate";
+import { asBuffer } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { MAX_SHEET_CELLS, MAX_ZIP_BYTES, mebibytes } from "./limits.js";
 
@@ -49,7 +50,7 @@ function unzip(name: string, archive: Buffer, filter: UnzipFileFilter): Buffer[]
   try {
     const files = Object.values(unzipSync(archive, { filter }));
     if (!files.every((bytes) => hasChecksumOf(archive, bytes))) throw new Error("wrong checksum");
-    return files.map((bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    return files.map(asBuffer);
   } catch (cause) {
     if (cause instanceof AdtopicError) throw cause;
     throw new AdtopicError("BAD_INPUT", `${name} is a damaged zip or xlsx file`, { cause });

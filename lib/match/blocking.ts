@@ -1,3 +1,4 @@
+import { appendTo } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { cattaxOf, schemeOf } from "../taxonomy/cattax.js";
 import { requireCategory } from "../taxonomy/require-category.js";
@@ -70,13 +71,11 @@ function iabResolver(taxonomy: Taxonomy, cattax: number): (id: string) => Reach 
   const ancestors = iabAncestors(list.scheme);
   const at = new Map<string, number[]>();
   const atOrBelow = new Map<string, number[]>();
-  const file = (index: typeof at, code: string, node: number) =>
-    index.get(code)?.push(node) ?? index.set(code, [node]);
   for (let node = 0; node < taxonomy.size; node++) {
     const code = textAt(list.ids, node).toLowerCase();
     if (code === "") continue;
-    file(at, code, node);
-    for (const id of [code, ...(ancestors.get(code) ?? [])]) file(atOrBelow, id, node);
+    appendTo(at, code, node);
+    for (const id of [code, ...(ancestors.get(code) ?? [])]) appendTo(atOrBelow, id, node);
   }
 
   return (label) => {

@@ -1,4 +1,5 @@
 import { bestOf } from "../best.js";
+import { toFourPlaces } from "../rounding.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, textAt } from "../text/text-batch.js";
@@ -30,7 +31,7 @@ export class Reporter {
     const { columns, size, sums } = this.page.topics;
     return bestOf(columns, size, sums, MOST_CATEGORIES)
       .filter((node, rank) => rank === 0 || sums[node] >= LEAST_SHARE)
-      .map((node) => ({ ...this.taxonomy.category(node), share: round(sums[node]) }));
+      .map((node) => ({ ...this.taxonomy.category(node), share: toFourPlaces(sums[node]) }));
   }
 
   match({ ad, score, nearness, similarity }: Scored): Match {
@@ -39,13 +40,13 @@ export class Reporter {
     const fields = textAt(texts, ad).slice(0, MOST_CHARACTERS).toWellFormed().split(FIELD_SEPARATOR);
     const match = {
       text: fields.filter(Boolean).join(" | ").trim(),
-      score: round(score),
+      score: toFourPlaces(score),
       category: this.category(answers[ad]),
       why: {
         topic: this.category(this.meetingPoint(ad)),
-        nearness: round(nearness),
+        nearness: toFourPlaces(nearness),
         terms: this.sharedTerms(ad),
-        similarity: round(similarity),
+        similarity: toFourPlaces(similarity),
       },
     };
     return id ? { row: ad + 1, id, ...match } : { row: ad + 1, ...match };
@@ -86,8 +87,4 @@ export class Reporter {
       .slice(0, MOST_TERMS)
       .map((at) => textAt(this.index.vocabulary.spellings, columns[at]));
   }
-}
-
-function round(value: number): number {
-  return Math.round(value * 1e4) / 1e4;
 }

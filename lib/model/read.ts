@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Engine, FileImage } from "../engine/engine.js";
-import { AdtopicError, fileError } from "../errors.js";
+import { AdtopicError, fileError, locatedAt } from "../errors.js";
 import { checkBytes, checkHeader, decode, HEADER_SIZE } from "./format.js";
 
 export interface ModelFile<Contents> {
@@ -25,9 +25,7 @@ export function readModelFile<Contents>(
     return { image, contents: check(decode(image.buffer)) };
   } catch (error) {
     image?.close();
-    throw error instanceof AdtopicError
-      ? new AdtopicError(error.code, `${path}: ${error.message}`)
-      : fileError("read", path, error);
+    throw error instanceof AdtopicError ? locatedAt(path, error) : fileError("read", path, error);
   }
 }
 

@@ -1,7 +1,8 @@
 // The requests that would hold up the event loop. They run on a thread, where the long ones take turns.
+
 import { Readable } from "node:stream";
 import { setImmediate as giveWay } from "node:timers/promises";
-import { idOfAd, textOfAd } from "../api/ads.js";
+import { packAds } from "../api/ads.js";
 import { resolveOptions } from "../api/classify-options.js";
 import { Job } from "../bulk/job.js";
 import { oneOf } from "../check-options.js";
@@ -9,7 +10,6 @@ import { AdtopicError } from "../errors.js";
 import { readAds } from "../formats/ads.js";
 import { INPUT_FORMATS, type InputFormat } from "../formats/input.js";
 import { mebibytes } from "../formats/limits.js";
-import { packTexts } from "../text/text-batch.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";
 import { MOST_FILE_ROWS, MOST_RESULT_BYTES } from "./limits.js";
@@ -45,7 +45,7 @@ async function classify({ loaded }: Service, body: Uint8Array): Promise<Answer> 
   for (let from = 0; from < ads.length; from += ADS_PER_TURN) {
     if (from > 0) await giveWay();
     const chunk = ads.slice(from, from + ADS_PER_TURN);
-    parts.push(job.run({ texts: packTexts(chunk.map(textOfAd)), ids: chunk.map(idOfAd) }, from + 1));
+    parts.push(job.run(packAds(chunk), from + 1));
   }
   return {
     status: 200,

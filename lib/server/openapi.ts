@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { REASONS } from "../classify/answers.js";
 import { mebibytes } from "../formats/limits.js";
-import { PACKAGE_ROOT } from "../package-root.js";
+import { readManifest } from "../package-root.js";
 import { MOST_BODY_BYTES, MOST_QUEUED } from "./limits.js";
 import { CLASSIFY, CLASSIFY_FILE, type Fields, MATCH, SUGGEST } from "./schemas.js";
 
@@ -102,7 +100,7 @@ function plain(operationId: string, summary: string, type: string): object {
 }
 
 export function openApiDocument(hasToken: boolean): object {
-  const { name, version, description } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+  const { name, version, description } = readManifest();
   const results = object({ results: list(ref("Result")) });
   const file = object({
     rows: integer,

@@ -1,9 +1,10 @@
 // Reads and checks the JSON requests, on whichever thread answers them.
+
 import { type AdInput, textOfAd } from "../api/ads.js";
 import type { ClassifyOptions } from "../api/classify-options.js";
 import { isHtml, type Page } from "../api/inventory.js";
 import { invalid } from "../check-options.js";
-import { AdtopicError } from "../errors.js";
+import { AdtopicError, locatedAt } from "../errors.js";
 import type { MatchOptions } from "../match/match.js";
 import { readBody } from "./fields.js";
 import { MOST_ADS, MOST_CATEGORIES, MOST_SMALL_CATEGORIES } from "./limits.js";
@@ -69,9 +70,7 @@ function checkAds(ads: readonly AdInput[]): void {
       textOfAd(ad);
       if (ad.id && typeof ad.id === "object") throw invalid("an ad's id", "a string or a number", ad.id);
     } catch (error) {
-      throw error instanceof AdtopicError
-        ? new AdtopicError(error.code, `ads[${at}]: ${error.message}`)
-        : error;
+      throw locatedAt(`ads[${at}]`, error);
     }
   }
 }

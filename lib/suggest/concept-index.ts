@@ -1,3 +1,4 @@
+import { asBuffer } from "../arrays.js";
 import { rowCount } from "../engine/matrix.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import type { Analyzer } from "../text/analyzer.js";
@@ -37,7 +38,7 @@ export class ConceptIndex {
     this.postings = new ListReader(postings, postingOf(this.documentCount, 0));
     this.documentPhrases = new ListReader(data.documentPhrases, this.phraseCount);
     this.documentNodes = new ListReader(data.documentNodes, taxonomy.size);
-    this.text = Buffer.from(texts.bytes.buffer, texts.bytes.byteOffset, texts.bytes.length);
+    this.text = asBuffer(texts.bytes);
   }
 
   /** The phrase with this key, or `NO_PHRASE`. */

@@ -1,6 +1,7 @@
 import { invalid, oneOf, requiredText, wholeNumber } from "../check-options.js";
 import type { Engine } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
+import { toSixPlaces } from "../rounding.js";
 import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { type Branch, isInLine, nodesOf, truncate } from "../taxonomy/truncate.js";
@@ -186,25 +187,21 @@ export class Suggester {
   private finish({ node, tree, rank }: Draft, top: number, isFlat: boolean): Sense {
     return {
       concept: isFlat || node === ROOT ? null : this.index.taxonomy.category(node),
-      weight: rounded(tree.weight),
+      weight: toSixPlaces(tree.weight),
       keywords: rank(top).map((scored) => this.keywordOf(scored)),
       tree: this.describe(tree),
     };
   }
 
   private keywordOf({ phrase, score }: Scored): Keyword {
-    return { text: this.index.spelling(phrase), score: rounded(score) };
+    return { text: this.index.spelling(phrase), score: toSixPlaces(score) };
   }
 
   private describe({ node, weight, children }: Branch): ConceptTree {
     return {
       concept: node === ROOT ? null : this.index.taxonomy.category(node),
-      weight: rounded(weight),
+      weight: toSixPlaces(weight),
       children: children.map((child) => this.describe(child)),
     };
   }
-}
-
-function rounded(value: number): number {
-  return Math.round(value * 1e6) / 1e6;
 }

@@ -1,3 +1,4 @@
+import { appendTo } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { packTexts } from "../text/text-batch.js";
 import { type Category, PATH_SEPARATOR, type TaxonomySource } from "./category.js";
@@ -111,7 +112,7 @@ export class TaxonomyBuilder {
       const lists = new Map<string, number[]>();
       this.entries.forEach((entry, number) => {
         const key = pathKey([entry.name]);
-        if (!lists.get(key)?.push(number)) lists.set(key, [number]);
+        appendTo(lists, key, number);
       });
       this.byLastName = lists;
     }

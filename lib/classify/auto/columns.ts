@@ -1,4 +1,4 @@
-import { range, sharedArray, sharedCopy } from "../../arrays.js";
+import { appendTo, range, sharedArray, sharedCopy } from "../../arrays.js";
 import { MOST_GROUPS } from "../../engine/engine.js";
 import { MatrixBuilder, rowCount, type SparseMatrix } from "../../engine/matrix.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
@@ -53,7 +53,7 @@ export function chooseColumns(taxonomy: Taxonomy, nodes: Uint32Array, labels: Sp
     const heads = groupHeads(taxonomy, sizes, share * labels.columns.length, level === 1);
     const members = new Map<number, number[]>();
     nodes.forEach((node, column) => {
-      if (!members.get(heads[node])?.push(column)) members.set(heads[node], [column]);
+      appendTo(members, heads[node], column);
     });
     for (const [head, columns] of members) {
       const key = `${head} ${columns[0]} ${columns.length}`;

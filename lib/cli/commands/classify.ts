@@ -4,7 +4,7 @@ import { textOfAd } from "../../api/ads.js";
 import { type ClassifyOptions, resolveOptions } from "../../api/classify-options.js";
 import { LoadedModel } from "../../api/loaded-model.js";
 import { classifyFile } from "../../bulk/classify-file.js";
-import { wholeNumber } from "../../check-options.js";
+import { threadCount } from "../../check-options.js";
 import { AdtopicError } from "../../errors.js";
 import { readAds } from "../../formats/ads.js";
 import { RESULT_FORMATS, type ResultFormat } from "../../formats/results.js";
@@ -60,7 +60,7 @@ async function classify(file: string | undefined, flags: Flags): Promise<void> {
       ...options,
       format: chooseFormat(flags, "jsonl"),
       cattax: flags.cattax,
-      threads: wholeNumber("threads", flags.threads, 1, 256),
+      threads: threadCount("threads", flags.threads),
       // Results on the terminal are their own progress.
       onProgress: flags.out === undefined && isatty(1) ? undefined : (rows) => showProgress(`${rows} ads`),
     }),

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { wholeNumber } from "../../check-options.js";
+import { threadCount, wholeNumber } from "../../check-options.js";
 import { AdtopicError } from "../../errors.js";
 import { notice } from "../messages.js";
 import { type InputFlags, type ModelFlags, toNumber, withInputFlags, withModelFlags } from "../options.js";
@@ -29,7 +29,7 @@ export function addServe(program: Command): void {
 
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
   wholeNumber("port", flags.port, 0, 65535);
-  wholeNumber("workers", workers, 1, 256);
+  threadCount("workers", workers);
   if (workers > 1 && flags.ads === "-")
     throw new AdtopicError("INVALID_OPTION", "several workers need --ads to be a file");
   const { TOKEN_VARIABLE } = await import("../../server/access.js");

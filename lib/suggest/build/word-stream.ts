@@ -1,4 +1,4 @@
-import { range, withRoom } from "../../arrays.js";
+import { asBuffer, range, withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
 import { fingerprint, mixFirst, mixSecond } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
@@ -51,7 +51,7 @@ export class StreamWriter {
 
   /** Adds the texts of a batch, in the order given. */
   add(batch: TextBatch, order: Iterable<number> = batch.ends.keys()): void {
-    const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+    const bytes = asBuffer(batch.bytes);
     for (const text of order) {
       this.titleEnds.push(this.addText(bytes, textStart(batch, text), batch.ends[text]));
       this.textEnds.push(this.size);
