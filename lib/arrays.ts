@@ -6,7 +6,7 @@ export interface ArrayType<T extends NumberArray> {
   new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): T;
 }
 
-export function typeOf<T extends NumberArray>(array: T): ArrayType<T> {
+function typeOf<T extends NumberArray>(array: T): ArrayType<T> {
   return array.constructor as ArrayType<T>;
 }
 

@@ -18,7 +18,7 @@ export interface Expander {
 }
 
 /** The weight that a term of the open query needs to be expanded. */
-export function leastExpandedWeight({ weights, start, size }: Queries, minWeight: number): number {
+function leastExpandedWeight({ weights, start, size }: Queries, minWeight: number): number {
   let largest = 0;
   for (let at = start; at < size; at++) if (weights[at] > largest) largest = weights[at];
   // Weights are single-precision, and a term right on the limit must not be lost to rounding.

@@ -21,7 +21,7 @@ export function columnBits(columnCount: number): number {
   return 32 - Math.clz32(columnCount);
 }
 
-export function denseValues({ cells }: Pick<PackedMatrix, "cells">): Int16Array {
+function denseValues({ cells }: Pick<PackedMatrix, "cells">): Int16Array {
   return new Int16Array(cells.buffer, cells.byteOffset, 2 * cells.length);
 }
 

@@ -70,15 +70,15 @@ export async function sweepSettings(
   };
 
   // At alpha 0 the first two would be flat, so they run at the best alpha above it.
-  const start = bestOf((await sweep("alpha", current)).slice(1));
+  const start = bestPoint((await sweep("alpha", current)).slice(1));
   const minWeight = await sweep("minWeight", start);
-  const afterMinWeight = bestOf([start, ...minWeight]);
+  const afterMinWeight = bestPoint([start, ...minWeight]);
   const topN = await sweep("topN", afterMinWeight);
-  const alpha = await sweep("alpha", bestOf([afterMinWeight, ...topN]));
-  return { current, best: bestOf([current, ...alpha]), sweeps: { minWeight, topN, alpha } };
+  const alpha = await sweep("alpha", bestPoint([afterMinWeight, ...topN]));
+  return { current, best: bestPoint([current, ...alpha]), sweeps: { minWeight, topN, alpha } };
 }
 
 /** The first of those with the highest hF. */
-function bestOf(points: readonly SweepPoint[]): SweepPoint {
+function bestPoint(points: readonly SweepPoint[]): SweepPoint {
   return points.reduce((best, point) => (point.hF > best.hF ? point : best));
 }

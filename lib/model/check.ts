@@ -97,7 +97,7 @@ export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: num
   for (let i = 1; i < ends.length; i++) if (ends[i] <= ends[i - 1]) expect(false, part);
 }
 
-export function checkTable(slots: Int32Array, least: number, bound: number, part: string): void {
+function checkTable(slots: Int32Array, least: number, bound: number, part: string): void {
   checkArray(slots, Int32Array, part);
   expect(PairTable.isSound(slots, least, bound), part);
 }

@@ -23,7 +23,7 @@ const GROUP_SHARES = [1 / 30, 1 / 4];
 const SMALLEST_GROUP = 20;
 
 /** How many labels lie in each node's branch. */
-export function branchSizes({ parents, size }: Taxonomy, labels: Iterable<number>): Float64Array {
+function branchSizes({ parents, size }: Taxonomy, labels: Iterable<number>): Float64Array {
   const sizes = new Float64Array(size);
   for (const node of labels) sizes[node]++;
   for (let node = size - 1; node >= 0; node--)

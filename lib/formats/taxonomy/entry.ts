@@ -10,7 +10,7 @@ export interface Entry {
 }
 
 /** Splits `A > B`, the Topics API's `/A/B`, or a JSON list. Elsewhere a name may hold `/`. */
-export function splitPath(input: Input, line: number, text: string): string[] {
+export function parsePath(input: Input, line: number, text: string): string[] {
   const separator = text.includes(" > ") || /<|>[\d=]/.test(text) ? /\s>\s/ : ">";
   const names =
     parseList(text)?.map(String) ??

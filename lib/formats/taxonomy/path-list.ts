@@ -1,6 +1,6 @@
 import { type Input, lineError } from "../input.js";
 import { readLineBlocks, splitLines } from "../lines.js";
-import { type Entry, splitPath } from "./entry.js";
+import { type Entry, parsePath } from "./entry.js";
 
 /** An id and its path, as in Google's `1 - A > B` and Shopify's `gid://… : A > B`. An id has a digit or `://`. */
 const ID_AND_PATH = /^"?((?=[^\s,;]*(?:\d|:\/\/))[^\s,;|"]+)"?(?:\s+[-–:]\s+|\s*\t\s*|([,;|]))(.+)$/;
@@ -31,7 +31,7 @@ export async function readPathList(input: Input): Promise<Entry[]> {
       input.kind === "delimited" || rest.includes("\t")
         ? await splitCells(rest, separator ?? tierSeparator)
         : [rest];
-    entries.push({ id, line, path: cells.flatMap((cell) => splitPath(input, line, cell)) });
+    entries.push({ id, line, path: cells.flatMap((cell) => parsePath(input, line, cell)) });
   }
   return entries;
 }

@@ -3,7 +3,7 @@ import { type Input, lineError, quote } from "../input.js";
 import { MAX_DEPTH, nestedTooDeep } from "../limits.js";
 import { columnKey } from "../rows.js";
 import { readRows, withPlan } from "../table.js";
-import { type Entry, splitPath } from "./entry.js";
+import { type Entry, parsePath } from "./entry.js";
 
 const NAMES = {
   id: ["unique id", "id", "category id", "topic id", "criterion id", "node id", "iab code", "code", "gid"],
@@ -44,13 +44,13 @@ export async function readTreeTable(input: Input): Promise<Entry[]> {
     const parent = parents.get(row);
     const ownName = name || tiers.at(-1) || path;
     if (!ownName) throw lineError(input, line, "the category has no name");
-    if (path && !(parent && !/[>/[]/.test(path))) return splitPath(input, line, path);
-    if (!parent) return tiers.length > 0 ? tiers : splitPath(input, line, ownName);
+    if (path && !(parent && !/[>/[]/.test(path))) return parsePath(input, line, path);
+    if (!parent) return tiers.length > 0 ? tiers : parsePath(input, line, ownName);
     const above = pathOf(parent);
     const stopsShort = tiers.length === 0 || tiers.join("\n") === above.join("\n");
     const hasUnlistedParent = tiers.length > 1 && !listed.has(tiers.slice(0, -1).join("\n"));
     if (!stopsShort && !hasUnlistedParent) return tiers;
-    return ownName.includes(" > ") ? splitPath(input, line, ownName) : [...above, ownName];
+    return ownName.includes(" > ") ? parsePath(input, line, ownName) : [...above, ownName];
   }
 
   return rows.map((row) => ({ id: row.id || undefined, path: pathOf(row), line: row.line }));

@@ -1,7 +1,7 @@
 import { range } from "../../arrays.js";
 
 /** Grades run from 0 to 3. A suggestion is relevant from this one up. */
-export const RELEVANT = 2;
+const RELEVANT = 2;
 export const BEST_GRADE = 3;
 
 export function mean(values: readonly number[]): number {
