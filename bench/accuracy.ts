@@ -1,49 +1,47 @@
 // Each method's hF on the test splits of four corpora. Every choice is made on their validation splits.
 // Usage: npx tsx bench/accuracy.ts [centroid|knn|svm|auto…]
 // The corpora are looked for in ../shared/data, or in $ADTOPIC_DATA.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+
 import { join } from "node:path";
 import { METHOD_NAMES, type MethodName } from "../dist/classify/method.js";
 import { readDocuments } from "../dist/formats/documents.js";
 import { type BuildOptions, buildModel, type Model, openModel } from "../dist/index.js";
 import { splitPath } from "../dist/taxonomy/taxonomy.js";
+import { CORPORA, DATA, HAS_DATA, temporary } from "./support/paths.js";
+import { printTable, type Row } from "./support/table.js";
 
-const DATA = process.env.ADTOPIC_DATA ?? join(import.meta.dirname, "..", "..", "shared", "data");
-const CORPORA = ["naics-2012", "odp-2level", "mwpd-gs1", "wordnet-nouns"];
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
 
 const fileOf = (corpus: string, split: string): string => join(DATA, "corpora", corpus, `${split}.tsv`);
-const rounded = (value: number): number => Number(value.toFixed(3));
+const rounded = (value: number): string => value.toFixed(3);
 
 async function withModel<T>(
   options: Omit<BuildOptions, "out">,
   use: (model: Model) => Promise<T>,
 ): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "adtopic-"));
-  const out = join(folder, "model");
-  try {
-    // Phrases serve only suggestions, and long ones take most of a build.
-    await buildModel({ ...options, maxPhrase: 1, out });
-    const model = openModel(out);
-    return await use(model).finally(() => model.close());
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const out = temporary("accuracy.model");
+  // Phrases serve only suggestions, and long ones take most of a build.
+  await buildModel({ ...options, maxPhrase: 1, out });
+  const model = openModel(out);
+  return use(model).finally(() => model.close());
 }
 
 /** hF without expansion, and with the alpha above 0 that does best on the validation split. */
-async function compareExpansion(model: Model, corpus: string): Promise<object> {
+async function compareExpansion(model: Model, corpus: string): Promise<Row> {
   const hF = async (split: string, alpha: number): Promise<number> =>
     (await model.evaluate(fileOf(corpus, split), { alpha })).hF;
   const scores: number[] = [];
   for (const alpha of ALPHAS) scores.push(await hF("validation", alpha));
   const alpha = ALPHAS[scores.indexOf(Math.max(...scores))];
-  return { without: rounded(await hF("test", 0)), with: rounded(await hF("test", alpha)), alpha };
+  return {
+    without: rounded(await hF("test", 0)),
+    with: rounded(await hF("test", alpha)),
+    alpha: String(alpha),
+  };
 }
 
 /** What a user gets with no options. */
-async function measureAsBuilt(model: Model, corpus: string): Promise<object> {
+async function measureAsBuilt(model: Model, corpus: string): Promise<Row> {
   const test = fileOf(corpus, "test");
   const answers = async (exact: boolean): Promise<(string | undefined)[]> => {
     const ids: (string | undefined)[] = [];
@@ -60,7 +58,7 @@ async function measureAsBuilt(model: Model, corpus: string): Promise<object> {
 }
 
 /** The default method's hF when it is given the categories of the training split and nothing else. */
-async function measureNamesOnly(corpus: string): Promise<object> {
+async function measureNamesOnly(corpus: string): Promise<Row> {
   const labels = new Set<string>();
   for await (const batch of readDocuments(fileOf(corpus, "train")))
     for (const label of batch.labels.flat()) labels.add(label);
@@ -69,7 +67,7 @@ async function measureNamesOnly(corpus: string): Promise<object> {
   return { "names only": rounded(hF) };
 }
 
-function measure(method: MethodName, corpus: string): Promise<object> {
+function measure(method: MethodName, corpus: string): Promise<Row> {
   const options = {
     method,
     docs: fileOf(corpus, "train"),
@@ -85,16 +83,16 @@ function measure(method: MethodName, corpus: string): Promise<object> {
   }));
 }
 
-if (existsSync(join(DATA, "corpora"))) {
+if (HAS_DATA) {
   const methods = process.argv.length > 2 ? (process.argv.slice(2) as MethodName[]) : METHOD_NAMES;
-  const rows: object[] = [];
+  const rows: Row[] = [];
   for (const method of methods) {
     for (const corpus of CORPORA) {
       rows.push(await measure(method, corpus));
       console.error(JSON.stringify(rows.at(-1)));
     }
   }
-  console.table(rows);
+  printTable("hF on the test splits", rows);
 } else {
   console.error(`Skipped: there are no corpora in ${DATA}. Set ADTOPIC_DATA to the folder that has them.`);
 }

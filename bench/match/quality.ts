@@ -2,7 +2,7 @@
 // category, and how many ads of a blocked category still get through?
 // Usage: npx tsx bench/match/quality.ts MODEL CORPUS_FOLDER [SPLIT]
 import { type MatchOptions, openModel } from "../../dist/index.js";
-import { type Document, readSplit } from "./corpus.js";
+import { type Document, readSplit } from "../support/corpus.js";
 
 const [modelPath, corpus, split = "test"] = process.argv.slice(2);
 const documents = readSplit(corpus, split);

@@ -1,9 +1,13 @@
 // The time of one match as the inventory grows, and what the shortlist loses against scoring every ad.
 // Each ad is half of one training document and half of another from its category.
 // Usage: npx tsx bench/match/scale.ts MODEL CORPUS_FOLDER
+
+import { appendTo } from "../../dist/arrays.js";
 import { type MatchOptions, type MatchResult, openModel } from "../../dist/index.js";
 import { Random } from "../../dist/random.js";
-import { type Document, readSplit } from "./corpus.js";
+import { processorTime } from "../support/clock.js";
+import { type Document, readSplit } from "../support/corpus.js";
+import { printTable } from "../support/table.js";
 
 const [modelPath, corpus] = process.argv.slice(2);
 const model = openModel(modelPath);
@@ -14,9 +18,7 @@ const checked = pages.filter((_, i) => i % 40 === 0);
 function* inventedAds(count: number): Generator<string> {
   const random = new Random(1);
   const byCategory = new Map<string, string[][]>();
-  for (const { category, description } of documents)
-    byCategory.get(category)?.push(description.split(" ")) ??
-      byCategory.set(category, [description.split(" ")]);
+  for (const { category, description } of documents) appendTo(byCategory, category, description.split(" "));
   for (let ad = 0; ad < count; ad++) {
     const own = byCategory.get(documents[random.below(documents.length)].category) ?? [];
     const [first, second] = [own[random.below(own.length)], own[random.below(own.length)]];
@@ -26,12 +28,6 @@ function* inventedAds(count: number): Generator<string> {
 
 const totalScore = (results: MatchResult[]): number =>
   results.flatMap(({ matches }) => matches).reduce((sum, { score }) => sum + score, 0);
-
-/** Seconds of processor time, which other programs disturb less than they do the clock. */
-function processorTime(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 const rows = [];
 for (const size of [1000, 100_000, 1_000_000]) {
@@ -46,16 +42,16 @@ for (const size of [1000, 100_000, 1_000_000]) {
       for (const page of pages) inventory.match(page, options(page));
       return (1e6 * (processorTime() - from)) / pages.length;
     });
-    return Math.round(Math.min(...rounds));
+    return Math.min(...rounds);
   };
   const quick = totalScore(checked.map((page) => inventory.match(page)));
   const exact = totalScore(checked.map((page) => inventory.match(page, { exact: true })));
   rows.push({
     ads: size,
-    "indexing, s": Number(indexing.toFixed(2)),
+    "indexing, s": indexing,
     "µs a page": time(() => ({})),
     "with its category blocked": time(({ category }) => ({ block: [category] })),
-    "score against exact": Number((quick / exact).toFixed(3)),
+    "score against exact": quick / exact,
   });
 }
-console.table(rows);
+printTable("Matching, as the inventory grows", rows);

@@ -1,11 +1,9 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { PACKAGE_ROOT } from "../../dist/package-root.js";
+import { BIN, temporary } from "../support/paths.js";
 
 export interface Load {
   readonly requests: number;
@@ -19,11 +17,6 @@ export interface Request {
   readonly path: string;
   readonly body?: object;
 }
-
-const BIN = join(PACKAGE_ROOT, "dist", "bundle", "cli", "adtopic.cjs");
-
-export const folder = mkdtempSync(join(tmpdir(), "adtopic-bench-"));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
 /** Runs `adtopic serve` on a free port of 127.0.0.1 until `stop`, or this process's end. */
 export async function serve(args: readonly string[]): Promise<{ url: string; stop(): Promise<unknown> }> {
@@ -55,7 +48,7 @@ export async function load(
   seconds: number,
   connections: number,
 ): Promise<Load> {
-  const script = join(folder, `${scripts++}.lua`);
+  const script = temporary(`${scripts++}.lua`);
   const lines = requests.map(({ path, body }) =>
     body
       ? `wrk.format("POST", "${path}", {["Content-Type"] = "application/json"}, [====[${JSON.stringify(body)}]====]),`

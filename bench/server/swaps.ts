@@ -1,11 +1,13 @@
 // A million requests while the model file is replaced, overwritten in place, cut short and damaged.
 // Usage: npx tsx bench/server/swaps.ts MODEL OTHER_MODEL CORPUS_FOLDER [SERVE_OPTION…]
+
 import { copyFileSync, readFileSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readSplit } from "../match/corpus.js";
-import { folder, load, metric, type Request, serve } from "./harness.js";
+import { readSplit } from "../support/corpus.js";
+import { temporary } from "../support/paths.js";
+import { load, metric, type Request, serve } from "./harness.js";
 
 const REQUESTS = 1_000_000;
 const SWAPS = 100;
@@ -13,7 +15,7 @@ const MOST_SECONDS = 600;
 
 const [first, second, corpus, ...options] = process.argv.slice(2);
 const models = [second, first].map((path) => readFileSync(path));
-const path = join(folder, "live.model");
+const path = temporary("live.model");
 copyFileSync(first, path);
 const { url, stop } = await serve(["--model", path, "--ads", join(corpus, "test.tsv"), ...options]);
 

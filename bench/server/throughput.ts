@@ -1,8 +1,10 @@
 // The server's rates under wrk on loopback, beside an empty route's and the library's.
 // Usage: npx tsx bench/server/throughput.ts MODEL CORPUS_FOLDER [ROUNDS]
+
 import { join } from "node:path";
 import { openModel } from "../../dist/index.js";
-import { readSplit } from "../match/corpus.js";
+import { processorTime } from "../support/clock.js";
+import { readSplit } from "../support/corpus.js";
 import { load, metric, type Request, serve } from "./harness.js";
 
 const [modelPath, corpus, rounds = "3"] = process.argv.slice(2);
@@ -25,24 +27,23 @@ const cases = [
 
 const model = openModel(modelPath);
 const { url, stop } = await serve(["--model", modelPath, "--ads", join(corpus, "train.tsv")]);
-const processorTime = () => metric(url, "process_cpu_seconds_total");
+const serverTime = () => metric(url, "process_cpu_seconds_total");
 let libraryRate = 0;
 let libraryCost = Number.POSITIVE_INFINITY;
 // The cases take turns and each keeps its best round, so that a busy spell spoils no ratio.
 for (let round = 0; round < Number(rounds); round++) {
   for (const item of cases) {
-    const before = await processorTime();
+    const before = await serverTime();
     const { requests, failures, seconds } = await load(url, item.requests, 1, item.connections);
-    item.cost = Math.min(item.cost, (1e6 * ((await processorTime()) - before)) / requests);
+    item.cost = Math.min(item.cost, (1e6 * ((await serverTime()) - before)) / requests);
     item.rate = Math.max(item.rate, requests / seconds);
     item.failures += failures;
   }
-  const [start, before] = [performance.now(), process.cpuUsage()];
+  const [start, before] = [performance.now(), processorTime()];
   let count = 0;
   while (performance.now() - start < 1000) count += model.classifyBatch(ads).length;
-  const { user, system } = process.cpuUsage(before);
   libraryRate = Math.max(libraryRate, (1000 * count) / (performance.now() - start));
-  libraryCost = Math.min(libraryCost, (user + system) / count);
+  libraryCost = Math.min(libraryCost, (1e6 * (processorTime() - before)) / count);
 }
 console.log(`library: ${Math.round(libraryRate)} ads/s, ${libraryCost.toFixed(1)} processor µs each`);
 console.table(

@@ -1,10 +1,12 @@
 // How many of the first sense's top ten go with the keyword in documents that the model has not seen.
 // Usage: npx tsx bench/suggest/cooccurrence.ts MODEL HELD_OUT.tsv…
+
 import { readDocuments } from "../../dist/formats/documents.js";
 import { openModel } from "../../dist/index.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { ANALYZERS } from "../../dist/text/analyzer.js";
 import { textAt } from "../../dist/text/text-batch.js";
+import { printTable } from "../support/table.js";
 
 const LEAST_DOCUMENTS = 20;
 const LEAST_LIFT = 5;
@@ -43,8 +45,8 @@ function goesWith(keyword: string, documents: ReadonlySet<number>, suggestion: s
 const model = openModel(modelPath);
 const keywords = [...documentsOf].filter(([, documents]) => isTopical(documents));
 const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`;
-console.log(`${keywords.length} keywords`);
-console.table(
+printTable(
+  `${keywords.length} keywords`,
   WEIGHTINGS.map((weighting) => {
     const suggestions = keywords.flatMap(([keyword, documents]) =>
       (model.suggest(keyword, { weighting, top: TOP }).senses[0]?.keywords ?? []).map(({ text }) => ({

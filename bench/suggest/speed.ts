@@ -1,9 +1,11 @@
 // The time of one suggestion from an open model, beside that of classifying 100 ads.
 // Usage: npx tsx bench/suggest/speed.ts MODEL ADS.tsv
+
 import { readAds } from "../../dist/formats/ads.js";
 import { openModel } from "../../dist/index.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { FIELD_SEPARATOR, textAt } from "../../dist/text/text-batch.js";
+import { printTable, type Row } from "../support/table.js";
 
 const ROUNDS = 5;
 const MOST_KEYWORDS = 2000;
@@ -27,7 +29,7 @@ const hundreds = Array.from({ length: Math.floor(ads.length / 100) }, (_, i) =>
 );
 
 /** Microseconds for each item, at its best in several rounds. */
-function time<T>(task: string, items: readonly T[], work: (item: T) => unknown): object {
+function time<T>(task: string, items: readonly T[], work: (item: T) => unknown): Row {
   const times = items.map(() => Number.POSITIVE_INFINITY);
   for (let round = 0; round < ROUNDS; round++) {
     items.forEach((item, i) => {
@@ -43,7 +45,7 @@ function time<T>(task: string, items: readonly T[], work: (item: T) => unknown):
 }
 
 const model = openModel(modelPath);
-console.table([
+printTable("Suggesting, in µs", [
   time("classify 100 ads", hundreds, (batch) => model.classifyBatch(batch)),
   ...WEIGHTINGS.map((weighting) =>
     time(`suggest, ${weighting}`, keywords, (keyword) => model.suggest(keyword, { weighting })),

@@ -1,4 +1,5 @@
 type Cell = string | number;
+export type Row = Record<string, Cell>;
 
 function format(cell: Cell = ""): string {
   if (typeof cell === "string") return cell;
@@ -10,7 +11,7 @@ export function times(ratio: number): string {
 }
 
 /** Prints rows as a Markdown table, with a column for each key. */
-export function printTable(title: string, rows: readonly Record<string, Cell>[]): void {
+export function printTable(title: string, rows: readonly Row[]): void {
   const names = [...new Set(rows.flatMap(Object.keys))];
   const lines = [names, names.map(() => "---"), ...rows.map((row) => names.map((name) => format(row[name])))];
   const widths = names.map((_, column) => Math.max(...lines.map((line) => line[column].length)));

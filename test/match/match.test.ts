@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { readSplit } from "../../bench/match/corpus.js";
+import { readSplit } from "../../bench/support/corpus.js";
 import { readTaxonomy } from "../../lib/formats/taxonomy.js";
 import { openModel } from "../../lib/index.js";
 import { iabAncestors } from "../../lib/match/iab-tree.js";
