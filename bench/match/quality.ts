@@ -13,9 +13,10 @@ const inventory = await openModel(modelPath).indexAds(ads);
 /** The share of the five places for each page that hold an ad which `counts`. */
 function share(of: Document[], options: (page: Document) => MatchOptions): number {
   let own = 0;
-  for (const page of of)
+  for (const page of of) {
     for (const { row } of inventory.match(page, options(page)).matches)
       own += Number(ads[row - 1].category === page.category);
+  }
   return Number((own / (5 * of.length)).toFixed(3));
 }
 

@@ -37,10 +37,11 @@ export function isHtml(page: unknown): boolean {
 }
 
 function textOfPage(page: Page): string {
-  if (isHtml(page))
+  if (isHtml(page)) {
     return textOfAd(
       readHtml(typeof page === "string" ? page : requiredText("html", (page as { html: unknown }).html)),
     );
+  }
   if (typeof page === "string" || "title" in Object(page) || "description" in Object(page))
     return textOfAd(page as AdInput);
   throw invalid("page", "a string, or an object with html, or with a title or description", page);

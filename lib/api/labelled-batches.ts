@@ -23,12 +23,13 @@ export async function* labelledBatches(
     }
   }
   const given = items.filter((item): item is LabelledDocument => !isSource(item));
-  if (given.length > 0)
+  if (given.length > 0) {
     yield {
       placeOf: (document) => `document ${document + 1}`,
       texts: packTexts(given.map(textOfAd)),
       labels: given.map(labelsGiven),
     };
+  }
 }
 
 function labelsGiven({ category }: LabelledDocument): string[] {

@@ -76,8 +76,9 @@ function chooseAlpha(
     if (
       outcome.hF > Math.max(best.hF, without.hF + LEAST_GAIN) &&
       significance(outcome.merits, without.merits) > LEAST_SIGNIFICANCE
-    )
+    ) {
       best = { ...outcome, expansion };
+    }
   }
   return best;
 }

@@ -41,10 +41,11 @@ export function readDocuments(source: Source, options: DocumentOptions = {}): As
       if (kept.length > 0)
         yield { texts: packTexts(texts.filter(isLabelled)), labels: labels.filter(isLabelled), lines: kept };
     }
-    if (unlabelled > 0)
+    if (unlabelled > 0) {
       input.notice(
         `left out ${unlabelled} of its rows for lack of a category; the first is line ${firstUnlabelled}`,
       );
+    }
   });
 }
 

@@ -94,12 +94,14 @@ async function* readQueryTable(
   for await (const [block, { count, text, totals }] of withPlan(blocks, makePlan)) {
     const { rows, lines } = totals.filter(block);
     const queries = rows.map((row) => textOf(row, text));
-    if (count >= 0)
+    if (count >= 0) {
       yield* toBatch(
         queries,
         rows.map((row, index) => (queries[index] ? toCount(input, row[count], lines[index]) : 0)),
       );
-    else if (queries.length > 0) yield { texts: packTexts(queries) };
+    } else if (queries.length > 0) {
+      yield { texts: packTexts(queries) };
+    }
   }
 }
 

@@ -106,8 +106,9 @@ export abstract class RowCopier {
       if (
         start === stop ||
         ((first <= 0x2d || first === 0xc2 || first === BACKSLASH) && isEmptyCell(this.cell(column)))
-      )
+      ) {
         continue;
+      }
       if ((first === 0x5b || first === BACKSLASH) && parseList(this.cell(column))) return false;
       if (this.size > fieldStart) buffer[this.size++] = SPACE;
       if (this.hasEscapes[column])

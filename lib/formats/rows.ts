@@ -37,9 +37,10 @@ export function idIn(cell: string): string | undefined {
 }
 
 export function isBlankRow(row: readonly string[]): boolean {
-  for (const cell of row)
+  for (const cell of row) {
     if (cell !== "" && ((cell.charCodeAt(0) > 0x20 && cell.charCodeAt(0) < 0x7f) || cell.trim() !== ""))
       return false;
+  }
   return true;
 }
 

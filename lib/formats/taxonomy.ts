@@ -80,13 +80,15 @@ function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[]
       path = entry.path.join(PATH_SEPARATOR);
     }
     const sameId = entry.id && byId.get(entry.id);
-    if (sameId)
+    if (sameId) {
       clash(
         entry,
         `the id ${entry.id} is already used on line ${sameId.line}`,
         `${quote(path)} is read without one`,
       );
-    else byId.set(entry.id, entry);
+    } else {
+      byId.set(entry.id, entry);
+    }
     byPath.set(path, sameId ? { ...entry, id: undefined } : entry);
   }
   return [...byPath.values()];

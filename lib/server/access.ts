@@ -26,11 +26,12 @@ const FOREIGN_HOST = refusal(
 const FOREIGN_PAGE = refusal(403, "FORBIDDEN", "without a token, other sites' pages may not use the server");
 
 export function checkAccessOptions({ host, token, allowUnauthenticated }: AccessOptions): void {
-  if (token !== undefined && !/^[!-~]+$/.test(token))
+  if (token !== undefined && !/^[!-~]+$/.test(token)) {
     throw new AdtopicError(
       "INVALID_OPTION",
       `${TOKEN_VARIABLE} must be ASCII, not empty, and without spaces`,
     );
+  }
   if (token === undefined && !allowUnauthenticated && !LOOPBACK_ADDRESS.test(host)) {
     throw new AdtopicError(
       "INVALID_OPTION",

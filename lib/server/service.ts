@@ -39,11 +39,12 @@ export class Service {
   }
 
   match(request: MatchRequest, inventory: Inventory | undefined = this.inventory): Answer {
-    if (!inventory)
+    if (!inventory) {
       throw new AdtopicError(
         "BAD_INPUT",
         "there are no ads: send them as ads, or start the server with --ads",
       );
+    }
     return { status: 200, body: JSON.stringify(inventory.match(request.page, request)) };
   }
 

@@ -38,9 +38,10 @@ export class SubtreeCounter {
     this.categoryTotals = this.found.map((_, phrase) => this.tallies[3 * phrase + 1]);
 
     const isConcept = new Uint8Array(taxonomy.size);
-    for (const label of labels.columns)
+    for (const label of labels.columns) {
       for (let node = label; node !== ROOT && !isConcept[node]; node = taxonomy.parents[node])
         isConcept[node] = 1;
+    }
     const concepts = isConcept.reduce((sum, one) => sum + one, 0);
     this.rarities = new Float64Array(concepts + 1).map((_, outside) =>
       Math.log(concepts / (outside + 1) + 1),

@@ -58,15 +58,17 @@ function report(
   const lines = [
     `wrote ${path}: ${categories} categories, ${documents} documents, ${terms} terms, ${(bytes / 1e6).toFixed(1)} MB`,
   ];
-  if (queries)
+  if (queries) {
     lines.push(
       `${queries.count} queries gave ${associations} associations (min-f ${queries.minF}, min-co ${queries.minCo})`,
     );
-  if (!heldOut)
+  }
+  if (!heldOut) {
     return [
       ...lines,
       "chose alpha 0, as no documents could be held out; confidence is not calibrated to this model",
     ];
+  }
   const gain = alpha > 0 ? `, against ${heldOut.hFWithoutExpansion.toFixed(3)} at alpha 0` : "";
   return [
     ...lines,

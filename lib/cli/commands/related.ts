@@ -14,12 +14,13 @@ export function addRelated(program: Command): void {
       const { openModel } = await import("../../api/model.js");
       const model = openModel(flags.model, flags);
       const terms = model.related(term, flags);
-      if (terms.length === 0)
+      if (terms.length === 0) {
         notice(
           model.info().queries
             ? `the query log has nothing on "${term}"`
             : "the model was built without --queries",
         );
+      }
       await printRecords(terms, flags, [flags.model], ["term", "score"]);
     },
   );

@@ -94,8 +94,9 @@ async function* readMembers(
       for await (const block of readLineBlocks({
         ...file,
         chunks: toUtf8(entry as AsyncIterable<Buffer>, file),
-      }))
+      })) {
         yield { member, block };
+      }
     }
   } catch (cause) {
     if (cause instanceof AdtopicError) throw cause;
