@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 import { loadAddon } from "../lib/engine/addon.js";
 import { buildModel, openModel } from "../lib/index.js";
 
-const ROOT = join(import.meta.dirname, "..");
+export const ROOT = join(import.meta.dirname, "..");
 export const SHARED = join(ROOT, "..", "shared");
 export const shared = (path) => join(SHARED, "data", path);
 export const hasShared = existsSync(shared(""));
