@@ -1,12 +1,16 @@
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
 
+export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
+  const { id, codes } = taxonomy.category(node);
+  return taxonomy.data.scheme === IAB_SCHEME ? id : codes?.[IAB_SCHEME];
+}
+
 /** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
 export function nodesByCode(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
   const carriers = new Map<string | undefined, number[]>();
   for (let node = 0; node < taxonomy.size; node++) {
-    const { id, codes } = taxonomy.category(node);
-    const code = taxonomy.data.scheme === IAB_SCHEME ? id : codes?.[IAB_SCHEME];
+    const code = iabIdOf(taxonomy, node);
     if (!carriers.get(code)?.push(node)) carriers.set(code, [node]);
   }
   const found = new Map<string, number[] | undefined>();

@@ -6,6 +6,7 @@ import type { MethodName, TrainingContext } from "../classify/method.js";
 import { splitCorpus } from "../classify/splits.js";
 import { type TrainedClassifier, trainClassifier, trainOnSplits } from "../classify/train.js";
 import type { Emphasis } from "../text/vectorizer.js";
+import { allowForOtherLabellers } from "./blind-labels.js";
 import { corpusOfLines, splitLists } from "./lines.js";
 import type { Loan } from "./loan.js";
 import { deferring, overrule, stressed } from "./overrule.js";
@@ -36,11 +37,13 @@ export async function trainWithLoan(
       .map(({ training, heldOut }) => ({ training: overrule(lent, training, context), heldOut }));
     return trainOnSplits(method, corpus, splits, context);
   }
-  if (tuningAds)
-    return trainClassifier(method, corpus, deferring(tuningAds, own, context), {
+  if (tuningAds) {
+    const tuned = await trainClassifier(method, corpus, deferring(tuningAds, own, context), {
       ...context,
       emphasis: AD_EMPHASIS,
     });
+    return { ...tuned, data: await allowForOtherLabellers(tuned.data, context) };
+  }
   if (method !== "auto") return trainOnSplits(method, corpus, [], context);
   const fit = await fitLent(stressed(own), corpus, context);
   return { data: { ...fit, expansion: NO_EXPANSION, calibration: LENT_CALIBRATION } };

@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
-import { best } from "./helpers.js";
+import { hasShared, SHARED } from "../helpers.js";
+import { best, IAB_FILE } from "./helpers.js";
 
 const model = openModel();
 
@@ -27,4 +29,14 @@ test("ids are readable", () => {
 
 test("the corpus's searches give related terms", () => {
   expect(model.related("mortgage", { top: 30 }).map(({ term }) => term)).toContain("refinance");
+});
+
+test("it is at most 30 MB", () => {
+  expect(model.info().bytes).toBeLessThanOrEqual(30e6);
+});
+
+test.skipIf(!hasShared)("its confidence holds on real ads", async () => {
+  const ads = join(SHARED, "data", "real-ads.tsv");
+  const { calibrationError } = await model.evaluate(ads, { taxonomy: IAB_FILE, labelColumn: "iab_id" });
+  expect(calibrationError).toBeLessThanOrEqual(0.1);
 });
