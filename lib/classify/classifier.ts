@@ -8,6 +8,7 @@ import { type Answers, REASONS } from "./answers.js";
 import { CONTENDERS, Decoder, MARGIN } from "./decoder.js";
 import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
+import { FILLER, SCRAP, Substance, WORD } from "./substance.js";
 
 export interface Settings extends ExpansionSettings {
   readonly top: number;
@@ -17,7 +18,7 @@ export interface Settings extends ExpansionSettings {
 
 /** Ads for each call into the engine: enough to hide the call, few enough to stay in cache. */
 const BLOCK = 128;
-/** What an answer needs when most of its ad's words are unknown, as in gibberish. */
+/** What an answer needs when its ad's words are mostly unknown or all scraps, as in gibberish. */
 const DOUBTFUL_CONFIDENCE = 0.5;
 const NO_MARGIN = Number.POSITIVE_INFINITY;
 
@@ -32,6 +33,9 @@ export class Classifier {
   readonly decoder: Decoder;
   private readonly queries = new Queries();
   private readonly doubtful = new Uint8Array(BLOCK);
+  private readonly grades = new Uint8Array(BLOCK).fill(WORD);
+  /** Absent from the published methods, which never abstain unasked. */
+  private readonly substance: Substance | undefined;
 
   constructor(
     readonly data: ClassifierData,
@@ -41,6 +45,7 @@ export class Classifier {
     this.vectorizer = new Vectorizer(data.vocabulary, data.emphasis);
     this.scorer = METHODS[data.method].scorer(data, engine, taxonomy);
     this.decoder = new Decoder(taxonomy, this.scorer.nodes, data.calibration);
+    this.substance = data.method === "auto" ? new Substance(data.vocabulary, this.vectorizer) : undefined;
   }
 
   /** Fills `answers`, whose `top` must be that of the settings. */
@@ -58,7 +63,7 @@ export class Classifier {
       );
       for (let ad = from; ad < to; ad++) {
         const slot = ad - from;
-        if (hits.found[slot] > 0) {
+        if (hits.found[slot] > 0 && this.grades[slot] !== FILLER) {
           this.answer(hits, slot, stride, settings.minConfidence, answers, ad);
         } else {
           answers.found[ad] = 0;
@@ -102,12 +107,15 @@ export class Classifier {
     to: number,
     settings: ExpansionSettings & { exact: boolean },
   ): Queries {
-    const { queries, vectorizer } = this;
+    const { queries, vectorizer, substance } = this;
     const expander = settings.alpha > 0 ? this.scorer.expander(settings.exact) : undefined;
     queries.clear();
     for (let ad = from; ad < to; ad++) {
       vectorizer.append(texts, ad, queries);
-      this.doubtful[ad - from] = +(vectorizer.knownSurplus < 0);
+      if (substance) {
+        this.doubtful[ad - from] = +(vectorizer.knownSurplus < 0);
+        this.grades[ad - from] = substance.of(texts, ad, queries);
+      }
       expander?.expand(queries, settings);
       queries.endQuery();
     }
@@ -124,13 +132,19 @@ export class Classifier {
   ): void {
     const { decoder } = this;
     const first = slot * stride;
-    // The published methods report their own scores, and never abstain unasked.
+    // The published methods report their own scores.
     const isProbabilistic = this.data.method === "auto";
     decoder.weigh(hits, first, hits.found[slot]);
     let node = decoder.answer();
     let mass = decoder.mass(node);
     let confidence = decoder.confidence(mass);
-    if (isProbabilistic && this.doubtful[slot] === 1 && confidence < DOUBTFUL_CONFIDENCE) node = ROOT;
+    if (this.doubtful[slot] === 1 && confidence < DOUBTFUL_CONFIDENCE) node = ROOT;
+    // Scraps that point nowhere still add up to a sure parent, the largest one, so their best category must be sure.
+    if (
+      this.grades[slot] === SCRAP &&
+      decoder.confidence(decoder.share(hits.scores[first])) < DOUBTFUL_CONFIDENCE
+    )
+      node = ROOT;
     while (confidence < minConfidence && node !== ROOT) {
       node = this.taxonomy.parents[node];
       mass = node === ROOT ? 0 : decoder.mass(node);
@@ -155,7 +169,9 @@ export class Classifier {
       const otherMass = decoder.mass(other);
       answers.nodes[at] = other;
       answers.scores[at] = isProbabilistic ? decoder.share(hits.scores[hit]) : hits.scores[hit];
-      answers.confidences[at] = decoder.confidence(otherMass);
+      // Calibration is fitted on best answers, and has a floor that a rival must not get for nothing.
+      const most = this.taxonomy.contains(node, other) ? confidence : 1 - confidence;
+      answers.confidences[at] = Math.min(decoder.confidence(otherMass), isProbabilistic ? most : 1);
       if (answers.confidences[at] >= minConfidence) at++;
     }
     answers.found[ad] = at - start;

@@ -1,6 +1,6 @@
 import { ROOT } from "../taxonomy/taxonomy.js";
+import { FUNCTION_WORDS } from "../text/function-words.js";
 import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
-import { FUNCTION_WORDS } from "./function-words.js";
 import { documentOf, intersection, union } from "./postings.js";
 import type { MatchedBy } from "./suggestion.js";
 

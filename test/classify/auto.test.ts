@@ -50,20 +50,39 @@ describe("a model from a few ads", () => {
     ["its own words", "hotel suites", "Travel > Hotels"],
     ["another form of a word", "refinancing", "Money > Loans"],
     ["words that only the vectors know", "kitten and hamster", "Pets"],
+    ["one short word among function words", "it is for my dog", "Pets"],
     ["a misspelling", "insurrance", "Money > Insurance"],
     ["swapped letters", "mortgaeg", "Money > Loans"],
     ["words joined up in a URL", { url: "https://www.cheapairlineflights.com" }, "Travel > Flights"],
   ])("reads %s", (_, ad, path) => expect(pathOf(model.classify(ad))).toBe(path));
 
-  test.each(["xqzt vbnm plrtk", "asdfghjkl", "qwrtpsdf 8f3k2j zxcvb", "!!! ???", "🙂"])(
-    "gives no category to %j",
-    (text) => {
-      expect(model.classify(text)).toMatchObject({
-        categories: [],
-        reason: expect.stringMatching(/no-known-words|low-confidence/),
-      });
-    },
-  );
+  test.each([
+    "xqzt vbnm plrtk",
+    "asdfghjkl",
+    "qwrtpsdf 8f3k2j zxcvb",
+    "!!! ???",
+    "🙂",
+    "0",
+    "123 456 7890",
+    "x",
+    "N/A",
+    "null",
+    "it is what it is",
+    "aaaaaaaa",
+    "xqzt tv plrtk",
+    "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor",
+  ])("gives no category to %j", (text) => {
+    expect(model.classify(text)).toMatchObject({
+      categories: [],
+      reason: expect.stringMatching(/no-known-words|low-confidence/),
+    });
+  });
+
+  test("leaves a runner-up no more confidence than the answer spares", () => {
+    const [best, ...others] = model.classify("boutique hotel suites", { top: 3 }).categories;
+    expect(others).toHaveLength(2);
+    for (const { confidence } of others) expect(best.confidence + confidence).toBeLessThan(1.0002);
+  });
 
   test("explains an answer in the ad's own words, and by what expansion added", () => {
     const own = model.classify("Cheapest insurrance quotes today", { explain: true }).explanation;

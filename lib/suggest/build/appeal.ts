@@ -1,4 +1,4 @@
-import { CONNECTIVES } from "../function-words.js";
+import { CONNECTIVES } from "../../text/function-words.js";
 import type { Run, Runs } from "./runs.js";
 import type { Usage } from "./usage.js";
 import type { WordStream } from "./word-stream.js";

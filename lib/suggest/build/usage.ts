@@ -1,6 +1,6 @@
 import { withRoom } from "../../arrays.js";
+import { DETERMINERS, FUNCTION_WORDS } from "../../text/function-words.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE } from "../../text/phrase-pieces.js";
-import { DETERMINERS, FUNCTION_WORDS } from "../function-words.js";
 import { documentOf, PASTED, PROMINENT, postingOf } from "../postings.js";
 import type { Run } from "./runs.js";
 import type { WordStream } from "./word-stream.js";
