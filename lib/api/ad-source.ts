@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { invalid } from "../check-options.js";
 import { type AdBatch, type AdOptions, readAds } from "../formats/ads.js";
 import type { Source } from "../formats/source.js";
@@ -16,6 +17,15 @@ export async function openAdSource(source: AdSource, options: AdOptions): Promis
   if (!(Symbol.asyncIterator in Object(source)))
     throw invalid("source", "a path, a stream or an iterable of ads", source);
 
+  // The strings of a stream with an encoding are pieces of a file, not ads.
+  if (source instanceof Readable && source.readableEncoding && !source.readableObjectMode) {
+    const encoding = source.readableEncoding;
+    return readAds(
+      { name: nameOf(source), stream: source.map((text) => Buffer.from(text, encoding)) },
+      options,
+    );
+  }
+
   const iterator = (source as AsyncIterable<AdInput | Uint8Array>)[Symbol.asyncIterator]();
   const first = await iterator.next();
   let isFirst = true;
@@ -30,7 +40,10 @@ export async function openAdSource(source: AdSource, options: AdOptions): Promis
     }),
   };
   if (!(first.value instanceof Uint8Array)) return items as AsyncIterable<AdInput>;
-  // A file's stream has its path, whose extension tells the format.
-  const name = "path" in source && typeof source.path === "string" ? source.path : "the stream";
-  return readAds({ name, stream: items as AsyncIterable<Uint8Array> }, options);
+  return readAds({ name: nameOf(source), stream: items as AsyncIterable<Uint8Array> }, options);
+}
+
+/** A file's stream has its path, whose extension tells the format. */
+function nameOf(stream: object): string {
+  return "path" in stream && typeof stream.path === "string" ? stream.path : "the stream";
 }

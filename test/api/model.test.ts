@@ -62,6 +62,7 @@ describe.each(["native", "ts"])("a model on the %s engine", (engine) => {
     ]);
     expect(await collect(model.classifyStream(file))).toEqual(expected);
     expect(await collect(model.classifyStream(createReadStream(file)))).toEqual(expected);
+    expect(await collect(model.classifyStream(createReadStream(file, "utf8")))).toEqual(expected);
   });
 
   test("answers an endless source as it comes, and lets go of it", async () => {
