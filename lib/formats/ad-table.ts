@@ -1,7 +1,7 @@
 import type { Input } from "./input.js";
 import { findLabelColumns, labelLikeColumns, labelsOf } from "./label-columns.js";
 import { textOf } from "./row-text.js";
-import type { RowBlock, Shortcut } from "./rows.js";
+import { columnKey, type RowBlock, type Shortcut } from "./rows.js";
 import { readRows, withPlan } from "./table.js";
 import { findTextColumns, knowsAdColumns, type TextColumns } from "./text-columns.js";
 import { TotalsFilter } from "./totals.js";
@@ -41,7 +41,8 @@ export async function* readAdTable(
     makePlan,
   )) {
     // A JSON record or a feed's item is never a total.
-    const block = input.kind === "json" || input.kind === "xml" ? all : totals.filter(all);
+    const isRecords = input.kind === "json" || input.kind === "xml";
+    const block = isRecords ? all : totals.filter(labels ? withoutRepeatedHeaders(input, all) : all);
     yield {
       ...block,
       texts: block.rows.map((row) => textOf(row, text)),
@@ -50,4 +51,17 @@ export async function* readAdTable(
       allowsShortcut: !labels && (input.kind === "json" || !totals.needsEveryRow),
     };
   }
+}
+
+/** Files joined end to end repeat their header, which would become a category called "category". */
+function withoutRepeatedHeaders(input: Input, block: RowBlock): RowBlock {
+  const keys = block.header.map(columnKey);
+  const isKept = block.rows.map((row) => row.some((cell, column) => columnKey(cell) !== keys[column]));
+  for (const line of block.lines.filter((_, row) => !isKept[row]))
+    input.notice(`leaving out line ${line}, which repeats the header`);
+  return {
+    ...block,
+    rows: block.rows.filter((_, row) => isKept[row]),
+    lines: block.lines.filter((_, row) => isKept[row]),
+  };
 }

@@ -7,7 +7,7 @@ import { columnKey, type KnowsColumn } from "./rows.js";
 const ROLES = {
   query: /^((customer)?searchterm|(search)?query|searchquerie|(top)?querie)s?$/,
   title: /^((ad|product|page)?title(part)?|(ad|long|short)?headline|ad)s?\d*$/,
-  description: /^((ad|product|long|short)?description(line)?|desc|body|primarytext|textpart)s?\d*$/,
+  description: /^((ad|product|long|short)?description(line)?|desc|body(html)?|primarytext|textpart)s?\d*$/,
   text: /^(ad)?(text|copy)$/,
   url: /^((final|display|visible|destination|landingpage|page)?url|link|landingpage)s?$/,
   keyword: /^(search)?keyword(text)?s?$/,
@@ -82,8 +82,14 @@ export function findTextColumns(
   if (choices.length === 0) {
     const others = free.filter((column) => column !== id && !isMetricColumn(columnKey(header[column])));
     // A lone unknown name may as well be the first ad of a file with no header.
-    if (others.length !== 1 || free.length + reserved.length === 1) {
-      throw columnError(input, header, "has no column that is clearly the text, so name one with --column");
+    const isLone = free.length + reserved.length === 1;
+    if (others.length !== 1 || isLone) {
+      const orElse = isLone ? ", or give --input-format txt if it has no header" : "";
+      throw columnError(
+        input,
+        header,
+        `has no column that is clearly the text, so name one with --column${orElse}`,
+      );
     }
     choices.push({ title: others, description: [], url: [] });
   }

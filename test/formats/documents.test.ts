@@ -76,3 +76,16 @@ test.skipIf(!hasShared).each([
 ])("reads every document of %s", async (path, count) => {
   expect(await documents(shared(path))).toHaveLength(count);
 });
+
+test("leaves out the repeated header of files joined end to end", async () => {
+  const text = "category,title\nA,hotel\nCategory,Title\nB,title";
+  expect(await documents(file("d.csv", text))).toEqual([
+    ["hotel", "A"],
+    ["title", "B"],
+  ]);
+});
+
+test("reads the description of a Shopify export", async () => {
+  const text = "Handle,Title,Body (HTML),Category\nx,Aurora,<p>dog food</p>,Pets";
+  expect((await documents(file("d.csv", text)))[0][0]).toMatch(/Aurora.*dog food/);
+});
