@@ -21,6 +21,12 @@ export function toNumber(text: string): number {
   return Number(text);
 }
 
+/** For an option whose second use would otherwise replace the first in silence. */
+export function onlyOnce(text: string, previous: string | undefined): string {
+  if (previous !== undefined) throw new InvalidArgumentError("It can be given once; put several in a file.");
+  return text;
+}
+
 export function choice(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices);
 }

@@ -119,3 +119,15 @@ test("a pipe gets each answer before it sends the next ad, and may close early",
   child.stdin.end("more\n");
   expect(await once(child, "exit")).toEqual([0, null]);
 });
+
+test.each([
+  [["--text", "a", "--text", "b"], 2, "can be given once"],
+  [["--column", "title", docs], 2, "put the file first"],
+  [[space.write("list.csv", "cheap hotels\ndog food\n")], 1, "--input-format txt"],
+])("classify %j refuses to lose an ad", (args, status, message) => {
+  expect(run(["classify", "--model", model, ...args], { input: "" })).toMatchObject({
+    status,
+    stdout: "",
+    stderr: expect.stringContaining(message),
+  });
+});

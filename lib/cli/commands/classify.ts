@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { textOfAd } from "../../api/ads.js";
@@ -13,6 +14,7 @@ import { notice, showProgress } from "../messages.js";
 import {
   type InputFlags,
   type ModelFlags,
+  onlyOnce,
   readOptions,
   toNumber,
   withClassifyFlags,
@@ -33,7 +35,7 @@ export function addClassify(program: Command): void {
     .command("classify")
     .description("give each ad its categories")
     .argument("[file]", "ads in any supported format (default: - for standard input)")
-    .option("--text <text>", "classify this one ad")
+    .option("--text <text>", "classify this one ad", onlyOnce)
     .option("--explain", "add the words that decided each answer")
     .option("--keep-columns", "repeat the input's own columns beside the results")
     .option("--cattax <n>", "the IAB taxonomy that --format openrtb prints", toNumber);
@@ -45,6 +47,9 @@ export function addClassify(program: Command): void {
 async function classify(file: string | undefined, flags: Flags): Promise<void> {
   if (flags.text !== undefined && file !== undefined)
     throw new AdtopicError("INVALID_OPTION", "give a file or --text, not both");
+  const lastColumn = flags.column?.slice(1).at(-1);
+  if (file === undefined && lastColumn?.includes(".") && existsSync(lastColumn))
+    throw new AdtopicError("INVALID_OPTION", `--column took ${lastColumn} for a column; put the file first`);
   const model = LoadedModel.open(flags.model, flags);
   const { expansion, associations } = model.contents.classifier;
   const options = resolveOptions(flags, expansion);
