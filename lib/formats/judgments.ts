@@ -1,6 +1,6 @@
 import { AdtopicError } from "../errors.js";
 import { JUDGMENT_KINDS, type Judgment } from "../suggest/judge/judgment.js";
-import { quote, type ReadOptions } from "./input.js";
+import { lineError, quote, type ReadOptions } from "./input.js";
 import { type Source, sourceName } from "./source.js";
 import { readTable } from "./table.js";
 
@@ -18,8 +18,7 @@ export async function readJudgments(source: Source, options: ReadOptions = {}): 
   const judgments: Judgment[] = [];
   for await (const { line, values } of readTable(source, columns, options)) {
     if (values.grade === "") continue;
-    const wrong = (problem: string): AdtopicError =>
-      new AdtopicError("BAD_INPUT", `${sourceName(source)}, line ${line}: ${problem}`);
+    const wrong = (problem: string): AdtopicError => lineError({ name: sourceName(source) }, line, problem);
     const kind = JUDGMENT_KINDS.find((name) => name === (values.kind.toLowerCase() || "suggestion"));
     if (!kind) throw wrong(`the kind ${quote(values.kind)} is none of ${JUDGMENT_KINDS.join(", ")}`);
     const grade = Number(values.grade);

@@ -1,6 +1,6 @@
 import { appendTo } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
-import { cattaxOf, schemeOf } from "../taxonomy/cattax.js";
+import { cattaxOf, describeCattax, schemeOf } from "../taxonomy/cattax.js";
 import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { textAt } from "../text/text-batch.js";
@@ -64,7 +64,7 @@ function iabResolver(taxonomy: Taxonomy, cattax: number): (id: string) => Reach 
   const list = lists.find(({ scheme }) => scheme === schemeOf(cattax));
   if (!list) {
     const offered = lists.flatMap(({ scheme }) => cattaxOf(scheme) ?? []);
-    const has = offered.length > 0 ? `ids for cattax ${offered.join(", ")} only` : "no IAB ids";
+    const has = describeCattax(offered);
     throw new AdtopicError("UNKNOWN_CATEGORY", `cannot block by cattax ${cattax}: the model has ${has}`);
   }
 

@@ -18,3 +18,8 @@ export function cattaxOf(scheme: string): number | undefined {
 export function schemeOf(cattax: number): string | undefined {
   return [...CATTAX].find(([, value]) => value === cattax)?.[0];
 }
+
+/** Ends the sentence "the model has…", given the numbers of its IAB taxonomies. */
+export function describeCattax(offered: readonly number[]): string {
+  return offered.length > 0 ? `ids for cattax ${offered.join(", ")} only` : "no IAB ids";
+}

@@ -1,6 +1,6 @@
 import { REASONS } from "../../classify/answers.js";
 import { AdtopicError } from "../../errors.js";
-import { cattaxOf, schemeOf } from "../../taxonomy/cattax.js";
+import { cattaxOf, describeCattax, schemeOf } from "../../taxonomy/cattax.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
 import {
   CONFIDENCE_PLACES,
@@ -50,7 +50,7 @@ export function openRtbLayout({ category, scheme, codeSchemes, ...options }: Lay
   const cattax = options.cattax ?? offered[0];
   const wanted = schemeOf(cattax);
   if (wanted === undefined || (codeSchemes && !offered.includes(cattax))) {
-    const has = offered.length > 0 ? `ids for cattax ${offered.join(", ")} only` : "no IAB ids";
+    const has = describeCattax(offered);
     throw new AdtopicError("INVALID_OPTION", `cannot print OpenRTB categories: the model has ${has}`);
   }
   const codeOf = (node: number) => (wanted === scheme ? category(node).id : category(node).codes?.[wanted]);
