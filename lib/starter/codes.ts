@@ -1,3 +1,4 @@
+import { appendTo } from "../arrays.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
 
@@ -7,11 +8,10 @@ export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
 }
 
 /** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
-export function nodesByCode(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
+export function carriersOfTopics(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
   const carriers = new Map<string | undefined, number[]>();
   for (let node = 0; node < taxonomy.size; node++) {
-    const code = iabIdOf(taxonomy, node);
-    if (!carriers.get(code)?.push(node)) carriers.set(code, [node]);
+    appendTo(carriers, iabIdOf(taxonomy, node), node);
   }
   const found = new Map<string, number[] | undefined>();
   return topics.map(({ id, path, codes }) => {

@@ -12,7 +12,7 @@ export interface FiledLine {
 }
 
 /** A line is an ad, `Headline | description | display URL`, or else a list of products, brands or searches. */
-export function isList(line: string): boolean {
+function isList(line: string): boolean {
   return !line.includes(FIELD_MARK);
 }
 

@@ -7,7 +7,7 @@ import { CONTENDERS } from "../classify/decoder.js";
 import type { TrainingContext } from "../classify/method.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { packTexts } from "../text/text-batch.js";
-import { nodesByCode } from "./codes.js";
+import { carriersOfTopics } from "./codes.js";
 import { Likeness, type Senses } from "./likeness.js";
 import { type FiledLine, textOfLine } from "./lines.js";
 import type { Topic } from "./topics.js";
@@ -50,7 +50,7 @@ export function matchLines(
   const byName = likeness.measure(nameVectors, TOPIC_NAME);
   const byLine = likeness.measure(lineVectors, LINE);
   const votes = classifyNames(names, starter);
-  const coded = nodesByCode(topics, taxonomy);
+  const coded = carriersOfTopics(topics, taxonomy);
 
   return topics.flatMap(({ id, lines }, topic) => {
     const voted = votes.get(id) ?? new Map<number, number>();
