@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
 import { loadAddon } from "../lib/engine/addon.js";
 import { buildModel, openModel } from "../lib/index.js";
 
@@ -67,6 +67,17 @@ export function workspace() {
 /** Runs the command as it ships. */
 export function run(args, options = {}) {
   return spawnSync(process.execPath, [BIN, ...args], { encoding: "utf8", maxBuffer: 2 ** 28, ...options });
+}
+
+/** Runs a program that must succeed. */
+export function succeed(program, args, options = {}) {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    ...options,
+  });
+  expect(status, `${program} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
+  return { stdout, stderr };
 }
 
 export const pathOf = (result) => result.categories[0]?.path.join(" > ");

@@ -1,7 +1,7 @@
 // The first cases of each fuzzer. `npm run fuzz` runs them for long.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { succeed } from "../package/helpers.js";
+import { succeed } from "../helpers.js";
 
 const CASES = 1000;
 

@@ -15,10 +15,9 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { buildModel, openModel } from "../../lib/index.js";
 import { FORMAT_VERSION } from "../../lib/model/format.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
-import { succeed, temporaryFolders } from "../package/helpers.js";
+import { newFolder, succeed } from "../helpers.js";
 import { ADS, answersOf, smallBuild } from "./small-models.js";
 
-const newFolder = temporaryFolders();
 const original = join(newFolder(), "small.model");
 beforeAll(() => buildModel(smallBuild("centroid", original)));
 

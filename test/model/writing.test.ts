@@ -5,14 +5,11 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { buildModel } from "../../lib/index.js";
-import { BIN } from "../helpers.js";
-import { temporaryFolders } from "../package/helpers.js";
+import { BIN, newFolder } from "../helpers.js";
 import { smallBuild } from "./small-models.js";
 
 const OLD = "the old model";
 const BUILD = [BIN, ..."build --docs docs.csv --method centroid --out my.model".split(" ")];
-
-const newFolder = temporaryFolders();
 
 function folderWithOldModel() {
   const folder = newFolder();

@@ -3,13 +3,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
-import { succeed, temporaryFolders } from "../package/helpers.js";
+import { newFolder, succeed } from "../helpers.js";
 
 const COMPILER = "aarch64-linux-gnu-g++";
 const EMULATOR = "qemu-aarch64";
 const NEEDS_NODE = ["binding.cc", "mapped_file.cc"];
 
-const newFolder = temporaryFolders();
 const hasTools = [COMPILER, EMULATOR].every((tool) => spawnSync(tool, ["--version"]).status === 0);
 
 test.runIf(hasTools)("the NEON kernels find what the scalar ones find", { timeout: 600_000 }, () => {

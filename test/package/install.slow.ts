@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
-import { succeed, temporaryFolders } from "./helpers.js";
+import { newFolder, succeed } from "../helpers.js";
 
 const SLOW = 900_000;
-const newFolder = temporaryFolders();
 const which = (program) =>
   spawnSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).stdout.trim();
 

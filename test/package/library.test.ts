@@ -8,10 +8,8 @@ import { describe, expect, test } from "vitest";
 import { STARTER_MODEL } from "../../lib/assets.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
 import { fixture, workbook } from "../formats/helpers.js";
-import { BIN } from "../helpers.js";
-import { succeed, temporaryFolders } from "./helpers.js";
+import { BIN, newFolder, succeed } from "../helpers.js";
 
-const newFolder = temporaryFolders();
 const node = (cwd, ...args) => succeed(process.execPath, args, { cwd });
 
 function projectWith(files) {
