@@ -4,7 +4,7 @@ import { type ArrayType, type NumberArray, roundUp } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 
 export const FORMAT_VERSION = 1;
-export const MOST_BYTES = 2 ** 32 - 1;
+const MOST_BYTES = 2 ** 32 - 1;
 export const HEADER_SIZE = 64;
 
 const MAGIC = "ADTOPIC\n";

@@ -16,7 +16,7 @@ const FAMILIES = {
 const BOUNDS = [0.00005, 0.00025, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, Number.POSITIVE_INFINITY];
 
 /** Plain numbers, since a request costs too little to afford looking labels up. */
-export class RouteMetrics {
+class RouteMetrics {
   readonly statuses = new Map<number, number>();
   readonly buckets = new Float64Array(BOUNDS.length);
   seconds = 0;
