@@ -3,7 +3,7 @@ export type Row = Record<string, Cell>;
 
 function format(cell: Cell = ""): string {
   if (typeof cell === "string") return cell;
-  return cell >= 100 ? Math.round(cell).toLocaleString("en") : cell.toPrecision(3);
+  return cell >= 100 || Number.isInteger(cell) ? Math.round(cell).toLocaleString("en") : cell.toPrecision(3);
 }
 
 export function times(ratio: number): string {
