@@ -3,6 +3,7 @@ import { type Corpus, labelMatrix } from "../classify/corpus.js";
 import type { TrainingContext } from "../classify/method.js";
 import { optionsOf } from "../engine/choose.js";
 import { readDocuments } from "../formats/documents.js";
+import { BLIND_LABELS, type BlindAds } from "../starter/blind-labels.js";
 import { carriersOfTopics } from "../starter/codes.js";
 import type { Loan } from "../starter/loan.js";
 import { matchLines } from "../starter/match.js";
@@ -21,7 +22,9 @@ export async function borrow(topics: readonly Topic[], context: TrainingContext)
       : topics.map(({ id }) => taxonomy.findId(id));
   if (nodes.every((node) => node !== undefined)) {
     const lines = topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] })));
-    return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy) };
+    const blindAds: BlindAds[] = [];
+    for await (const batch of readDocuments(BLIND_LABELS)) blindAds.push(batch);
+    return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy), blindAds };
   }
 
   context.onProgress("matching the starter corpus");

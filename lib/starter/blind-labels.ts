@@ -6,22 +6,29 @@ import { createAnswers } from "../classify/answers.js";
 import { Classifier } from "../classify/classifier.js";
 import { type Choice, fitLogit } from "../classify/logit.js";
 import type { ClassifierData, TrainingContext } from "../classify/method.js";
-import { readDocuments } from "../formats/documents.js";
 import { splitPath } from "../taxonomy/taxonomy.js";
+import type { TextBatch } from "../text/text-batch.js";
 import { iabIdOf } from "./codes.js";
 
 /** Ads written and labelled with no sight of the topics. A label is a path of IAB ids. */
-const BLIND_LABELS = join(STARTER_SOURCES, "blind-labels.tsv");
+export const BLIND_LABELS: string = join(STARTER_SOURCES, "blind-labels.tsv");
+
+/** Some rows of that file. */
+export interface BlindAds {
+  readonly texts: TextBatch;
+  readonly labels: readonly string[][];
+}
 
 /** Shifts the log-odds of confidence, so that it is right on average about those ads. */
-export async function allowForOtherLabellers(
+export function allowForOtherLabellers(
   data: ClassifierData,
+  batches: readonly BlindAds[],
   { taxonomy, engine }: TrainingContext,
-): Promise<ClassifierData> {
+): ClassifierData {
   const classifier = new Classifier(data, taxonomy, engine);
   const settings = { ...data.expansion, top: 1, minConfidence: 0, exact: false };
   const verdicts: Choice[] = [];
-  for await (const { texts, labels } of readDocuments(BLIND_LABELS)) {
+  for (const { texts, labels } of batches) {
     const { found, nodes, confidences } = classifier.classify(
       texts,
       settings,

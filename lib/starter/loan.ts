@@ -1,5 +1,6 @@
 import type { Corpus } from "../classify/corpus.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import type { BlindAds } from "./blind-labels.js";
 import type { FiledLine } from "./lines.js";
 
 /** What the starter corpus gives to a build. */
@@ -7,6 +8,8 @@ export interface Loan {
   readonly lines: readonly FiledLine[];
   /** Only where every topic's category is known for certain, and not guessed. */
   readonly tuningAds?: Corpus;
+  /** Given along with `tuningAds`. */
+  readonly blindAds?: readonly BlindAds[];
 }
 
 export function describeLoan({ lines }: Loan, { size }: Taxonomy): string {

@@ -24,7 +24,7 @@ export async function trainWithLoan(
   method: MethodName,
   own: Corpus,
   validation: Corpus | undefined,
-  { lines, tuningAds }: Loan,
+  { lines, tuningAds, blindAds = [] }: Loan,
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
   const lent = corpusOfLines(splitLists(lines), context.taxonomy.size);
@@ -42,7 +42,7 @@ export async function trainWithLoan(
       ...context,
       emphasis: AD_EMPHASIS,
     });
-    return { ...tuned, data: await allowForOtherLabellers(tuned.data, context) };
+    return { ...tuned, data: allowForOtherLabellers(tuned.data, blindAds, context) };
   }
   if (method !== "auto") return trainOnSplits(method, corpus, [], context);
   const fit = await fitLent(stressed(own), corpus, context);
