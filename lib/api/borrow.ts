@@ -3,7 +3,7 @@ import { type Corpus, labelMatrix } from "../classify/corpus.js";
 import type { TrainingContext } from "../classify/method.js";
 import { optionsOf } from "../engine/choose.js";
 import { readDocuments } from "../formats/documents.js";
-import { BLIND_LABELS, type BlindAds } from "../starter/blind-labels.js";
+import { BLIND_COLUMN, type BlindAds } from "../starter/blind-labels.js";
 import { carriersOfTopics } from "../starter/codes.js";
 import type { Loan } from "../starter/loan.js";
 import { matchLines } from "../starter/match.js";
@@ -23,7 +23,9 @@ export async function borrow(topics: readonly Topic[], context: TrainingContext)
   if (nodes.every((node) => node !== undefined)) {
     const lines = topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] })));
     const blindAds: BlindAds[] = [];
-    for await (const batch of readDocuments(BLIND_LABELS)) blindAds.push(batch);
+    for (const file of tuningFiles()) {
+      for await (const batch of readDocuments(file, { labelColumn: BLIND_COLUMN })) blindAds.push(batch);
+    }
     return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy), blindAds };
   }
 

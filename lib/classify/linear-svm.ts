@@ -11,18 +11,23 @@ export interface LinearSpace {
 }
 
 const EPOCHS = 6;
-/** An example this near its optimum is left as it is, and from the second epoch on, for good. */
-const TOLERANCE = 0.05;
+
+export interface SvmSettings {
+  /** The usual C. */
+  readonly cost: number;
+  /** An example this near its optimum is left as it is, and from the second epoch on, for good. */
+  readonly tolerance: number;
+}
 
 /**
  * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), starting from the
- * zero weights in `space`. The first `positives` of the examples are those to accept; `cost` is the usual C.
+ * zero weights in `space`. The first `positives` of the examples are those to accept.
  */
 export function trainSvm(
   space: LinearSpace,
   examples: ArrayLike<number>,
   positives: number,
-  cost: number,
+  { cost, tolerance }: SvmSettings,
   seed: number,
 ): void {
   const random = new Random(seed);
@@ -37,7 +42,7 @@ export function trainSvm(
       const i = active[turn];
       const sign = i < positives ? 1 : -1;
       const slope = sign * space.score(examples[i]) - 1 + diagonal * duals[i];
-      const isOptimal = duals[i] === 0 ? slope > -TOLERANCE : Math.abs(slope) < TOLERANCE;
+      const isOptimal = duals[i] === 0 ? slope > -tolerance : Math.abs(slope) < tolerance;
       if (epoch === 0 || !isOptimal) active[kept++] = i;
       if (isOptimal) continue;
       const dual = Math.max(0, duals[i] - slope / (space.square(examples[i]) + diagonal));

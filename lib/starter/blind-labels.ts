@@ -1,7 +1,5 @@
 // The tuning ads were model-labelled with our topics in view. Whoever has not seen them draws some borders
 // elsewhere: is a payment terminal finance, or a business service? Confidence must allow for that.
-import { join } from "node:path";
-import { STARTER_SOURCES } from "../assets.js";
 import { createAnswers } from "../classify/answers.js";
 import { Classifier } from "../classify/classifier.js";
 import { type Choice, fitLogit } from "../classify/logit.js";
@@ -10,10 +8,9 @@ import { splitPath } from "../taxonomy/taxonomy.js";
 import type { TextBatch } from "../text/text-batch.js";
 import { iabIdOf } from "./codes.js";
 
-/** Ads written and labelled with no sight of the topics. A label is a path of IAB ids. */
-export const BLIND_LABELS: string = join(STARTER_SOURCES, "blind-labels.tsv");
+/** The tuning files' column with a second label, given with no sight of the topics: a path of IAB ids. */
+export const BLIND_COLUMN = "blind label";
 
-/** Some rows of that file. */
 export interface BlindAds {
   readonly texts: TextBatch;
   readonly labels: readonly string[][];

@@ -64,9 +64,9 @@ describe("the corpus", () => {
 });
 
 describe("the tuning ads", () => {
-  test("have four columns, the first a topic's path", () => {
+  test("have five columns, the first a topic's path", () => {
     const paths = new Set(topics.map(({ path }) => path.join(" > ")));
-    expect(tuningRows().filter((row) => row.length !== 4 || !paths.has(row[0]))).toEqual([]);
+    expect(tuningRows().filter((row) => row.length !== 5 || !paths.has(row[0]))).toEqual([]);
   });
 
   test("share no headline or advertiser with the corpus, which would make them too easy", () => {

@@ -29,6 +29,8 @@ interface SvmInput extends Problem, SvmExamples, Omit<Svms, "svmWeights">, Slice
 }
 
 const RANDOM_RIVALS = 20;
+/** Loose, for speed: the weights are pruned more coarsely than this anyway. */
+const TOLERANCE = 0.05;
 const STRETCHES = 16;
 const MOST_DEALT = 256;
 /** Smaller weights would not outlast the pruning of rows, which is harsher where there are many columns. */
@@ -54,7 +56,7 @@ export function trainColumns(input: SvmInput): SparseMatrix {
     const random = new Random(column);
     for (let i = 0; i < RANDOM_RIVALS; i++) include(random.below(lastColumn.length));
 
-    trainSvm(space, examples, positives, input.cost, column);
+    trainSvm(space, examples, positives, { cost: input.cost, tolerance: TOLERANCE }, column);
     setVector(input.svmVectors, column, space.dense);
     input.svmBiases[column] = space.bias;
     space.drainInto(builder, isNarrow(order.length) ? LEAST_NARROW_WEIGHT : LEAST_WIDE_WEIGHT);

@@ -102,7 +102,7 @@ export function trainBranches(input: BranchInput & Slice): SparseMatrix {
       if (lastBranch[document] !== branch) examples.push(document);
       lastBranch[document] = branch;
     }
-    trainSvm(space, examples, positives, COST, branch);
+    trainSvm(space, examples, positives, { cost: COST, tolerance: 0.001 }, branch);
     space.drainInto(builder);
   };
 
