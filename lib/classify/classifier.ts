@@ -74,7 +74,7 @@ export class Classifier {
     return answers;
   }
 
-  /** The contenders of every text, `CONTENDERS` slots each, for tuning to decode in many ways. */
+  /** The contenders of every text, `CONTENDERS` slots each, for tuning and matching to decode in their own ways. */
   contenders(texts: TextBatch, settings: ExpansionSettings, exact = false): Hits {
     const count = texts.ends.length;
     const all = {
@@ -90,7 +90,8 @@ export class Classifier {
         exact,
         NO_MARGIN,
       );
-      all.found.set(hits.found.subarray(0, size), from);
+      for (let slot = 0; slot < size; slot++)
+        all.found[from + slot] = this.grades[slot] === FILLER ? 0 : hits.found[slot];
       all.columns.set(hits.columns.subarray(0, size * CONTENDERS), from * CONTENDERS);
       all.scores.set(hits.scores.subarray(0, size * CONTENDERS), from * CONTENDERS);
     }

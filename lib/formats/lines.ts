@@ -85,9 +85,13 @@ export function concatenate(parts: readonly Buffer[]): Buffer {
 }
 
 export function findLineEnds(bytes: Buffer): Uint32Array {
+  return new Uint32Array(listLineEnds(bytes));
+}
+
+function listLineEnds(bytes: Buffer): number[] {
   const ends: number[] = [];
   for (let end = bytes.indexOf(LF); end >= 0; end = bytes.indexOf(LF, end + 1)) ends.push(end);
-  return new Uint32Array(ends);
+  return ends;
 }
 
 /** Excel for Mac still writes such files. A few stray carriage returns end no line. */

@@ -3,7 +3,7 @@ import type { AdBatch } from "./ads.js";
 import { ByteWriter } from "./byte-writer.js";
 import { delimitedLayout } from "./results/delimited.js";
 import { jsonLayout, jsonLinesLayout, openRtbLayout } from "./results/json.js";
-import type { Layout, LayoutOptions } from "./results/layout.js";
+import type { Layout, LayoutOptions, Results } from "./results/layout.js";
 import { terminalLayout } from "./results/terminal.js";
 
 export const RESULT_FORMATS = ["table", "jsonl", "json", "csv", "tsv", "openrtb"] as const;
@@ -36,6 +36,11 @@ const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
   openrtb: openRtbLayout,
 };
 
+// Nothing follows the loop: V8 compiles it in its first run, and would bail out at code that it has not seen.
+function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
+  for (let index = 0; index < results.answers.count; index++) layout.row(out, results, index);
+}
+
 export function createResultWriter(options: ResultOptions): ResultWriter {
   const layout = LAYOUTS[options.format](options);
   const out = new ByteWriter();
@@ -43,8 +48,7 @@ export function createResultWriter(options: ResultOptions): ResultWriter {
   return {
     head: (batch) => encoder.encode(layout.head?.(batch?.header ?? [])),
     rows(batch, answers, firstRow, explanations) {
-      const results = { batch, answers, firstRow, explanations };
-      for (let index = 0; index < answers.count; index++) layout.row(out, results, index);
+      writeRows(layout, out, { batch, answers, firstRow, explanations });
       return out.take();
     },
     tail: () => encoder.encode(layout.tail),

@@ -27,15 +27,27 @@ export function checkArray<T extends NumberArray>(
   expect(array instanceof type && (length === undefined || array.length === length), part);
 }
 
+// The loops are functions of their own, which V8 compiles once for all their callers.
+
+function largest(numbers: Uint32Array): number {
+  let most = -1;
+  for (let i = 0; i < numbers.length; i++) if (numbers[i] > most) most = numbers[i];
+  return most;
+}
+
+function rises(numbers: Uint32Array, leastStep: number): boolean {
+  for (let i = 1; i < numbers.length; i++) if (numbers[i] - numbers[i - 1] < leastStep) return false;
+  return true;
+}
+
 export function checkIndexes(indexes: Uint32Array, bound: number, part: string, length?: number): void {
   checkArray(indexes, Uint32Array, part, length);
-  for (let i = 0; i < indexes.length; i++) if (indexes[i] >= bound) expect(false, part);
+  expect(indexes.length === 0 || largest(indexes) < bound, part);
 }
 
 export function checkOffsets(offsets: Uint32Array, rows: number, size: number, part: string): void {
   checkArray(offsets, Uint32Array, part, rows + 1);
-  for (let row = 0; row < rows; row++) if (offsets[row] > offsets[row + 1]) expect(false, part);
-  expect(offsets[0] === 0 && offsets[rows] === size, part);
+  expect(rises(offsets, 0) && offsets[0] === 0 && offsets[rows] === size, part);
 }
 
 export function checkMatrix(matrix: SparseMatrix, rows: number, columnCount: number, part: string): void {
@@ -94,7 +106,7 @@ export function checkRefinement(
 export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: number): void {
   checkArray(bytes, Uint8Array, part);
   checkIndexes(ends, bytes.length, part, count);
-  for (let i = 1; i < ends.length; i++) if (ends[i] <= ends[i - 1]) expect(false, part);
+  expect(rises(ends, 1), part);
 }
 
 function checkTable(slots: Int32Array, least: number, bound: number, part: string): void {

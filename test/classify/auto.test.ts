@@ -141,10 +141,12 @@ describe.each([
   });
 
   test("falls back on the parent when the children are too close to call", () => {
-    // Words of the branch, and of none of its leaves.
-    expect(pathOf(model.classify([1011, 1012, 1013].map((word) => `w${word.toString(36)}`).join(" ")))).toBe(
-      "b2",
-    );
+    // Words of each branch, and of none of its leaves. A leaf with few documents may have them all by chance.
+    const branches = Array.from({ length: shape.branches }, (_, branch) => branch);
+    const wordsOf = (branch) =>
+      [1, 2, 3, 4].map((word) => `w${(1000 + 5 * branch + word).toString(36)}`).join(" ");
+    const fellBack = branches.filter((branch) => pathOf(model.classify(wordsOf(branch))) === `b${branch}`);
+    expect(fellBack.length).toBeGreaterThan(0.8 * branches.length);
   });
 
   test("climbs to the deepest category that is sure enough, or abstains", () => {

@@ -70,6 +70,7 @@ describe("ranking", () => {
   test("says why there are no matches", async () => {
     expect(inventory.match(" \n").reason).toBe("empty");
     expect(inventory.match("xqzv").reason).toBe("no-known-words");
+    expect(inventory.match("Lorem ipsum dolor sit amet, beer").reason).toBe("no-known-words");
     expect((await model.indexAds([])).match("beer").reason).toBe("no-related-ads");
   });
 

@@ -24,17 +24,22 @@ export function prepareExamples(
   const { taxonomy } = context;
   context.onProgress("finding features");
   const nodes = competingNodes(taxonomy, corpus.labels);
+  const columns = chooseColumns(taxonomy, nodes, labelMatrix(allLabels(corpus, nodes), taxonomy.size));
+  const labelled = labelExamples(corpus, columns, taxonomy);
+  return { ...labelled, columns, features: featuresOf(labelled.texts) };
+}
+
+/** The examples of a corpus under given columns. A label that has no column is left out. */
+export function labelExamples(corpus: Corpus, { nodes, columnOfNode }: Columns, taxonomy: Taxonomy): Corpus {
   const labelled = new Set(corpus.labels.columns);
   const names = Array.from(nodes, (node) => nameText(taxonomy, node, labelled.has(node)));
-  const texts = concatTexts([corpus.texts, packTexts(names)]);
-  const byNode = labelMatrix(allLabels(corpus, nodes), taxonomy.size);
-  const columns = chooseColumns(taxonomy, nodes, byNode);
-  byNode.columns.set(byNode.columns.map((node) => columns.columnOfNode[node]));
+  function* labelColumns(): Generator<number[]> {
+    for (const own of allLabels(corpus, nodes))
+      yield own.map((node) => columnOfNode[node]).filter((column) => column >= 0);
+  }
   return {
-    texts,
-    labels: { ...byNode, columnCount: nodes.length },
-    columns,
-    features: featuresOf(texts),
+    texts: concatTexts([corpus.texts, packTexts(names)]),
+    labels: labelMatrix(labelColumns(), nodes.length),
   };
 }
 

@@ -9,9 +9,10 @@ import { documentVectors } from "../../text/document-vectors.js";
 import type { TextBatch } from "../../text/text-batch.js";
 import type { Emphasis } from "../../text/vectorizer.js";
 import type { Vocabulary } from "../../text/vocabulary.js";
+import type { Corpus } from "../corpus.js";
 import type { TrainingContext } from "../method.js";
 import { type Columns, withGroups } from "./columns.js";
-import type { Examples } from "./examples.js";
+import { type Examples, labelExamples } from "./examples.js";
 import { type Features, weighRows } from "./features.js";
 import { focusOfRows } from "./focus.js";
 import { findRivals } from "./rivals.js";
@@ -45,38 +46,70 @@ export interface Experts extends Svms, WordProfiles {
 /** Finding rivals reads few postings of a term, as every example is searched for. */
 const MOST_RIVAL_POSTINGS = 64;
 
+/** The experts that are means over the examples, and the vectors that they were made from. */
+interface Averages {
+  readonly documents: SparseMatrix;
+  readonly embeddings: Vectors;
+  readonly experts: Omit<Experts, keyof Svms>;
+}
+
+type Basis = Pick<Experts, "features" | "columns" | "vocabulary" | "emphasis">;
+
 export async function trainExperts(
   { texts, labels, columns, features }: Examples,
   recipe: Recipe,
   context: TrainingContext,
 ): Promise<Experts> {
-  const { parts, dimensions, rowVectors } = features;
+  const { parts, dimensions } = features;
   const { emphasis, cost } = recipe;
-  const competing = columns.nodes.length;
-  context.onProgress("finding centroids");
   const members = transpose(withGroups(labels, columns));
-  const vocabulary = weighFor(recipe, features, texts, members, competing);
-  const documents = documentVectors(vocabulary, texts, emphasis);
-  const embeddings = mixVectors(documents, rowVectors, dimensions);
-  const profiles = wordProfiles(documents, members, competing);
-  const meanVectors = mixVectors(members, embeddings, dimensions, competing);
-  const rivals = await findRivals(
-    documents,
-    centroidIndex(profiles.centroids, meanVectors, features),
-    columns,
+  const vocabulary = weighFor(recipe, features, texts, members, columns.nodes.length);
+  const { documents, embeddings, experts } = average(
+    { features, columns, vocabulary, emphasis },
+    texts,
+    members,
     context,
   );
+  const index = centroidIndex(experts.centroids, experts.meanVectors, features);
+  const rivals = await findRivals(documents, index, columns, context);
   return {
+    ...experts,
+    ...(await trainSvms({ documents, parts, dimensions, embeddings, members, rivals, cost }, context)),
+  };
+}
+
+/** Takes the averages again over a slightly larger corpus, and keeps the vocabulary and the SVMs. */
+export function topUpExperts(trained: Basis & Svms, corpus: Corpus, context: TrainingContext): Experts {
+  const { texts, labels } = labelExamples(corpus, trained.columns, context.taxonomy);
+  return {
+    ...trained,
+    ...average(trained, texts, transpose(withGroups(labels, trained.columns)), context).experts,
+  };
+}
+
+function average(
+  { features, columns, vocabulary, emphasis }: Basis,
+  texts: TextBatch,
+  members: SparseMatrix,
+  context: TrainingContext,
+): Averages {
+  context.onProgress("finding centroids");
+  const { dimensions, rowVectors } = features;
+  const competing = columns.nodes.length;
+  const documents = documentVectors(vocabulary, texts, emphasis);
+  const embeddings = mixVectors(documents, rowVectors, dimensions);
+  const meanVectors = mixVectors(members, embeddings, dimensions, competing);
+  const experts = {
     features,
     columns,
     vocabulary,
     emphasis,
-    ...(await trainSvms({ documents, parts, dimensions, embeddings, members, rivals, cost }, context)),
-    ...profiles,
+    ...wordProfiles(documents, members, competing),
     meanVectors,
     branchVectors: mixVectors(transpose(ancestry(context.taxonomy, columns.nodes)), meanVectors, dimensions),
     logSizes: Float32Array.from(columns.nodes, (_, column) => Math.log(rowLength(members, column))),
   };
+  return { documents, embeddings, experts };
 }
 
 function weighFor(

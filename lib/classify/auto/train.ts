@@ -3,6 +3,7 @@ import { optionsOf } from "../../engine/choose.js";
 import { rowCount, type SparseMatrix } from "../../engine/matrix.js";
 import { documentVectors } from "../../text/document-vectors.js";
 import { calibrate, type Outcome, withTrials } from "../calibrate.js";
+import { type Corpus, corpusSize } from "../corpus.js";
 import type { Calibration } from "../decoder.js";
 import type { Choice } from "../logit.js";
 import type { Fit, Split, Trainer, TrainingContext, Tuned } from "../method.js";
@@ -11,7 +12,7 @@ import { assemble } from "./assemble.js";
 import { type Blend, fitBlend, gatherOpinions, PRIOR_BLEND } from "./blend.js";
 import { chooseEmphasis } from "./emphasis.js";
 import { type Examples, prepareExamples } from "./examples.js";
-import { type Experts, type Recipe, trainExperts } from "./experts.js";
+import { type Experts, type Recipe, topUpExperts, trainExperts } from "./experts.js";
 import { nearestColumns } from "./rivals.js";
 import type { AutoWeights, Shortlist } from "./scorer.js";
 import { chooseShortlist, withShortlist } from "./shortlist.js";
@@ -26,6 +27,9 @@ const MIDDLE_STYLE = { idfPower: 0.55, focusPower: 0.3, cost: 1 };
 /** Both styles are trained if that is quick, and the held-out documents are enough to tell them apart. */
 const MOST_BYTES_TO_COMPARE = 5_000_000;
 const FEWEST_TO_COMPARE = 500;
+
+/** Where under this share of the documents was held out, training the SVMs again would double the time for nothing. */
+const MOST_TOPPED_UP = 0.01;
 
 const CANDIDATES = 24;
 const PRIOR_CALIBRATION: Calibration = { sharpness: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
@@ -61,20 +65,26 @@ export const trainAuto: Trainer = async (splits, context) => {
   const shortlist = chooseShortlist(fits, splits, calibration, context);
   return {
     fits: fits.map((fit) => withShortlist(fit, shortlist)),
-    refit: refitter({ recipe, blend, shortlist }, context, splits[0].isWhole ? experts[0] : undefined),
+    refit: refitter({ recipe, blend, shortlist }, splits[0], experts[0], context),
     calibration: PRIOR_CALIBRATION,
   };
 };
 
 function refitter(
   { recipe, blend, shortlist }: Plan,
+  split: Split,
+  trial: Experts,
   context: TrainingContext,
-  trained?: Experts,
 ): Tuned["refit"] {
-  return async (corpus) => {
-    const experts = trained ?? (await trainExperts(prepareExamples(corpus, context), recipe, context));
-    return withShortlist(await assemble(experts, blend, context), shortlist);
+  const { isWhole } = split;
+  const isNearlyWhole = corpusSize(split.heldOut) < MOST_TOPPED_UP * corpusSize(split.training);
+  // Not captured otherwise, so that the trial's memory is free for the real training.
+  const kept = isWhole || isNearlyWhole ? trial : undefined;
+  const expertsOf = (corpus: Corpus): Experts | Promise<Experts> => {
+    if (!kept) return trainExperts(prepareExamples(corpus, context), recipe, context);
+    return isWhole ? kept : topUpExperts(kept, corpus, context);
   };
+  return async (corpus) => withShortlist(await assemble(await expertsOf(corpus), blend, context), shortlist);
 }
 
 function stylesFor(splits: readonly Split[]): typeof STYLES {
