@@ -11,6 +11,8 @@ export interface LinearSpace {
 }
 
 const EPOCHS = 6;
+/** So many examples settle the weights in half the passes. */
+const PLENTY = 80_000;
 
 export interface SvmSettings {
   /** The usual C. */
@@ -35,7 +37,7 @@ export function trainSvm(
   const duals = new Float32Array(examples.length);
   const active = new Uint32Array(examples.length).map((_, i) => i);
   let count = active.length;
-  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+  for (let epoch = 0; epoch < (examples.length > PLENTY ? EPOCHS / 2 : EPOCHS); epoch++) {
     random.shuffle(active, count);
     let kept = 0;
     for (let turn = 0; turn < count; turn++) {
