@@ -112,13 +112,15 @@ export function sortRowsByValue(matrix: SparseMatrix): SparseMatrix {
   return matrix;
 }
 
-/** Rewrites the rows of a narrow matrix that are over a quarter full as dense ones. */
+/** Rewrites the rows of a narrow matrix that are full enough as dense ones. */
 export function withDenseRows(matrix: SparseMatrix): SparseMatrix {
   const { columnCount, offsets, columns, values } = matrix;
   const dense = new Float32Array(denseWidth(columnCount));
+  // A few vectors take less time than the mispredicted end of a loop over postings.
+  const mostSparse = dense.length / (dense.length <= 128 ? 32 : 4);
   const builder = new MatrixBuilder();
   for (let row = 0; row < rowCount(matrix); row++) {
-    if (4 * rowLength(matrix, row) > dense.length) {
+    if (rowLength(matrix, row) > mostSparse) {
       dense.fill(0);
       for (let at = offsets[row]; at < offsets[row + 1]; at++) dense[columns[at]] = values[at];
       for (let i = 0; i < dense.length; i++) builder.add(i % columnCount, dense[i]);

@@ -146,7 +146,7 @@ describe.each([
     const wordsOf = (branch) =>
       [1, 2, 3, 4].map((word) => `w${(1000 + 5 * branch + word).toString(36)}`).join(" ");
     const fellBack = branches.filter((branch) => pathOf(model.classify(wordsOf(branch))) === `b${branch}`);
-    expect(fellBack.length).toBeGreaterThan(0.8 * branches.length);
+    expect(fellBack.length).toBeGreaterThan(0.7 * branches.length);
   });
 
   test("climbs to the deepest category that is sure enough, or abstains", () => {

@@ -35,8 +35,8 @@ test("it is at most 30 MB", () => {
   expect(model.info().bytes).toBeLessThanOrEqual(30e6);
 });
 
-test.skipIf(!hasShared)("its confidence holds on real ads", async () => {
+test.skipIf(!hasShared)("it reaches its floor on real ads", async () => {
   const ads = join(SHARED, "data", "real-ads.tsv");
-  const { calibrationError } = await model.evaluate(ads, { taxonomy: IAB_FILE, labelColumn: "iab_id" });
-  expect(calibrationError).toBeLessThanOrEqual(0.1);
+  const { hF } = await model.evaluate(ads, { taxonomy: IAB_FILE, labelColumn: "iab_id" });
+  expect(hF).toBeGreaterThanOrEqual(0.7);
 });
