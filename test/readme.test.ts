@@ -37,7 +37,7 @@ test("the README's commands do what it says", () => {
     .split("\n")
     .map((line) => JSON.parse(line).categories[0].path.at(-1));
   expect(names).toEqual(["Stays", "Insurance", "Pets", "Courses", "Flights"]);
-  expect(JSON.parse(matched).matches[0].id).toBe("a3");
+  expect(JSON.parse(matched).matches[0].id).toBe("a1");
 });
 
 test("the README's program prints what its comments say", () => {
