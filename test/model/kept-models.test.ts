@@ -2,24 +2,40 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { METHOD_NAMES } from "../../lib/classify/method.js";
+import { LoadedModel } from "../../lib/api/loaded-model.js";
 import { openModel } from "../../lib/index.js";
 import { FORMAT_VERSION } from "../../lib/model/format.js";
-import { answersOf } from "./small-models.js";
+import { answersOf, SMALL_MODELS } from "./small-models.js";
 
 const KEPT = join(import.meta.dirname, "../fixtures/models");
 const models = readdirSync(KEPT, { recursive: true }).filter((file) => file.endsWith(".model"));
 
 const nearly = (_, value) => (typeof value === "number" ? expect.closeTo(value, 3) : value);
 
-test("each method has a model of the current version", () => {
-  for (const method of METHOD_NAMES) expect(models).toContain(join(`v${FORMAT_VERSION}`, `${method}.model`));
+const versions = Array.from({ length: FORMAT_VERSION }, (_, older) => `v${older + 1}`);
+
+describe.each(versions)("the models of %s", (version) => {
+  const classifierOf = (name) => LoadedModel.open(join(KEPT, version, `${name}.model`)).contents.classifier;
+
+  test("are all kept", () => {
+    for (const name of SMALL_MODELS) expect(models).toContain(join(version, `${name}.model`));
+  });
+
+  test("have the parts that they are kept for", () => {
+    expect(classifierOf("vectors").weights.index.refinement.dimensions).toBeGreaterThan(0);
+    expect(classifierOf("wide").weights.index.matrix.columnCount).toBeGreaterThan(2048);
+    expect(classifierOf("wide-centroid").weights.index.transposed).toBeDefined();
+    const { nodes } = classifierOf("mixture").weights;
+    expect(new Set(nodes).size).toBeLessThan(nodes.length);
+    expect(classifierOf("expansion").expansion.alpha).toBeGreaterThan(0);
+    expect(classifierOf("expansion").weights.folded).toBeDefined();
+  });
 });
 
 describe.each(["native", "ts"])("on the %s engine", (engine) => {
   test.each(models)("%s gives the answers it gave", (file) => {
     const expected = JSON.parse(readFileSync(join(KEPT, file.replace(/model$/, "json")), "utf8"), nearly);
-    expect(expected.classify[0].categories[0].path).toEqual(["Travel", "Hotels"]);
+    expect(expected.classify[0].categories).not.toEqual([]);
     expect(answersOf(openModel(join(KEPT, file), { engine }))).toMatchObject(expected);
   });
 });

@@ -1,4 +1,4 @@
-// Models of a few kilobytes that have every part a model can have.
+// Small models that, between them, have every part that a model can have.
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { METHOD_NAMES } from "../../dist/classify/method.js";
@@ -50,21 +50,55 @@ export function smallBuild(method, out) {
   };
 }
 
-/** Builds one for each method, one with word vectors, and one with enough categories for a wide matrix. */
-export async function buildVariety(folder) {
-  const words = [...new Set(Object.values(TITLES).flat().join(" ").split(" "))];
-  const vectors = words.map((word, i) =>
-    [word, ...[1, 2, 3, 4].map((d) => Math.sin(i * d + d).toFixed(3))].join(" "),
-  );
-  const many = Array.from({ length: 2100 }, (_, i) => ({
-    category: `Group ${i % 9} > Topic ${i}`,
-    title: `${words[i % words.length]} ${words[(i * i + (i >> 5)) % words.length]}`,
+const WORDS = [...new Set(Object.values(TITLES).flat().join(" ").split(" "))];
+
+/** Over 2,048 categories, past which a matrix has no dense rows and a search is pruned. */
+const MANY_CATEGORIES = Array.from({ length: 2100 }, (_, i) => ({
+  category: `Group ${i % 9} > Topic ${i}`,
+  title: `${WORDS[i % WORDS.length]} ${WORDS[(i * i + (i >> 5)) % WORDS.length]}`,
+}));
+
+/** Only the log says what these words go with, so a build that is validated on them turns expansion on. */
+const BRANDS = { zorbo: "Travel > Hotels", quilp: "Travel > Flights", mirv: "Pets > Cats", drang: "Cars" };
+
+/** What each model's build changes in `smallBuild`. Functions, as a stream can be read only once. */
+const VARIATIONS = {
+  ...Object.fromEntries(METHOD_NAMES.map((method) => [method, () => ({ method })])),
+  plain: () => ({ method: "centroid", analyzer: "plain" }),
+  vectors: () => ({
+    vectors: sourceOf(
+      "vectors.txt",
+      [...WORDS, "motel"].map((word, i) =>
+        [word, ...[1, 2, 3, 4].map((d) => Math.sin(i * d + d).toFixed(3))].join(" "),
+      ),
+    ),
+  }),
+  wide: () => ({ docs: MANY_CATEGORIES, taxonomy: undefined }),
+  "wide-centroid": () => ({ method: "centroid", docs: MANY_CATEGORIES, taxonomy: undefined }),
+  mixture: () => ({
+    taxonomy: { categories: [{ path: ["Travel", "Hotels"] }, { path: ["Cars"] }, { path: ["Cats"] }] },
+    docs: undefined,
+    starter: true,
+    vectors: undefined,
+    vectorWords: 300,
+  }),
+  expansion: () => ({
+    queries: sourceOf("searches.txt", [
+      ...SEARCHES,
+      ...Object.entries(BRANDS).map(([brand, category]) => `${brand} ${TITLES[category][0]}`),
+    ]),
+    validation: Object.entries(BRANDS).flatMap(([title, category]) => Array(5).fill({ category, title })),
+  }),
+};
+
+export const SMALL_MODELS = Object.keys(VARIATIONS);
+
+/** Builds them all into a folder, and gives their paths. */
+export async function buildVariety(folder, names = SMALL_MODELS) {
+  const builds = names.map((name) => ({
+    ...smallBuild("auto", join(folder, `${name}.model`)),
+    ...VARIATIONS[name](),
   }));
-  const builds = [
-    ...METHOD_NAMES.map((method) => smallBuild(method, join(folder, `${method}.model`))),
-    { ...smallBuild("auto", join(folder, "vectors.model")), vectors: sourceOf("vectors.txt", vectors) },
-    { ...smallBuild("centroid", join(folder, "wide.model")), docs: many, taxonomy: undefined },
-  ];
   for (const options of builds) await buildModel(options);
   return builds.map(({ out }) => out);
 }
@@ -74,7 +108,9 @@ export function answersOf(model) {
   return {
     classify: model.classifyBatch(ADS, { top: 2 }),
     expanded: model.classifyBatch(ADS, { alpha: 0.5, exact: true }),
+    // Known by the log alone, by its vector alone, and by its parts.
+    rare: model.classifyBatch(["zorbo", "motel", "cheapflights"], { top: 3, explain: true }),
     related: model.related("resort"),
-    concept: model.concept("Cars", { top: 3 }),
+    concept: model.concept(model.concept().children[0].id, { top: 3 }),
   };
 }
