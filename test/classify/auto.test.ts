@@ -196,10 +196,10 @@ test("fewer words with vectors make a smaller model that knows only the commones
 
 describe.skipIf(!hasShared)("on real data", () => {
   test.each([
-    ["naics-2012", 0.815],
-    ["odp-2level", 0.895],
-    ["mwpd-gs1", 0.88],
-    ["wordnet-nouns", 0.72],
+    ["naics-2012", 0.844],
+    ["odp-2level", 0.899],
+    ["mwpd-gs1", 0.889],
+    ["wordnet-nouns", 0.811],
   ])(
     "the default model is accurate, calibrated and true to --exact on %s",
     { timeout: 600_000 },

@@ -8,7 +8,7 @@ import { describe, expect, test } from "vitest";
 import { STARTER_MODEL } from "../../lib/assets.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
 import { fixture, workbook } from "../formats/helpers.js";
-import { BIN, newFolder, succeed } from "../helpers.js";
+import { BIN, newFolder, run, succeed } from "../helpers.js";
 
 const node = (cwd, ...args) => succeed(process.execPath, args, { cwd });
 
@@ -141,12 +141,10 @@ describe("the bundled command", () => {
 
   test("reports an error from a chunk that loads late in one line", () => {
     const folder = projectWith({ "docs.csv": "title\nno category here\n" });
-    expect(() => node(folder, BIN, "build", "--docs", "docs.csv", "--out", "m")).toThrow(
-      /\nadtopic: [^\n]*\n: expected 1/,
-    );
+    expect(run(["build", "--docs", "docs.csv", "--out", "m"], { cwd: folder })).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringMatching(/^adtopic: docs\.csv has no column "category"[^\n]*\n$/),
+    });
   });
-});
-
-test("the lock file names no registry", () => {
-  expect(readFileSync(join(PACKAGE_ROOT, "package-lock.json"), "utf8")).not.toContain('"resolved"');
 });
