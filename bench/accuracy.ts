@@ -4,8 +4,8 @@
 
 import { join } from "node:path";
 import { METHOD_NAMES, type MethodName } from "../dist/classify/method.js";
-import { readDocuments } from "../dist/formats/documents.js";
 import { type BuildOptions, buildModel, type Model, openModel } from "../dist/index.js";
+import { readDocuments } from "../dist/io/read/documents.js";
 import { splitPath } from "../dist/taxonomy/taxonomy.js";
 import { CORPORA, DATA, HAS_DATA, temporary } from "./support/paths.js";
 import { printTable, type Row } from "./support/table.js";

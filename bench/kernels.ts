@@ -1,11 +1,12 @@
 // The engines alone: queries that are already vectorized, against the default model's matrices.
-import { LoadedModel } from "../dist/api/loaded-model.js";
-import type { AutoWeights } from "../dist/classify/auto/scorer.js";
+
 import { CONTENDERS, MARGIN } from "../dist/classify/decoder.js";
+import type { AutoWeights } from "../dist/classify/linear/scorer.js";
 import { loadAddon } from "../dist/engine/addon.js";
 import { chooseEngine, type EngineOptions } from "../dist/engine/choose.js";
-import { rowLength } from "../dist/engine/matrix.js";
-import { Queries } from "../dist/engine/queries.js";
+import { LoadedModel } from "../dist/model/loaded-model.js";
+import { rowLength } from "../dist/sparse/csr.js";
+import { Queries } from "../dist/sparse/queries.js";
 import { packTexts } from "../dist/text/text-batch.js";
 import { microseconds } from "./library.js";
 import { printTable, times } from "./support/table.js";

@@ -1,19 +1,19 @@
-export type { AdInput } from "./api/ads.js";
 export { buildModel } from "./api/build-model.js";
-export type { BuildOptions, LabelledDocument } from "./api/build-options.js";
-export type { ClassifyOptions } from "./api/classify-options.js";
 export type { EvaluateOptions } from "./api/evaluate.js";
-export type { ModelInfo, ModelSummary } from "./api/info.js";
 export type { Inventory, Page } from "./api/inventory.js";
-export type { OpenOptions } from "./api/loaded-model.js";
 export { type AsyncOptions, type Model, openModel, type StreamOptions } from "./api/model.js";
 export type { Result, ScoredCategory } from "./api/results.js";
 export { type TuneOptions, type Tuning, tuneModel } from "./api/tune-model.js";
 export type { RelatedTerm } from "./associations/related.js";
-export type { Explanation, Reason } from "./classify/answers.js";
+export type { BuildOptions, LabelledDocument } from "./build/options.js";
+export type { ClassifyOptions } from "./classify/options.js";
+export type { Explanation, Reason } from "./classify/predictions.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";
 export type { Evaluation } from "./evaluate/evaluation.js";
+export type { AdInput } from "./io/read/ad-objects.js";
 export type { Match, MatchOptions, MatchResult } from "./match/match.js";
+export type { ModelInfo, ModelSummary } from "./model/info.js";
+export type { OpenOptions } from "./model/loaded-model.js";
 export type {
   ConceptOptions,
   ConceptTree,

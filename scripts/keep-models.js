@@ -2,7 +2,7 @@
 // Once a version is released, its folder never changes.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { openModel } from "../dist/index.js";
-import { FORMAT_VERSION } from "../dist/model/format.js";
+import { FORMAT_VERSION } from "../dist/storage/container.js";
 import { answersOf, buildVariety } from "../test/model/small-models.js";
 
 const folder = `test/fixtures/models/v${FORMAT_VERSION}`;

@@ -1,8 +1,8 @@
 // Floors that hold in any clone: each way to train, on the starter corpus, scored on the starter's tuning ads.
 // Builds are deterministic, so each floor lies just under its figure.
 import { expect, test } from "vitest";
+import { readTopics, tuningFiles } from "../lib/build/starter/topics.js";
 import { openModel } from "../lib/index.js";
-import { readTopics, tuningFiles } from "../lib/starter/topics.js";
 import { workspace } from "./helpers.js";
 
 const space = workspace();

@@ -1,4 +1,4 @@
-import { loadWordVectors } from "../../dist/api/build-inputs.js";
+import { loadWordVectors } from "../../dist/build/inputs.js";
 import type { Random } from "../../dist/random.js";
 import { textAt } from "../../dist/text/text-batch.js";
 

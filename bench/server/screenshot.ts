@@ -2,7 +2,7 @@
 // Usage: npx tsx bench/server/screenshot.ts CHROMIUM OUT.png
 import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
-import { tuningFiles } from "../../dist/starter/topics.js";
+import { tuningFiles } from "../../dist/build/starter/topics.js";
 import { serve } from "./harness.js";
 
 const [executablePath, path] = process.argv.slice(2);

@@ -1,9 +1,9 @@
 // The time, memory and file size that the concepts of a corpus cost.
 // Usage: npx tsx bench/suggest/build.ts DOCS.tsv
 
-import { loadCorpus } from "../../dist/api/build-inputs.js";
-import { conceptInputs } from "../../dist/api/concept-inputs.js";
-import { encode } from "../../dist/model/format.js";
+import { conceptInputs } from "../../dist/build/concept-inputs.js";
+import { loadCorpus } from "../../dist/build/inputs.js";
+import { encode } from "../../dist/storage/container.js";
 import { buildConcepts } from "../../dist/suggest/build/build-concepts.js";
 import { processorTime } from "../support/clock.js";
 import { printTable } from "../support/table.js";

@@ -1,8 +1,8 @@
 // How many of the first sense's top ten go with the keyword in documents that the model has not seen.
 // Usage: npx tsx bench/suggest/cooccurrence.ts MODEL HELD_OUT.tsv…
 
-import { readDocuments } from "../../dist/formats/documents.js";
 import { openModel } from "../../dist/index.js";
+import { readDocuments } from "../../dist/io/read/documents.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { ANALYZERS } from "../../dist/text/analyzer.js";
 import { textAt } from "../../dist/text/text-batch.js";

@@ -1,8 +1,8 @@
 // The time of one suggestion from an open model, beside that of classifying 100 ads.
 // Usage: npx tsx bench/suggest/speed.ts MODEL ADS.tsv
 
-import { readAds } from "../../dist/formats/ads.js";
 import { openModel } from "../../dist/index.js";
+import { readAds } from "../../dist/io/read/ads.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { FIELD_SEPARATOR, textAt } from "../../dist/text/text-batch.js";
 import { printTable, type Row } from "../support/table.js";

@@ -1,6 +1,6 @@
 // Runs in the threads of `ModelThreads`.
 import type { Settings } from "../classify/classifier.js";
-import { type Verdicts, verdictsOn } from "../evaluate/verdicts.js";
+import { type Verdicts, verdictsOn } from "../evaluate/thresholds.js";
 import type { TextBatch } from "../text/text-batch.js";
 import { threadModel } from "./thread.js";
 

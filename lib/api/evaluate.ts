@@ -1,23 +1,23 @@
 import { availableParallelism } from "node:os";
+import type { Documents } from "../build/options.js";
 import { threadCount } from "../check-options.js";
 import type { Settings } from "../classify/classifier.js";
+import { type ClassifyOptions, resolveOptions } from "../classify/options.js";
 import { AdtopicError } from "../errors.js";
 import { nodesByCode } from "../evaluate/codes.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
 import { LabelReader } from "../evaluate/labels.js";
 import { Tally } from "../evaluate/tally.js";
-import { type Verdicts, verdictsOn } from "../evaluate/verdicts.js";
-import type { DocumentOptions } from "../formats/documents.js";
-import { type Source, sourceName } from "../formats/source.js";
-import { readTaxonomy } from "../formats/taxonomy.js";
+import { type Verdicts, verdictsOn } from "../evaluate/thresholds.js";
+import { type Source, sourceName } from "../io/bytes/source.js";
+import type { DocumentOptions } from "../io/read/documents.js";
+import { labelledBatches } from "../io/read/labelled-batches.js";
+import { readTaxonomy } from "../io/read/taxonomy.js";
+import type { LoadedModel } from "../model/loaded-model.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { TextBatch } from "../text/text-batch.js";
-import type { Documents } from "./build-options.js";
-import { type ClassifyOptions, resolveOptions } from "./classify-options.js";
-import { labelledBatches } from "./labelled-batches.js";
-import type { LoadedModel } from "./loaded-model.js";
 import { ModelThreads, TASKS_PER_THREAD } from "./threads.js";
 
 export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, DocumentOptions {

@@ -1,8 +1,8 @@
-import type { AdOptions } from "../formats/ads.js";
+import type { AdSource } from "../io/read/ad-source.js";
+import type { AdOptions } from "../io/read/ads.js";
 import { indexTopics } from "../match/ad-index.js";
-import type { AdSource } from "./ad-source.js";
+import type { LoadedModel } from "../model/loaded-model.js";
 import { Inventory } from "./inventory.js";
-import type { LoadedModel } from "./loaded-model.js";
 import { readInventory } from "./read-inventory.js";
 
 export async function indexAds(

@@ -1,10 +1,10 @@
 import { invalid, requiredText } from "../check-options.js";
+import { type AdInput, textOfAd } from "../io/read/ad-objects.js";
+import { readHtml } from "../io/read/html-page.js";
 import type { AdIndex } from "../match/ad-index.js";
-import { readHtml } from "../match/html-page.js";
 import { type MatchOptions, type MatchResult, resolveMatchOptions } from "../match/match.js";
 import { Matcher } from "../match/matcher.js";
-import { type AdInput, textOfAd } from "./ads.js";
-import type { LoadedModel } from "./loaded-model.js";
+import type { LoadedModel } from "../model/loaded-model.js";
 
 /** Text, fields as an ad has them, or HTML. A string that starts with a tag is HTML. A URL is never fetched. */
 export type Page = AdInput | { readonly html: string };

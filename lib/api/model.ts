@@ -1,18 +1,18 @@
 import { type RelatedTerm, relatedTerms } from "../associations/related.js";
+import type { Documents } from "../build/options.js";
 import { invalid, requiredText, threadCount, wholeNumber } from "../check-options.js";
-import { type Answers, createAnswers } from "../classify/answers.js";
+import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "../classify/options.js";
+import { type Answers, createAnswers } from "../classify/predictions.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
-import type { AdBatch, AdOptions } from "../formats/ads.js";
+import { type AdInput, idOfAd, isBatch, packAds, SingleText, textOfAd } from "../io/read/ad-objects.js";
+import type { AdSource } from "../io/read/ad-source.js";
+import type { AdBatch, AdOptions } from "../io/read/ads.js";
+import { describeModel, type ModelInfo } from "../model/info.js";
+import { LoadedModel, type OpenOptions } from "../model/loaded-model.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
-import type { AdSource } from "./ad-source.js";
-import { type AdInput, idOfAd, isBatch, packAds, SingleText, textOfAd } from "./ads.js";
-import type { Documents } from "./build-options.js";
-import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "./classify-options.js";
 import type { EvaluateOptions } from "./evaluate.js";
-import { describeModel, type ModelInfo } from "./info.js";
 import type { Inventory } from "./inventory.js";
-import { LoadedModel, type OpenOptions } from "./loaded-model.js";
 import { openSuggester } from "./open-suggester.js";
 import { type Result, toResult } from "./results.js";
 import { ModelThreads } from "./threads.js";
@@ -88,7 +88,7 @@ export class Model {
   /** Classifies ads as they come, in constant memory: from any iterable, a file's path, or a stream of bytes. */
   async *classifyStream(source: AdSource, options: StreamOptions = {}): AsyncGenerator<Result, void> {
     const settings = this.#resolve(options);
-    const { openAdSource } = await import("./ad-source.js");
+    const { openAdSource } = await import("../io/read/ad-source.js");
     const opened = await openAdSource(source, options);
     let row = 1;
     for await (const item of opened) {

@@ -1,11 +1,11 @@
 import { relatedTerms } from "../associations/related.js";
-import { createAnswers } from "../classify/answers.js";
+import { resolveOptions } from "../classify/options.js";
+import { createAnswers } from "../classify/predictions.js";
+import type { LoadedModel } from "../model/loaded-model.js";
 import { ConceptIndex } from "../suggest/concept-index.js";
 import { Suggester } from "../suggest/suggester.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { packTexts } from "../text/text-batch.js";
-import { resolveOptions } from "./classify-options.js";
-import type { LoadedModel } from "./loaded-model.js";
 
 /** A suggester that falls back on the model's associations and classifier, and closes with it. */
 export function openSuggester(model: LoadedModel): Suggester {

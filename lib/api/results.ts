@@ -1,4 +1,4 @@
-import { type Answers, type Explanation, REASONS, type Reason } from "../classify/answers.js";
+import { type Answers, type Explanation, REASONS, type Reason } from "../classify/predictions.js";
 import { toFourPlaces, toSixPlaces } from "../rounding.js";
 import type { Category } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";

@@ -1,9 +1,9 @@
 // Runs in the threads of `ModelThreads`.
 import { Piscina } from "piscina";
-import { createAnswers } from "../classify/answers.js";
+import type { ResolvedOptions } from "../classify/options.js";
+import { createAnswers } from "../classify/predictions.js";
+import { LoadedModel } from "../model/loaded-model.js";
 import type { TextBatch } from "../text/text-batch.js";
-import type { ResolvedOptions } from "./classify-options.js";
-import { LoadedModel } from "./loaded-model.js";
 import type { Classified } from "./threads.js";
 
 let joined: LoadedModel | undefined;

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import type { Answers, Explanation } from "../classify/answers.js";
-import type { AdBatch } from "../formats/ads.js";
-import { compiledModule } from "../workers.js";
-import type { ResolvedOptions } from "./classify-options.js";
-import type { LoadedModel } from "./loaded-model.js";
+import type { ResolvedOptions } from "../classify/options.js";
+import type { Answers, Explanation } from "../classify/predictions.js";
+import type { AdBatch } from "../io/read/ads.js";
+import type { LoadedModel } from "../model/loaded-model.js";
+import { compiledModule } from "../parallel/pool.js";
 
 export interface Classified {
   readonly answers: Answers;

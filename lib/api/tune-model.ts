@@ -1,7 +1,7 @@
+import type { Documents } from "../build/options.js";
 import type { Sweeping, SweepPoint } from "../evaluate/sweeps.js";
-import type { DocumentOptions } from "../formats/documents.js";
-import type { Documents } from "./build-options.js";
-import type { OpenOptions } from "./loaded-model.js";
+import type { DocumentOptions } from "../io/read/documents.js";
+import type { OpenOptions } from "../model/loaded-model.js";
 
 export interface TuneOptions extends OpenOptions, DocumentOptions {
   /** The model's path. Default: the starter model. */

@@ -1,19 +1,19 @@
 import { listOf } from "../arrays.js";
+import type { Documents } from "../build/options.js";
 import { requiredText } from "../check-options.js";
-import { calibrate } from "../classify/calibrate.js";
 import { Classifier } from "../classify/classifier.js";
-import { labelMatrix } from "../classify/corpus.js";
+import { calibrate } from "../classify/training/calibrate.js";
+import { labelMatrix } from "../classify/training/corpus.js";
 import { LabelReader } from "../evaluate/labels.js";
 import { measureOn, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
+import { labelledBatches } from "../io/read/labelled-batches.js";
+import { checkWritable, writeModelFile } from "../io/write/model-file.js";
+import { LoadedModel } from "../model/loaded-model.js";
 import { Random } from "../random.js";
 import type { Truth } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
-import type { Documents } from "./build-options.js";
-import { labelledBatches } from "./labelled-batches.js";
-import { LoadedModel } from "./loaded-model.js";
 import type { TuneOptions, Tuning } from "./tune-model.js";
-import { checkWritable, writeModelFile } from "./write-model.js";
 
 /** Every document is classified over forty times, and more than these would hardly move three settings. */
 const MOST_DOCUMENTS = 20_000;

@@ -1,5 +1,5 @@
-import { rowCount, type SparseMatrix } from "../engine/matrix.js";
-import type { Queries } from "../engine/queries.js";
+import { rowCount, type SparseMatrix } from "../sparse/csr.js";
+import type { Queries } from "../sparse/queries.js";
 
 export interface ExpansionSettings {
   /** The expanded ad's share of the score, from 0 to 1. */

@@ -1,5 +1,5 @@
-import { Accumulator } from "../engine/accumulator.js";
-import { MatrixBuilder, rowCount, rowLength, type SparseMatrix, transpose } from "../engine/matrix.js";
+import { Accumulator } from "../sparse/accumulator.js";
+import { MatrixBuilder, rowCount, rowLength, type SparseMatrix, transpose } from "../sparse/csr.js";
 import type { Lexicon } from "../text/lexicon.js";
 import type { QueryLog } from "./query-log.js";
 

@@ -1,5 +1,5 @@
-import { MatrixBuilder, type SparseMatrix } from "../engine/matrix.js";
 import { AdtopicError } from "../errors.js";
+import { MatrixBuilder, type SparseMatrix } from "../sparse/csr.js";
 import type { AnalyzerName } from "../text/analyzer.js";
 import { Lexicon } from "../text/lexicon.js";
 import type { TextBatch } from "../text/text-batch.js";

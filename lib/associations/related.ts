@@ -1,5 +1,5 @@
-import type { SparseMatrix } from "../engine/matrix.js";
 import { toSixPlaces } from "../rounding.js";
+import type { SparseMatrix } from "../sparse/csr.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { textAt } from "../text/text-batch.js";
 import type { Tokenizer } from "../text/tokenizer.js";

@@ -1,14 +1,14 @@
 import type { ExpansionSettings } from "../associations/expansion.js";
 import type { Engine, Hits } from "../engine/engine.js";
-import { Queries } from "../engine/queries.js";
+import { Queries } from "../sparse/queries.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, type TextBatch, textAt } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";
-import { type Answers, REASONS } from "./answers.js";
 import { CONTENDERS, Decoder, MARGIN } from "./decoder.js";
+import { FILLER, SCRAP, Substance, WORD } from "./gibberish.js";
 import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
-import { FILLER, SCRAP, Substance, WORD } from "./substance.js";
+import { type Answers, REASONS } from "./predictions.js";
 
 export interface Settings extends ExpansionSettings {
   readonly top: number;

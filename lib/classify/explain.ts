@@ -1,11 +1,11 @@
-import { Queries } from "../engine/queries.js";
+import { Queries } from "../sparse/queries.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { ABSENT, PairTable } from "../text/pair-table.js";
 import { type TextBatch, textAt } from "../text/text-batch.js";
 import { termCount } from "../text/vocabulary.js";
-import type { Explanation } from "./answers.js";
 import type { Classifier, Settings } from "./classifier.js";
 import { CONTENDERS } from "./decoder.js";
+import type { Explanation } from "./predictions.js";
 
 const MOST_TERMS = 10;
 const LEAST_SHARE = 0.005;

@@ -1,16 +1,16 @@
 import type { Expander, ExpansionSettings } from "../associations/expansion.js";
 import type { Associations } from "../associations/pmi.js";
 import type { Engine, Hits } from "../engine/engine.js";
-import type { SparseMatrix } from "../engine/matrix.js";
-import type { Queries } from "../engine/queries.js";
+import type { Workers } from "../parallel/pool.js";
+import type { SparseMatrix } from "../sparse/csr.js";
+import type { Queries } from "../sparse/queries.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import type { AnalyzerName } from "../text/analyzer.js";
 import type { Emphasis } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 import type { WordVectors } from "../text/word-vectors.js";
-import type { Workers } from "../workers.js";
-import type { Corpus } from "./corpus.js";
 import type { Calibration } from "./decoder.js";
+import type { Corpus } from "./training/corpus.js";
 
 export const METHOD_NAMES = ["auto", "centroid", "knn", "svm"] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];

@@ -1,4 +1,4 @@
-import { printable } from "../formats/cells.js";
+import { printable } from "../io/write/escape.js";
 
 const CLEAR_LINE = "\r\x1b[K";
 /** Work shorter than this shows no progress, and longer work updates no more often. */

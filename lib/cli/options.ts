@@ -1,9 +1,9 @@
 // Options that several commands share. Ranges are checked by the library.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { OpenOptions } from "../api/loaded-model.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
-import { INPUT_FORMATS, type InputFormat } from "../formats/input.js";
+import { INPUT_FORMATS, type InputFormat } from "../io/bytes/input.js";
+import type { OpenOptions } from "../model/loaded-model.js";
 import { notice } from "./messages.js";
 
 export interface ModelFlags extends OpenOptions {

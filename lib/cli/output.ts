@@ -1,8 +1,8 @@
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { type Output, openOutput } from "../formats/output.js";
-import { formatRecords, RECORD_FORMATS, type RecordFormat } from "../formats/records.js";
+import { type Output, openOutput } from "../io/write/output.js";
+import { formatRecords, RECORD_FORMATS, type RecordFormat } from "../io/write/records.js";
 import { endProgress } from "./messages.js";
 import { choice } from "./options.js";
 

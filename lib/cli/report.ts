@@ -2,7 +2,7 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { AdtopicError } from "../errors.js";
-import { sourceName } from "../formats/source.js";
+import { sourceName } from "../io/bytes/source.js";
 import { endProgress } from "./messages.js";
 import type { ModelFlags } from "./options.js";
 import { type OutputFlags, writingTo } from "./output.js";
@@ -14,7 +14,7 @@ export interface ReportFlags extends ModelFlags, OutputFlags {
 /** One result in both its forms. */
 export interface Findings {
   readonly text: string;
-  page(reports: typeof import("../evaluate/report/reports.js"), subject: string): string;
+  page(reports: typeof import("../io/write/report/reports.js"), subject: string): string;
 }
 
 export function withLabelledFile(command: Command): Command {
@@ -47,7 +47,7 @@ export function printFindings(
     const subject = `${model ? basename(model) : "The starter model"} on ${basename(sourceName(file))}`;
     return writingTo(report, inputs, async (page) => {
       const findings = await print();
-      await page.write(findings.page(await import("../evaluate/report/reports.js"), subject));
+      await page.write(findings.page(await import("../io/write/report/reports.js"), subject));
     });
   });
 }

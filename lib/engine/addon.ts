@@ -1,6 +1,6 @@
 import { PACKAGE_ROOT, requireDependency } from "../package-root.js";
+import type { Queries } from "../sparse/queries.js";
 import type { Hits, Index } from "./engine.js";
-import type { Queries } from "./queries.js";
 
 export interface AddonMapping {
   readonly id: number;

@@ -3,7 +3,7 @@ import { AdtopicError } from "../errors.js";
 import { type Addon, loadAddon } from "./addon.js";
 import type { Engine, EngineName } from "./engine.js";
 import { createNativeEngine } from "./native-engine.js";
-import { tsEngine } from "./ts-engine.js";
+import { tsEngine } from "./ts/engine.js";
 
 export interface EngineOptions {
   /** By default the native engine, or the TypeScript one when the addon cannot load. */

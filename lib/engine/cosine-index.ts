@@ -1,4 +1,3 @@
-import { exactSearch, type Index, type SearchOptions } from "./engine.js";
 import {
   isNarrow,
   rowCount,
@@ -6,7 +5,8 @@ import {
   sortRowsByValue,
   transpose,
   withDenseRows,
-} from "./matrix.js";
+} from "../sparse/csr.js";
+import { exactSearch, type Index, type SearchOptions } from "./engine.js";
 
 export interface CosineIndex extends Index {
   readonly matrix: SparseMatrix;

@@ -1,8 +1,8 @@
 import { sharedArray } from "../arrays.js";
-import type { SparseMatrix } from "./matrix.js";
-import type { PackedMatrix } from "./packed-matrix.js";
-import type { Queries } from "./queries.js";
-import type { Vectors } from "./vectors.js";
+import type { SparseMatrix } from "../sparse/csr.js";
+import type { Vectors } from "../sparse/int8-vectors.js";
+import type { PackedMatrix } from "../sparse/packed-csr.js";
+import type { Queries } from "../sparse/queries.js";
 
 export const ENGINE_NAMES = ["native", "ts"] as const;
 export type EngineName = (typeof ENGINE_NAMES)[number];

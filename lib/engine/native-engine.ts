@@ -1,3 +1,4 @@
+import type { Queries } from "../sparse/queries.js";
 import type { Addon, AddonMapping, AddonSearcher } from "./addon.js";
 import {
   createHits,
@@ -8,7 +9,6 @@ import {
   type Searcher,
   type SearchOptions,
 } from "./engine.js";
-import type { Queries } from "./queries.js";
 
 class NativeSearcher implements Searcher {
   private hits = createHits(1, 1);

@@ -1,7 +1,7 @@
 import { range } from "../arrays.js";
 import type { ExpansionSettings } from "../associations/expansion.js";
-import { createAnswers } from "../classify/answers.js";
 import type { Classifier } from "../classify/classifier.js";
+import { createAnswers } from "../classify/predictions.js";
 import { HierarchicalScore, type Truth } from "../taxonomy/metrics.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { TextBatch } from "../text/text-batch.js";

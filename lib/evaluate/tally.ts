@@ -6,7 +6,7 @@ import { Confusions } from "./confusions.js";
 import { type Evaluation, share } from "./evaluation.js";
 import type { DetailedTruth } from "./labels.js";
 import { Reliability } from "./reliability.js";
-import { thresholdsFrom, type Verdicts } from "./verdicts.js";
+import { thresholdsFrom, type Verdicts } from "./thresholds.js";
 
 /** The counts at one least confidence. */
 interface Threshold {

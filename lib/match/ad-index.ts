@@ -1,9 +1,9 @@
 import { sharedArray, sharedCopy } from "../arrays.js";
 import type { Classifier } from "../classify/classifier.js";
-import { MatrixBuilder, type SparseMatrix, sortRowsByValue, transpose } from "../engine/matrix.js";
-import { documentFrequencies, documentVectors } from "../text/document-vectors.js";
+import { MatrixBuilder, type SparseMatrix, sortRowsByValue, transpose } from "../sparse/csr.js";
 import { Lexicon } from "../text/lexicon.js";
 import { concatTexts, type TextBatch } from "../text/text-batch.js";
+import { documentFrequencies, documentVectors } from "../text/tf-idf.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 import { Placer } from "./placement.js";
 

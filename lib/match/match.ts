@@ -1,5 +1,5 @@
 import { fraction, invalid, wholeNumber } from "../check-options.js";
-import type { Reason } from "../classify/answers.js";
+import type { Reason } from "../classify/predictions.js";
 import type { Category } from "../taxonomy/category.js";
 
 export interface MatchOptions {

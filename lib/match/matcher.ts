@@ -1,10 +1,10 @@
-import { bestOf } from "../best.js";
 import type { Classifier } from "../classify/classifier.js";
-import type { SparseMatrix } from "../engine/matrix.js";
+import { Blocker } from "../screen/blocking.js";
+import type { SparseMatrix } from "../sparse/csr.js";
+import { bestOf } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR } from "../text/text-batch.js";
 import type { AdIndex } from "./ad-index.js";
-import { Blocker } from "./blocking.js";
 import type { MatchResult, MatchSettings } from "./match.js";
 import { PageProfile } from "./page-profile.js";
 import { Reporter, type Scored } from "./reporter.js";

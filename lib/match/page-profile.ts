@@ -1,6 +1,6 @@
 import type { Classifier } from "../classify/classifier.js";
-import { Accumulator } from "../engine/accumulator.js";
-import { Queries } from "../engine/queries.js";
+import { Accumulator } from "../sparse/accumulator.js";
+import { Queries } from "../sparse/queries.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, packTexts, type TextBatch } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";

@@ -1,5 +1,5 @@
-import { bestOf } from "../best.js";
 import { toFourPlaces } from "../rounding.js";
+import { bestOf } from "../sparse/top-k.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, textAt } from "../text/text-batch.js";

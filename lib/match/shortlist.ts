@@ -1,7 +1,7 @@
 import { range } from "../arrays.js";
-import { bestOf } from "../best.js";
-import { Accumulator } from "../engine/accumulator.js";
-import { rowLength } from "../engine/matrix.js";
+import { Accumulator } from "../sparse/accumulator.js";
+import { rowLength } from "../sparse/csr.js";
+import { bestOf } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { AdIndex } from "./ad-index.js";
 import type { MatchSettings } from "./match.js";

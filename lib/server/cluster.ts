@@ -1,6 +1,6 @@
 import cluster, { type Worker } from "node:cluster";
 import { AdtopicError, type ErrorCode } from "../errors.js";
-import { compiledModule } from "../workers.js";
+import { compiledModule } from "../parallel/pool.js";
 import type { Samples } from "./metrics.js";
 import type { Server, ServerOptions } from "./server.js";
 

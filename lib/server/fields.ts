@@ -1,6 +1,6 @@
 import { invalid } from "../check-options.js";
 import { AdtopicError } from "../errors.js";
-import { quote } from "../formats/input.js";
+import { quote } from "../io/bytes/input.js";
 import type { Field, Fields } from "./schemas.js";
 
 export type Query = Readonly<Record<string, string | string[]>>;

@@ -2,14 +2,14 @@
 
 import { Readable } from "node:stream";
 import { setImmediate as giveWay } from "node:timers/promises";
-import { packAds } from "../api/ads.js";
-import { resolveOptions } from "../api/classify-options.js";
-import { Job } from "../bulk/job.js";
+import { Job } from "../api/job.js";
 import { oneOf } from "../check-options.js";
+import { resolveOptions } from "../classify/options.js";
 import { AdtopicError } from "../errors.js";
-import { readAds } from "../formats/ads.js";
-import { INPUT_FORMATS, type InputFormat } from "../formats/input.js";
-import { mebibytes } from "../formats/limits.js";
+import { INPUT_FORMATS, type InputFormat } from "../io/bytes/input.js";
+import { mebibytes } from "../io/bytes/limits.js";
+import { packAds } from "../io/read/ad-objects.js";
+import { readAds } from "../io/read/ads.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";
 import { MOST_FILE_ROWS, MOST_RESULT_BYTES } from "./limits.js";

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Edition } from "./edition.js";
+import { Edition } from "./model-version.js";
 import type { Sources } from "./thread.js";
 
 export interface SwapListener {

@@ -1,5 +1,5 @@
-import { REASONS } from "../classify/answers.js";
-import { mebibytes } from "../formats/limits.js";
+import { REASONS } from "../classify/predictions.js";
+import { mebibytes } from "../io/bytes/limits.js";
 import { readManifest } from "../package-root.js";
 import { MOST_BODY_BYTES, MOST_QUEUED } from "./limits.js";
 import { CLASSIFY, CLASSIFY_FILE, type Fields, MATCH, SUGGEST } from "./schemas.js";

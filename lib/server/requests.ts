@@ -1,10 +1,10 @@
 // Reads and checks the JSON requests, on whichever thread answers them.
 
-import { type AdInput, textOfAd } from "../api/ads.js";
-import type { ClassifyOptions } from "../api/classify-options.js";
 import { isHtml, type Page } from "../api/inventory.js";
 import { invalid } from "../check-options.js";
+import type { ClassifyOptions } from "../classify/options.js";
 import { AdtopicError, locatedAt } from "../errors.js";
+import { type AdInput, textOfAd } from "../io/read/ad-objects.js";
 import type { MatchOptions } from "../match/match.js";
 import { readBody } from "./fields.js";
 import { MOST_ADS, MOST_CATEGORIES, MOST_SMALL_CATEGORIES } from "./limits.js";

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { mebibytes } from "../formats/limits.js";
+import { mebibytes } from "../io/bytes/limits.js";
 import type { Guard } from "./access.js";
 import { type Answer, refusal, refusalFor } from "./answer.js";
 import type { Query } from "./fields.js";

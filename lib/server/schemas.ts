@@ -1,6 +1,6 @@
 // What requests may hold. The OpenAPI document publishes these, and `checkFields` holds requests to them.
-import { MOST_TOP } from "../api/classify-options.js";
-import { INPUT_FORMATS } from "../formats/input.js";
+import { MOST_TOP } from "../classify/options.js";
+import { INPUT_FORMATS } from "../io/bytes/input.js";
 import { MOST_BLOCKED, MOST_MATCHES } from "../match/match.js";
 import { WEIGHTINGS } from "../suggest/suggestion.js";
 import { MOST_ADS } from "./limits.js";

@@ -1,9 +1,9 @@
 import type { AddressInfo } from "node:net";
-import type { OpenOptions } from "../api/loaded-model.js";
 import { readInventory } from "../api/read-inventory.js";
 import { STARTER_MODEL } from "../assets.js";
 import { AdtopicError } from "../errors.js";
-import type { AdOptions } from "../formats/ads.js";
+import type { AdOptions } from "../io/read/ads.js";
+import type { OpenOptions } from "../model/loaded-model.js";
 import { type AccessOptions, checkAccessOptions, createGuard } from "./access.js";
 import { createApp } from "./app.js";
 import { LiveModel } from "./live-model.js";

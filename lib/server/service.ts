@@ -1,10 +1,10 @@
-import type { AdInput } from "../api/ads.js";
 import { Inventory } from "../api/inventory.js";
-import type { LoadedModel } from "../api/loaded-model.js";
 import { Model } from "../api/model.js";
 import type { Result } from "../api/results.js";
 import { AdtopicError } from "../errors.js";
+import type { AdInput } from "../io/read/ad-objects.js";
 import type { AdIndex } from "../match/ad-index.js";
+import type { LoadedModel } from "../model/loaded-model.js";
 import type { SuggestOptions } from "../suggest/suggestion.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";

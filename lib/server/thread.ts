@@ -1,7 +1,8 @@
 // Runs in the thread of an `Edition`.
-import { LoadedModel, type OpenOptions, type SharedModel } from "../api/loaded-model.js";
+
 import { AdtopicError, type ErrorCode } from "../errors.js";
 import { type AdIndex, type AdWords, indexTopics } from "../match/ad-index.js";
+import { LoadedModel, type OpenOptions, type SharedModel } from "../model/loaded-model.js";
 import { type Answer, refusalFor } from "./answer.js";
 import { LARGE_JOBS, type LargeRequest } from "./large-jobs.js";
 import { Service } from "./service.js";

@@ -1,5 +1,5 @@
 import { asBuffer } from "../arrays.js";
-import { rowCount } from "../engine/matrix.js";
+import { rowCount } from "../sparse/csr.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { FIELD_SEPARATOR, textStart } from "../text/text-batch.js";

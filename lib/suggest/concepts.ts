@@ -1,5 +1,5 @@
-import type { SparseMatrix } from "../engine/matrix.js";
-import { checkArray, checkMatrix, checkOffsets, checkTexts, expect } from "../model/check.js";
+import type { SparseMatrix } from "../sparse/csr.js";
+import { checkArray, checkMatrix, checkOffsets, checkTexts, expect } from "../storage/checks.js";
 import type { TextBatch } from "../text/text-batch.js";
 import type { IdLists } from "./id-lists.js";
 

@@ -1,10 +1,10 @@
 // The published method: match a keyword to concepts by df, scf or lcf, and rank the concepts' contents.
 
-import { bestOf } from "../best.js";
-import { Accumulator } from "../engine/accumulator.js";
 import { type Engine, exactSearch, type Searcher } from "../engine/engine.js";
-import { valueAt } from "../engine/matrix.js";
-import { Queries } from "../engine/queries.js";
+import { Accumulator } from "../sparse/accumulator.js";
+import { valueAt } from "../sparse/csr.js";
+import { Queries } from "../sparse/queries.js";
+import { bestOf } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { ConceptIndex, Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";

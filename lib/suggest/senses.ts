@@ -1,5 +1,5 @@
 import { withRoom } from "../arrays.js";
-import { Accumulator } from "../engine/accumulator.js";
+import { Accumulator } from "../sparse/accumulator.js";
 import type { Branch } from "../taxonomy/truncate.js";
 import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";

@@ -1,5 +1,5 @@
-import { bestOf } from "../best.js";
-import { Accumulator } from "../engine/accumulator.js";
+import { Accumulator } from "../sparse/accumulator.js";
+import { bestOf } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";

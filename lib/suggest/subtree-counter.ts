@@ -1,5 +1,5 @@
-import { bestOf } from "../best.js";
-import { type SparseMatrix, transpose } from "../engine/matrix.js";
+import { type SparseMatrix, transpose } from "../sparse/csr.js";
+import { bestOf } from "../sparse/top-k.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { type IdLists, ListReader } from "./id-lists.js";
 

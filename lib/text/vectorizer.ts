@@ -1,4 +1,4 @@
-import type { Queries } from "../engine/queries.js";
+import type { Queries } from "../sparse/queries.js";
 import { BigramFinder, PAIR } from "./bigrams.js";
 import { ABSENT } from "./pair-table.js";
 import type { TextBatch } from "./text-batch.js";

@@ -1,6 +1,6 @@
 import { withRoom } from "../arrays.js";
-import { createVectors, MOST_DIMENSIONS, setUnitVector, type Vectors } from "../engine/vectors.js";
 import { AdtopicError } from "../errors.js";
+import { createVectors, MOST_DIMENSIONS, setUnitVector, type Vectors } from "../sparse/int8-vectors.js";
 import { ANALYZERS } from "./analyzer.js";
 import { packTexts, type TextBatch } from "./text-batch.js";
 

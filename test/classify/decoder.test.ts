@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Decoder } from "../../lib/classify/decoder.js";
-import { fitLogit } from "../../lib/classify/logit.js";
+import { fitLogit } from "../../lib/classify/training/conditional-logit.js";
 import { TaxonomyBuilder } from "../../lib/taxonomy/taxonomy-builder.js";
 
 const builder = new TaxonomyBuilder();

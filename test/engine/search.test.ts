@@ -4,11 +4,11 @@ import { sharedCopy } from "../../lib/arrays.js";
 import { chooseEngine } from "../../lib/engine/choose.js";
 import { cosineIndex, cosineSearch } from "../../lib/engine/cosine-index.js";
 import { exactSearch } from "../../lib/engine/engine.js";
-import { MatrixBuilder, transpose } from "../../lib/engine/matrix.js";
-import { pack, packedValueAt } from "../../lib/engine/packed-matrix.js";
-import { Queries } from "../../lib/engine/queries.js";
-import { createVectors, setVector } from "../../lib/engine/vectors.js";
 import { Random } from "../../lib/random.js";
+import { MatrixBuilder, transpose } from "../../lib/sparse/csr.js";
+import { createVectors, setVector } from "../../lib/sparse/int8-vectors.js";
+import { pack, packedValueAt } from "../../lib/sparse/packed-csr.js";
+import { Queries } from "../../lib/sparse/queries.js";
 import { ENGINES } from "../helpers.js";
 
 const ROWS = 24;

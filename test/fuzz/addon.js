@@ -3,7 +3,7 @@ import { closeSync, openSync, statSync } from "node:fs";
 import { sharedArray } from "../../dist/arrays.js";
 import { loadAddon } from "../../dist/engine/addon.js";
 import { createHits } from "../../dist/engine/engine.js";
-import { decode } from "../../dist/model/format.js";
+import { decode } from "../../dist/storage/container.js";
 import { buildVariety } from "../model/small-models.js";
 import { copyTree, mutate } from "./mutate.js";
 

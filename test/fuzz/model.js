@@ -1,13 +1,13 @@
 // Model files whose checksums are right and whose contents are not. Whatever opens is put to every use.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { resolveOptions } from "../../dist/api/classify-options.js";
-import { LoadedModel } from "../../dist/api/loaded-model.js";
+import { Job } from "../../dist/api/job.js";
 import { Model } from "../../dist/api/model.js";
-import { Job } from "../../dist/bulk/job.js";
+import { resolveOptions } from "../../dist/classify/options.js";
 import { AdtopicError } from "../../dist/errors.js";
-import { RESULT_FORMATS } from "../../dist/formats/results.js";
-import { decode, encode } from "../../dist/model/format.js";
+import { RESULT_FORMATS } from "../../dist/io/write/results.js";
+import { LoadedModel } from "../../dist/model/loaded-model.js";
+import { decode, encode } from "../../dist/storage/container.js";
 import { WEIGHTINGS } from "../../dist/suggest/suggestion.js";
 import { packTexts } from "../../dist/text/text-batch.js";
 import { ADS, buildVariety } from "../model/small-models.js";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readSplit } from "../../bench/support/corpus.js";
-import { readTaxonomy } from "../../lib/formats/taxonomy.js";
 import { openModel } from "../../lib/index.js";
-import { iabAncestors } from "../../lib/match/iab-tree.js";
+import { readTaxonomy } from "../../lib/io/read/taxonomy.js";
 import { Random } from "../../lib/random.js";
+import { iabAncestors } from "../../lib/screen/iab-tree.js";
 import { built, hasShared, scratch, shared } from "../helpers.js";
 import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "./helpers.js";
 

@@ -13,8 +13,8 @@ import { Worker } from "node:worker_threads";
 import { crc32 } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildModel, openModel } from "../../lib/index.js";
-import { FORMAT_VERSION } from "../../lib/model/format.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
+import { FORMAT_VERSION } from "../../lib/storage/container.js";
 import { newFolder, succeed } from "../helpers.js";
 import { ADS, answersOf, smallBuild } from "./small-models.js";
 

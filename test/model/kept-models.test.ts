@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { LoadedModel } from "../../lib/api/loaded-model.js";
 import { openModel } from "../../lib/index.js";
-import { FORMAT_VERSION } from "../../lib/model/format.js";
+import { LoadedModel } from "../../lib/model/loaded-model.js";
+import { FORMAT_VERSION } from "../../lib/storage/container.js";
 import { answersOf, SMALL_MODELS } from "./small-models.js";
 
 const KEPT = join(import.meta.dirname, "../fixtures/models");

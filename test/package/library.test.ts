@@ -7,8 +7,8 @@ import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { STARTER_MODEL } from "../../lib/assets.js";
 import { PACKAGE_ROOT } from "../../lib/package-root.js";
-import { fixture, workbook } from "../formats/helpers.js";
 import { BIN, newFolder, run, succeed } from "../helpers.js";
+import { fixture, workbook } from "../io/helpers.js";
 
 const node = (cwd, ...args) => succeed(process.execPath, args, { cwd });
 

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
-import { Edition } from "../../lib/server/edition.js";
+import { Edition } from "../../lib/server/model-version.js";
 import { built, scratch } from "../helpers.js";
 import { ADS_CSV, tinyModel } from "../match/helpers.js";
 import { PATIENTLY, serving } from "./helpers.js";

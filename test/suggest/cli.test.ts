@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { AdsEditorSheet } from "../../lib/formats/ads-editor.js";
+import { AdsEditorSheet } from "../../lib/io/write/ads-editor.js";
 import { ndcg, retrieval } from "../../lib/suggest/judge/metrics.js";
 import { SHOP } from "../corpora.js";
 import { built, run, scratch, WORKED } from "../helpers.js";

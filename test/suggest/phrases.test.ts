@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { range } from "../../lib/arrays.js";
-import { bestOf } from "../../lib/best.js";
+import { bestOf } from "../../lib/sparse/top-k.js";
 import { ListReader, ListWriter } from "../../lib/suggest/id-lists.js";
+import { wordKeys } from "../../lib/suggest/phrase-pieces.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
-import { wordKeys } from "../../lib/text/phrase-pieces.js";
 import { docsOf } from "../corpora.js";
 import { opened } from "../helpers.js";
 

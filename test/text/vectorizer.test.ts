@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packBigrams } from "../../lib/text/bigrams.js";
-import { documentVectors } from "../../lib/text/document-vectors.js";
 import { Lexicon } from "../../lib/text/lexicon.js";
 import { PairTable } from "../../lib/text/pair-table.js";
 import { joinFields, packTexts } from "../../lib/text/text-batch.js";
+import { documentVectors } from "../../lib/text/tf-idf.js";
 
 const WORDS = Array.from({ length: 5000 }, (_, i) => `w${i}`);
 const lexicon = new Lexicon("plain");

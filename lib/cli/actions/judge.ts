@@ -1,9 +1,9 @@
-import { LoadedModel } from "../../api/loaded-model.js";
 import { openSuggester } from "../../api/open-suggester.js";
 import { wholeNumber } from "../../check-options.js";
-import { JUDGMENT_COLUMNS, readJudgments } from "../../formats/judgments.js";
-import { readKeywords } from "../../formats/keywords.js";
-import { formatRecords, formatTables } from "../../formats/records.js";
+import { JUDGMENT_COLUMNS, readJudgments } from "../../io/read/judgments.js";
+import { readKeywords } from "../../io/read/keywords.js";
+import { formatRecords, formatTables } from "../../io/write/records.js";
+import { LoadedModel } from "../../model/loaded-model.js";
 import { evaluateKeywords } from "../../suggest/judge/evaluate.js";
 import { poolQuestions } from "../../suggest/judge/pool.js";
 import { Rankings } from "../../suggest/judge/rankings.js";

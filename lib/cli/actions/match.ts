@@ -1,10 +1,10 @@
 import type { Page } from "../../api/inventory.js";
 import { openModel } from "../../api/model.js";
 import { AdtopicError } from "../../errors.js";
-import { toUtf8 } from "../../formats/encoding.js";
-import { formatRecords } from "../../formats/records.js";
-import { readBytes, sourceName } from "../../formats/source.js";
-import { MOST_HTML_CHARACTERS } from "../../match/html-page.js";
+import { toUtf8 } from "../../io/bytes/encoding.js";
+import { readBytes, sourceName } from "../../io/bytes/source.js";
+import { MOST_HTML_CHARACTERS } from "../../io/read/html-page.js";
+import { formatRecords } from "../../io/write/records.js";
 import type { MatchOptions, MatchResult } from "../../match/match.js";
 import { notice } from "../messages.js";
 import { type InputFlags, type ModelFlags, readOptions } from "../options.js";

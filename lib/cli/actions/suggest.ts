@@ -1,9 +1,9 @@
 import { type Model, openModel } from "../../api/model.js";
 import { wholeNumber } from "../../check-options.js";
 import { AdtopicError } from "../../errors.js";
-import { ADS_EDITOR_COLUMNS, AdsEditorSheet, type MatchType } from "../../formats/ads-editor.js";
-import { printable } from "../../formats/cells.js";
-import { formatRecords, type RecordFormat } from "../../formats/records.js";
+import { ADS_EDITOR_COLUMNS, AdsEditorSheet, type MatchType } from "../../io/write/ads-editor.js";
+import { printable } from "../../io/write/escape.js";
+import { formatRecords, type RecordFormat } from "../../io/write/records.js";
 import type {
   ConceptOptions,
   NoSuggestionReason,
@@ -46,7 +46,7 @@ export async function suggest(words: readonly string[], flags: SuggestFlags): Pr
   const batches =
     flags.keywords === undefined
       ? [[words.join(" ")]]
-      : (await import("../../formats/keywords.js")).readKeywords(flags.keywords, readOptions(flags));
+      : (await import("../../io/read/keywords.js")).readKeywords(flags.keywords, readOptions(flags));
   await writingTo(flags.out, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { buildModel } from "../../api/build-model.js";
-import type { BuildOptions } from "../../api/build-options.js";
-import type { ModelSummary } from "../../api/info.js";
+import type { BuildOptions } from "../../build/options.js";
 import { METHOD_NAMES } from "../../classify/method.js";
+import type { ModelSummary } from "../../model/info.js";
 import { ANALYZER_NAMES } from "../../text/analyzer.js";
 import { notice, showProgress } from "../messages.js";
 import {

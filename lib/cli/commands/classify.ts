@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { textOfAd } from "../../api/ads.js";
-import { type ClassifyOptions, resolveOptions } from "../../api/classify-options.js";
-import { LoadedModel } from "../../api/loaded-model.js";
-import { classifyFile } from "../../bulk/classify-file.js";
+import { classifyFile } from "../../api/classify-file.js";
 import { threadCount } from "../../check-options.js";
+import { type ClassifyOptions, resolveOptions } from "../../classify/options.js";
 import { AdtopicError } from "../../errors.js";
-import { readAds } from "../../formats/ads.js";
-import { RESULT_FORMATS, type ResultFormat } from "../../formats/results.js";
+import { textOfAd } from "../../io/read/ad-objects.js";
+import { readAds } from "../../io/read/ads.js";
+import { RESULT_FORMATS, type ResultFormat } from "../../io/write/results.js";
+import { LoadedModel } from "../../model/loaded-model.js";
 import { packTexts } from "../../text/text-batch.js";
 import { notice, showProgress } from "../messages.js";
 import {

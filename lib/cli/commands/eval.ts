@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { EvaluateOptions } from "../../api/evaluate.js";
-import { LoadedModel } from "../../api/loaded-model.js";
 import type { Evaluation } from "../../evaluate/evaluation.js";
-import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../evaluate/tables.js";
-import { formatRecords, formatTables, type RecordFormat } from "../../formats/records.js";
+import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
+import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../io/write/report/tables.js";
+import { LoadedModel } from "../../model/loaded-model.js";
 import { showProgress } from "../messages.js";
 import {
   choice,

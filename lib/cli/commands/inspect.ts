@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { describeModel } from "../../api/info.js";
-import { LoadedModel } from "../../api/loaded-model.js";
+import { describeModel } from "../../model/info.js";
+import { LoadedModel } from "../../model/loaded-model.js";
 import { type ModelFlags, withModelFlags } from "../options.js";
 import { type OutputFlags, printObject, withOutputFlags } from "../output.js";
 

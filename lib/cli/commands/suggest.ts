@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { MATCH_TYPES } from "../../formats/ads-editor.js";
+import { MATCH_TYPES } from "../../io/write/ads-editor.js";
 import { WEIGHTINGS } from "../../suggest/suggestion.js";
 import { choice, toNumber, withInputFlags, withModelFlags } from "../options.js";
 import { withOutputFlags } from "../output.js";

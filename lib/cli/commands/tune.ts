@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type Tuning, tuneModel } from "../../api/tune-model.js";
 import { AdtopicError } from "../../errors.js";
-import { tuningTables } from "../../evaluate/tables.js";
-import { formatRecords, formatTables, type RecordFormat } from "../../formats/records.js";
+import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
+import { tuningTables } from "../../io/write/report/tables.js";
 import { notice, showProgress } from "../messages.js";
 import { type InputFlags, readOptions, withInputFlags, withModelFlags } from "../options.js";
 import { chooseFormat, exitingOnSignals, withOutputFlags } from "../output.js";

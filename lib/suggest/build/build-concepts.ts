@@ -1,9 +1,9 @@
 import { range } from "../../arrays.js";
-import { MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../engine/matrix.js";
+import type { Task } from "../../parallel/pool.js";
+import { MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
 import { Taxonomy, type TaxonomyData } from "../../taxonomy/taxonomy.js";
 import { ANALYZERS, type AnalyzerName } from "../../text/analyzer.js";
 import type { TextBatch } from "../../text/text-batch.js";
-import type { Task } from "../../workers.js";
 import type { Concepts, Phrases } from "../concepts.js";
 import { type IdLists, ListReader, ListWriter } from "../id-lists.js";
 import { documentOf, postingOf } from "../postings.js";

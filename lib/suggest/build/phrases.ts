@@ -5,8 +5,8 @@ import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../t
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
 import { postingOf } from "../postings.js";
-import { AppealJudge } from "./appeal.js";
-import { Runs } from "./runs.js";
+import { Runs } from "./n-grams.js";
+import { AppealJudge } from "./phrase-quality.js";
 import { Usage } from "./usage.js";
 import type { WordStream } from "./word-stream.js";
 

@@ -1,8 +1,8 @@
 import { withRoom } from "../../arrays.js";
 import { DETERMINERS, FUNCTION_WORDS } from "../../text/function-words.js";
-import { COMMA, EDGE, MARK_COUNT, PAUSE } from "../../text/phrase-pieces.js";
+import { COMMA, EDGE, MARK_COUNT, PAUSE } from "../phrase-pieces.js";
 import { documentOf, PASTED, PROMINENT, postingOf } from "../postings.js";
-import type { Run } from "./runs.js";
+import type { Run } from "./n-grams.js";
 import type { WordStream } from "./word-stream.js";
 
 /** Boyer and Moore's vote: the value that most of a series have, if any, in constant memory. */

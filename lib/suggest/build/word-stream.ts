@@ -2,8 +2,8 @@ import { asBuffer, range, withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
 import { fingerprint, mixFirst, mixSecond } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
-import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../../text/phrase-pieces.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
+import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../phrase-pieces.js";
 import { PASSING, PLAIN, PROMINENT, postingOf } from "../postings.js";
 
 /** Texts as one run of forms. A form is a mark, or a word with one spelling and one joint. */

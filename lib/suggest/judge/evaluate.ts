@@ -2,7 +2,7 @@ import { range } from "../../arrays.js";
 import { requireCategory } from "../../taxonomy/require-category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { isInLine } from "../../taxonomy/truncate.js";
-import { wordKeys } from "../../text/phrase-pieces.js";
+import { wordKeys } from "../phrase-pieces.js";
 import { WEIGHTINGS } from "../suggestion.js";
 import type { Judgment, JudgmentKind } from "./judgment.js";
 import { BEST_GRADE, mean, ndcg, retrieval } from "./metrics.js";

@@ -1,4 +1,4 @@
-import { MatrixBuilder } from "../../engine/matrix.js";
+import { MatrixBuilder } from "../../sparse/csr.js";
 import type { Category } from "../../taxonomy/category.js";
 import type { MatchWeighting } from "../published.js";
 import { SubtreeCounter } from "../subtree-counter.js";

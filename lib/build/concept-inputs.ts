@@ -1,0 +1,89 @@
+import { listOf, range } from "../arrays.js";
+import { Classifier } from "../classify/classifier.js";
+import type { ClassifierData } from "../classify/method.js";
+import { resolveOptions } from "../classify/options.js";
+import { createAnswers } from "../classify/predictions.js";
+import { type Corpus, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
+import type { Engine } from "../engine/engine.js";
+import { readAds } from "../io/read/ads.js";
+import type { QueryBatch } from "../io/read/queries.js";
+import type { ConceptInputs } from "../suggest/build/build-concepts.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
+import type { BuildOptions } from "./options.js";
+
+/** An unlabelled text is filed under the deepest category that is this sure, or not at all. */
+const LEAST_CONFIDENCE = 0.8;
+
+/** What the concepts are built from. Category names count as documents, except in the published setting. */
+export function conceptInputs(
+  corpora: readonly Corpus[],
+  taxonomy: Taxonomy,
+  queries: readonly QueryBatch[],
+  { analyzer = "english", maxPhrase = 4 }: BuildOptions,
+): ConceptInputs {
+  const parts =
+    analyzer === "plain" && corpusSize(corpora[0]) > 0 ? corpora : [...corpora, namesAsDocuments(taxonomy)];
+  const queryTexts = concatTexts(queries.map(({ texts }) => texts));
+  const queryCounts = new Float64Array(queryTexts.ends.length).fill(1);
+  let start = 0;
+  for (const { texts, counts = [] } of queries) {
+    queryCounts.set(counts, start);
+    start += texts.ends.length;
+  }
+  return {
+    ...joinCorpora(parts),
+    taxonomy: taxonomy.data,
+    analyzer,
+    maxPhrase,
+    queries: queryTexts,
+    queryCounts,
+  };
+}
+
+/** Each name as a list: "Coffee & Tea Makers" holds "coffee" and "tea makers". */
+function namesAsDocuments(taxonomy: Taxonomy): Corpus {
+  const nodes = range(taxonomy.size);
+  return {
+    texts: packTexts(nodes.map((node) => `${taxonomy.name(node).replace(/ (?:&|and|or) |[/()]/gi, ", ")},`)),
+    labels: labelMatrix(
+      nodes.map((node) => [node]),
+      taxonomy.size,
+    ),
+  };
+}
+
+/** The texts of `options.unlabelled` that the classifier is sure of, under its categories. */
+export async function fileUnlabelled(
+  options: BuildOptions,
+  data: ClassifierData,
+  taxonomy: Taxonomy,
+  engine: Engine,
+): Promise<Corpus[]> {
+  const classifier = new Classifier(data, taxonomy, engine);
+  const settings = resolveOptions({ minConfidence: LEAST_CONFIDENCE }, data.expansion);
+  const filed: Corpus[] = [];
+  let count = 0;
+  try {
+    for (const source of listOf(options.unlabelled)) {
+      for await (const { texts } of readAds(source, { onNotice: options.onNotice })) {
+        const { found, nodes } = classifier.classify(texts, settings, createAnswers(texts.ends.length, 1));
+        const sure = range(texts.ends.length).filter((text) => found[text] > 0);
+        filed.push({
+          texts: selectTexts(texts, sure),
+          labels: labelMatrix(
+            sure.map((text) => [nodes[text]]),
+            taxonomy.size,
+          ),
+        });
+        count += texts.ends.length;
+        options.onProgress?.(`filing unlabelled texts: ${count}`);
+      }
+    }
+  } finally {
+    classifier.close();
+  }
+  const total = filed.reduce((sum, corpus) => sum + corpusSize(corpus), 0);
+  options.onNotice?.(`filed ${total} of ${count} unlabelled texts, those that the classifier is sure of`);
+  return filed;
+}

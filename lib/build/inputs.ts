@@ -1,0 +1,141 @@
+import { listOf } from "../arrays.js";
+import { ENGLISH_VECTORS } from "../assets.js";
+import { type Associations, findAssociations } from "../associations/pmi.js";
+import { QueryLog } from "../associations/query-log.js";
+import { type Corpus, labelMatrix } from "../classify/training/corpus.js";
+import { tsEngine } from "../engine/ts/engine.js";
+import { AdtopicError, locatedAt } from "../errors.js";
+import { isSource, sourceName } from "../io/bytes/source.js";
+import { type LabelledBatch, labelledBatches } from "../io/read/labelled-batches.js";
+import { applyMapping, readMapping } from "../io/read/mapping.js";
+import { type QueryBatch, readQueries } from "../io/read/queries.js";
+import { readTaxonomy } from "../io/read/taxonomy.js";
+import { readWordVectors } from "../io/read/word-vectors.js";
+import { readModelFile } from "../storage/read.js";
+import type { TaxonomySource } from "../taxonomy/category.js";
+import { truthOfLabels } from "../taxonomy/metrics.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
+import type { AnalyzerName } from "../text/analyzer.js";
+import { concatTexts, type TextBatch } from "../text/text-batch.js";
+import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
+import type { BuildOptions } from "./options.js";
+import { topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
+import { readTopics } from "./starter/topics.js";
+
+/** Whether the build takes the starter taxonomy as its own. */
+export function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
+  return starter === true && taxonomy === undefined;
+}
+
+async function loadTaxonomy(
+  options: BuildOptions,
+  labels: readonly string[],
+): Promise<TaxonomySource | undefined> {
+  const given = isSource(options.taxonomy)
+    ? await readTaxonomy(options.taxonomy, { ...options, inputFormat: undefined })
+    : options.taxonomy;
+  let taxonomy = extendsStarter(options) ? widenTaxonomy(readTopics(), labels, options.onNotice) : given;
+  for (const source of listOf(options.mapping)) {
+    if (!taxonomy) throw new AdtopicError("INVALID_OPTION", "a mapping needs a taxonomy, whose ids it maps");
+    taxonomy = applyMapping(taxonomy, await readMapping(source, { onNotice: options.onNotice }));
+  }
+  return taxonomy;
+}
+
+/** The documents, and the tree that their labels and the taxonomy file make up. */
+export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpus; taxonomy: Taxonomy }> {
+  let documents: AsyncIterable<LabelledBatch> | LabelledBatch[] = labelledBatches(options.docs, options);
+  const read: LabelledBatch[] = [];
+  if (extendsStarter(options)) {
+    // The labels say which categories to add.
+    for await (const batch of documents) read.push(batch);
+    documents = read;
+  }
+  const builder = new TaxonomyBuilder(
+    await loadTaxonomy(
+      options,
+      read.flatMap(({ labels }) => labels.flat()),
+    ),
+  );
+  const batches: TextBatch[] = [];
+  const entries: number[][] = [];
+  for await (const { placeOf, texts, labels } of documents) {
+    batches.push(texts);
+    const first = entries.length;
+    try {
+      for (const own of labels) entries.push([...new Set(own.map((label) => builder.resolve(label)))]);
+    } catch (error) {
+      throw locatedAt(placeOf(entries.length - first), error);
+    }
+    options.onProgress?.(`reading documents: ${entries.length}`);
+  }
+  const { taxonomy, nodeOfEntry } = builder.finish();
+  const labels = labelMatrix(entries, taxonomy.size);
+  labels.columns.set(labels.columns.map((entry) => nodeOfEntry[entry]));
+  return { corpus: { texts: concatTexts(batches), labels }, taxonomy };
+}
+
+/** A label that goes below the tree counts as the deepest category that it has there. */
+export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy): Promise<Corpus | undefined> {
+  if (options.validation === undefined) return undefined;
+  const batches: TextBatch[] = [];
+  const nodes: number[][] = [];
+  const byCode = topicsByCode(extendsStarter(options) ? readTopics() : []);
+  for await (const { texts, labels } of labelledBatches(options.validation, options)) {
+    batches.push(texts);
+    for (const own of labels) {
+      const truth = truthOfLabels(
+        taxonomy,
+        own.map((label) => byCode.get(label)?.id ?? label),
+      );
+      nodes.push(truth.nodes.filter((node) => node !== ROOT));
+    }
+  }
+  if (nodes.every((own) => own.length === 0)) {
+    throw new AdtopicError(
+      "BAD_INPUT",
+      "no validation document has a category of the documents or the taxonomy",
+    );
+  }
+  return { texts: concatTexts(batches), labels: labelMatrix(nodes, taxonomy.size) };
+}
+
+export async function loadAssociations(
+  options: BuildOptions,
+  analyzer: AnalyzerName,
+  onBatch?: (batch: QueryBatch) => void,
+): Promise<Associations | undefined> {
+  if (listOf(options.queries).length === 0) return undefined;
+  const log = new QueryLog(analyzer);
+  options.onProgress?.("reading queries");
+  for (const source of listOf(options.queries)) {
+    for await (const batch of readQueries(source, { onNotice: options.onNotice })) {
+      log.add(batch.texts, batch.counts);
+      onBatch?.(batch);
+    }
+  }
+  options.onProgress?.("finding associations");
+  return findAssociations(log, options);
+}
+
+/** The starter model ships in the package, and its corpus already has most of the words that ads use. */
+const STARTER_VECTOR_WORDS = 44_000;
+
+export async function loadWordVectors(options: BuildOptions): Promise<WordVectors | undefined> {
+  const { vectors, starter, vectorWords = starter ? STARTER_VECTOR_WORDS : VECTOR_WORDS, onNotice } = options;
+  if (vectors === false) return undefined;
+  if (vectors === undefined) {
+    const english = readModelFile(
+      ENGLISH_VECTORS,
+      tsEngine,
+      false,
+      (contents) => contents as WordVectors,
+    ).contents;
+    return { ...english, words: { ...english.words, ends: english.words.ends.subarray(0, vectorWords) } };
+  }
+  const gathered = await gatherWordVectors(readWordVectors(vectors, { onNotice }), vectorWords);
+  if (gathered.dimensions === 0)
+    throw new AdtopicError("BAD_INPUT", `${sourceName(vectors)} has no word vectors`);
+  return gathered;
+}

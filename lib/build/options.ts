@@ -1,0 +1,53 @@
+import type { MethodName } from "../classify/method.js";
+import type { EngineOptions } from "../engine/choose.js";
+import type { Source } from "../io/bytes/source.js";
+import type { DocumentOptions } from "../io/read/documents.js";
+import type { TaxonomySource } from "../taxonomy/category.js";
+import type { AnalyzerName } from "../text/analyzer.js";
+import type { Ad } from "../text/text-batch.js";
+
+export interface LabelledDocument extends Ad {
+  /** A path joined by ` > `, or an id of the taxonomy; or several. */
+  readonly category: string | readonly string[];
+}
+
+/** A file, or a list of files and of documents. */
+export type Documents = Source | readonly (Source | LabelledDocument)[];
+
+export interface BuildOptions extends DocumentOptions, EngineOptions {
+  /** Where to write the model. A file already there is replaced only once the new one is whole. */
+  readonly out: string;
+  readonly docs?: Documents;
+  /** Gives the categories their ids, and is enough on its own. */
+  readonly taxonomy?: Source | TaxonomySource;
+  /**
+   * `true` adds the starter corpus to `docs`, under its own taxonomy if no other is given. By default it is lent
+   * only to a `taxonomy` that comes with few documents or none; `false` never uses it.
+   */
+  readonly starter?: boolean;
+  /** Files that give the categories `codes` in other taxonomies. */
+  readonly mapping?: Source | readonly Source[];
+  /** Query logs, for expansion and `related`. */
+  readonly queries?: Source | readonly Source[];
+  /** Documents to tune on and never train on. By default some of `docs` are held out, then trained on too. */
+  readonly validation?: Documents;
+  /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
+  readonly vectors?: Source | false;
+  /** How many words, from the commonest, keep their vectors. Each adds about 150 bytes. Default 100,000. */
+  readonly vectorWords?: number;
+  /** Default `auto`. */
+  readonly method?: MethodName;
+  /** Default `english`. */
+  readonly analyzer?: AnalyzerName;
+  /** How many queries must hold a term, and a pair of terms. The defaults grow with the log. */
+  readonly minF?: number;
+  readonly minCo?: number;
+  /** The most words in a suggested phrase, up to 10. Default 4. */
+  readonly maxPhrase?: number;
+  /** Fresh ads or pages. Those that the classifier is sure of bring their phrases to its categories. */
+  readonly unlabelled?: Source | readonly Source[];
+  /** Default: one for each core. The model does not depend on it. */
+  readonly threads?: number;
+  /** Told each stage, and sometimes the share of it that is done. */
+  readonly onProgress?: (stage: string, done?: number) => void;
+}

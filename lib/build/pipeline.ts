@@ -1,0 +1,111 @@
+import { listOf } from "../arrays.js";
+import { invalid, oneOf, requiredText, threadCount, wholeNumber } from "../check-options.js";
+import { METHOD_NAMES, type MethodName } from "../classify/method.js";
+import { type Corpus, corpusSize } from "../classify/training/corpus.js";
+import { trainClassifier } from "../classify/training/model-selection.js";
+import { chooseEngine } from "../engine/choose.js";
+import { ENGINE_NAMES } from "../engine/engine.js";
+import { AdtopicError } from "../errors.js";
+import type { QueryBatch } from "../io/read/queries.js";
+import { checkWritable, writeModelFile } from "../io/write/model-file.js";
+import type { ModelContents } from "../model/contents.js";
+import { type ModelSummary, summarise } from "../model/info.js";
+import { Workers } from "../parallel/pool.js";
+import { BUILD_CONCEPTS } from "../suggest/build/build-concepts.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import { ANALYZER_NAMES } from "../text/analyzer.js";
+import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
+import { loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./inputs.js";
+import type { BuildOptions } from "./options.js";
+import { borrow } from "./starter/add-corpus.js";
+import { corpusOfLines } from "./starter/lines.js";
+import { describeLoan } from "./starter/loan.js";
+import { trainWithLoan } from "./starter/train-with-starter.js";
+import { topicsToBorrow, withSearches } from "./starter-inputs.js";
+
+/** Below this much text, starting threads costs more than they save. */
+const LEAST_BYTES_FOR_THREADS = 100_000;
+
+export async function build(options: BuildOptions): Promise<ModelSummary> {
+  const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
+  const engine = chooseEngine(options);
+  const { corpus, taxonomy } = await loadCorpus(options);
+  const topics = topicsToBorrow(options, corpus, taxonomy);
+  if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
+  const validation = await loadValidation(options, taxonomy);
+  const searches: QueryBatch[] = [];
+  const associations = await loadAssociations(withSearches(options, topics), analyzer, (batch) =>
+    searches.push(batch),
+  );
+  const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
+
+  const isSmall =
+    !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
+  const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
+  try {
+    const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
+    const loan = topics && (await borrow(topics, context));
+    const lent = corpusOfLines(loan?.lines ?? [], taxonomy.size);
+    if (loan && options.taxonomy) options.onNotice?.(describeLoan(loan, taxonomy));
+    const conceptsWith = (filed: readonly Corpus[]) =>
+      workers.run(BUILD_CONCEPTS, conceptInputs([corpus, lent, ...filed], taxonomy, searches, options));
+    const training = loan?.lines.length
+      ? trainWithLoan(method, corpus, validation, loan, context)
+      : trainClassifier(method, corpus, validation, context);
+    const [{ data: classifier, heldOut }, concepts] = await Promise.all([
+      training,
+      options.unlabelled === undefined
+        ? conceptsWith([])
+        : training.then(({ data }) => fileUnlabelled(options, data, taxonomy, engine)).then(conceptsWith),
+    ]);
+    const queries = associations && {
+      count: associations.queryCount,
+      minF: associations.minF,
+      minCo: associations.minCo,
+    };
+    const contents: ModelContents = {
+      provenance: { documents: corpusSize(corpus) + corpusSize(lent), queries, heldOut },
+      taxonomy: taxonomy.data,
+      classifier,
+      concepts,
+    };
+    onProgress("writing the model");
+    return summarise(contents, await writeModelFile(options.out, contents));
+  } finally {
+    await workers.close();
+  }
+}
+
+function checkOptions(options: BuildOptions): BuildOptions {
+  const { docs, taxonomy, mapping, queries, validation, vectors, unlabelled } = options;
+  requiredText("out", options.out);
+  oneOf("method", options.method, METHOD_NAMES);
+  oneOf("analyzer", options.analyzer, ANALYZER_NAMES);
+  oneOf("engine", options.engine, ENGINE_NAMES);
+  if (![undefined, true, false].includes(options.starter))
+    throw invalid("starter", "true or false", options.starter);
+  wholeNumber("vectorWords", options.vectorWords, 1);
+  wholeNumber("minF", options.minF, 1);
+  wholeNumber("minCo", options.minCo, 1);
+  wholeNumber("maxPhrase", options.maxPhrase, 1, 10);
+  threadCount("threads", options.threads);
+  if (docs === undefined && taxonomy === undefined && !options.starter)
+    throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
+  const inputs = [docs, taxonomy, mapping, queries, validation, vectors, unlabelled].flatMap(listOf<unknown>);
+  checkWritable(
+    options.out,
+    inputs.filter((input) => typeof input === "string"),
+  );
+  return options;
+}
+
+function checkTrainable(method: MethodName, corpus: Corpus, taxonomy: Taxonomy): void {
+  if (taxonomy.size === 0)
+    throw new AdtopicError("BAD_INPUT", "there are no labelled documents to learn from");
+  if (method !== "auto" && corpusSize(corpus) < 2) {
+    throw new AdtopicError(
+      "BAD_INPUT",
+      `the ${method} method needs two documents or more, as tf-idf is 0 in one; the auto method needs none`,
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import { appendTo } from "../../arrays.js";
+import type { Taxonomy } from "../../taxonomy/taxonomy.js";
+import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
+
+export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
+  const { id, codes } = taxonomy.category(node);
+  return taxonomy.data.scheme === IAB_SCHEME ? id : codes?.[IAB_SCHEME];
+}
+
+/** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
+export function carriersOfTopics(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
+  const carriers = new Map<string | undefined, number[]>();
+  for (let node = 0; node < taxonomy.size; node++) {
+    appendTo(carriers, iabIdOf(taxonomy, node), node);
+  }
+  const found = new Map<string, number[] | undefined>();
+  return topics.map(({ id, path, codes }) => {
+    found.set(id, carriers.get(codes[IAB_SCHEME]) ?? found.get(topicId(path.slice(0, -1))));
+    return found.get(id);
+  });
+}

@@ -1,0 +1,57 @@
+import { AdtopicError } from "../../errors.js";
+import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
+import { pathKey, splitPath } from "../../taxonomy/taxonomy.js";
+import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
+
+type Categories = TaxonomySource["categories"];
+
+const LOOKS_LIKE_AN_ID = /^(\d+|[a-z\d-]+(\/[a-z\d-]+)+)$/;
+const MOST_NAMED = 5;
+
+/** For each IAB id, the topic that stands for it in a label: the broadest that carries it. */
+export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
+  const broadestLast = topics.toSorted((left, right) => left.path.length - right.path.length).reverse();
+  return new Map(broadestLast.map((topic) => [topic.codes[IAB_SCHEME], topic]));
+}
+
+/** The starter taxonomy, with a new category for each label that is no topic's id, IAB id, path or name. */
+export function widenTaxonomy(
+  topics: readonly Topic[],
+  labels: Iterable<string>,
+  onNotice?: (message: string) => void,
+): TaxonomySource {
+  // A second row with the same path gives its category a second id, which labels may use.
+  const listed = [...topics, ...Array.from(topicsByCode(topics), ([id, topic]) => ({ ...topic, id }))];
+  const ids = new Set(listed.map(({ id }) => id));
+  const names = new Set(topics.map(({ path }) => pathKey(path.slice(-1))));
+  const byPath = new Map<string, Categories[number]>(topics.map((topic) => [pathKey(topic.path), topic]));
+  const added: Categories[number][] = [];
+  for (const label of new Set(labels)) {
+    const path = splitPath(label);
+    if (ids.has(label) || names.has(pathKey(path))) continue;
+    if (LOOKS_LIKE_AN_ID.test(label) && (ids.has(label.split("/")[0]) || !label.includes("/"))) {
+      throw new AdtopicError(
+        "UNKNOWN_CATEGORY",
+        `the label ${JSON.stringify(label)} is not the id of a starter topic or of IAB Ad Product 2.0`,
+      );
+    }
+    for (let depth = 1; depth <= path.length; depth++) {
+      const names = path.slice(0, depth);
+      if (byPath.has(pathKey(names))) continue;
+      const id = ids.has(topicId(names)) ? undefined : topicId(names) || undefined;
+      const category = { id, path: names, codes: byPath.get(pathKey(names.slice(0, -1)))?.codes };
+      if (id) ids.add(id);
+      byPath.set(pathKey(names), category);
+      added.push(category);
+    }
+  }
+  if (added.length > 0) onNotice?.(describe(added));
+  return { categories: [...listed, ...added] };
+}
+
+/** A misspelt label becomes a category too, so the user is shown what was added. */
+function describe(added: Categories): string {
+  const named = added.slice(0, MOST_NAMED).map(({ path }) => JSON.stringify(path.join(PATH_SEPARATOR)));
+  const rest = added.length > MOST_NAMED ? ` and ${added.length - MOST_NAMED} more` : "";
+  return `added to the starter taxonomy: ${named.join(", ")}${rest}`;
+}

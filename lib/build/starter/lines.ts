@@ -1,0 +1,44 @@
+import { type Corpus, labelMatrix } from "../../classify/training/corpus.js";
+import { joinFields, packTexts } from "../../text/text-batch.js";
+import type { Topic } from "./topics.js";
+
+const FIELD_MARK = " | ";
+const PHRASE_MARK = ", ";
+
+/** A line of the corpus, filed under a node of some taxonomy. */
+export interface FiledLine {
+  readonly line: string;
+  readonly node: number;
+}
+
+/** A line is an ad, `Headline | description | display URL`, or else a list of products, brands or searches. */
+function isList(line: string): boolean {
+  return !line.includes(FIELD_MARK);
+}
+
+export function textOfLine(line: string): string {
+  const [title, description, url] = line.split(FIELD_MARK);
+  return joinFields({ title, description, url });
+}
+
+/** An ad names one brand or product, not six, so each phrase of a list must learn to decide alone. */
+export function splitLists(lines: readonly FiledLine[]): FiledLine[] {
+  return lines.flatMap(({ line, node }) =>
+    isList(line) ? line.split(PHRASE_MARK).map((phrase) => ({ line: phrase, node })) : { line, node },
+  );
+}
+
+export function corpusOfLines(lines: readonly FiledLine[], nodeCount: number): Corpus {
+  return {
+    texts: packTexts(lines.map(({ line }) => textOfLine(line))),
+    labels: labelMatrix(
+      lines.map(({ node }) => [node]),
+      nodeCount,
+    ),
+  };
+}
+
+/** The phrases of the lists, which stand in for a query log. */
+export function searchesOf(topics: readonly Topic[]): string[] {
+  return topics.flatMap(({ lines }) => lines.filter(isList).flatMap((list) => list.split(PHRASE_MARK)));
+}

@@ -1,0 +1,44 @@
+import { sharedCopy } from "../../arrays.js";
+import { MatrixBuilder, rowCount } from "../../sparse/csr.js";
+import type { Vectors } from "../../sparse/int8-vectors.js";
+import type { Scores } from "./assemble.js";
+
+/**
+ * Sets the columns of two models over the same rows side by side. One softmax then spans both, so each ad is
+ * decided by the model that knows it better, and a category has the probability of both its columns.
+ */
+export function mix(first: Scores, second: Scores): Scores {
+  const [a, b] = [first.refinement, second.refinement];
+  const firstGroups = first.rows.columnCount - first.nodes.length;
+  const builder = new MatrixBuilder();
+  // The competing columns of both come before the groups of either.
+  const append = ({ rows, nodes }: Scores, row: number, shift: number, groupShift: number): void => {
+    for (let at = rows.offsets[row]; at < rows.offsets[row + 1]; at++) {
+      const column = rows.columns[at];
+      builder.add(column + (column < nodes.length ? shift : groupShift), rows.values[at]);
+    }
+  };
+  for (let row = 0; row < rowCount(first.rows); row++) {
+    append(first, row, 0, second.nodes.length);
+    append(second, row, first.nodes.length, first.rows.columnCount);
+    builder.endRow();
+  }
+  return {
+    nodes: sharedCopy(Uint32Array.from([...first.nodes, ...second.nodes])),
+    rows: builder.finish(first.rows.columnCount + second.rows.columnCount),
+    refinement: {
+      ...a,
+      columnVectors: joinVectors(a.columnVectors, b.columnVectors),
+      biases: sharedCopy(Float32Array.from([...a.biases, ...b.biases])),
+      groups: sharedCopy(Uint32Array.from([...a.groups, ...b.groups.map((group) => group + firstGroups)])),
+    },
+  };
+}
+
+function joinVectors(first: Vectors, second: Vectors): Vectors {
+  const cells = sharedCopy(first.cells, first.cells.length + second.cells.length);
+  const scales = sharedCopy(first.scales, first.scales.length + second.scales.length);
+  cells.set(second.cells, first.cells.length);
+  scales.set(second.scales, first.scales.length);
+  return { cells, scales };
+}

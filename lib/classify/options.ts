@@ -1,0 +1,38 @@
+import type { ExpansionSettings } from "../associations/expansion.js";
+import { fraction, wholeNumber } from "../check-options.js";
+import type { Settings } from "./classifier.js";
+
+export interface ClassifyOptions {
+  /** How many categories to give, up to 1,000. Default 1. */
+  readonly top?: number;
+  /** The expanded ad's share of the score, from 0 to 1. By default, what the build chose. */
+  readonly alpha?: number;
+  /** Only terms with this share of the ad's largest weight are expanded. The model's own is 0.2 unless tuned. */
+  readonly minWeight?: number;
+  /** How many associations of each term are used. The model's own is 100 unless tuned. */
+  readonly topN?: number;
+  /** Climbs to the deepest category with this confidence, or gives none. Default 0. */
+  readonly minConfidence?: number;
+  /** Turns off every shortcut that could change a ranking. */
+  readonly exact?: boolean;
+  /** Adds the words that decided each answer. */
+  readonly explain?: boolean;
+}
+
+export interface ResolvedOptions extends Settings {
+  readonly explain: boolean;
+}
+
+export const MOST_TOP = 1000;
+
+export function resolveOptions(options: ClassifyOptions, defaults: ExpansionSettings): ResolvedOptions {
+  return {
+    top: wholeNumber("top", options.top, 1, MOST_TOP) ?? 1,
+    alpha: fraction("alpha", options.alpha) ?? defaults.alpha,
+    minWeight: fraction("minWeight", options.minWeight) ?? defaults.minWeight,
+    topN: wholeNumber("topN", options.topN, 1) ?? defaults.topN,
+    minConfidence: fraction("minConfidence", options.minConfidence) ?? 0,
+    exact: options.exact === true,
+    explain: options.explain === true,
+  };
+}

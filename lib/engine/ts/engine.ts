@@ -1,0 +1,28 @@
+import { readSync } from "node:fs";
+import type { Engine, FileImage } from "../engine.js";
+import { TsSearcher } from "./searcher.js";
+
+const LARGEST_READ = 2 ** 30;
+
+function imageOf(buffer: SharedArrayBuffer): FileImage {
+  return { buffer, handle: buffer, close: () => {} };
+}
+
+export const tsEngine: Engine = {
+  name: "ts",
+  kernel: "typescript",
+
+  // JavaScript cannot map files, so the image is a copy even when asked for in place.
+  load(descriptor, size) {
+    const buffer = new SharedArrayBuffer(size);
+    for (let done = 0, read = 1; done < size && read > 0; done += read) {
+      read = readSync(descriptor, new Uint8Array(buffer, done, Math.min(size - done, LARGEST_READ)), {
+        position: done,
+      });
+    }
+    return imageOf(buffer);
+  },
+
+  join: (handle) => imageOf(handle as SharedArrayBuffer),
+  searcher: (index) => new TsSearcher(index),
+};

@@ -1,0 +1,89 @@
+import type { Hits } from "../engine.js";
+
+/** Columns and their scores, as one stage hands them to the next. */
+export interface Scored {
+  columns: Uint32Array;
+  scores: Float32Array;
+  size: number;
+}
+
+export function createScored(room: number): Scored {
+  return { columns: new Uint32Array(room), scores: new Float32Array(room), size: 0 };
+}
+
+const LANES = 16;
+const NO_SCORE = Number.NEGATIVE_INFINITY;
+
+/** Finds the high scores in a list. Its twin is native/selector.cc. */
+export class TsSelector {
+  /** The highest score that `measure` saw, and one that at least `top` of the scores reach. */
+  best = NO_SCORE;
+  reachedByTop = NO_SCORE;
+  private readonly maxima = new Float32Array(LANES);
+  private readonly kept: Scored;
+
+  constructor(columnCount: number) {
+    this.kept = createScored(columnCount);
+  }
+
+  measure({ scores, size }: Scored, top: number): void {
+    const { maxima } = this;
+    // Each lane holds a score as high as the least of the lanes' maxima, so `top` lanes are enough.
+    let lanes = LANES;
+    while (lanes >> 1 >= top) lanes >>= 1;
+    for (let lane = 0; lane < lanes; lane++) {
+      let highest = NO_SCORE;
+      for (let i = lane; i < size; i += lanes) if (scores[i] > highest) highest = scores[i];
+      maxima[lane] = highest;
+    }
+    this.best = maxima[0];
+    this.reachedByTop = top > LANES ? NO_SCORE : maxima[0];
+    for (let lane = 1; lane < lanes; lane++) {
+      this.best = Math.max(this.best, maxima[lane]);
+      this.reachedByTop = Math.min(this.reachedByTop, maxima[lane]);
+    }
+  }
+
+  /** The entries with a score of at least `least`. */
+  keep({ columns, scores, size }: Scored, least: number): Scored {
+    const { kept } = this;
+    let count = 0;
+    for (let i = 0; i < size; i++) {
+      if (!(scores[i] >= least)) continue;
+      kept.columns[count] = columns[i];
+      kept.scores[count++] = scores[i];
+    }
+    kept.size = count;
+    return kept;
+  }
+}
+
+/** Writes the best `top` entries with a score of at least `least` as the hits of one query, in order. */
+export function writeBest(
+  { columns, scores, size }: Scored,
+  least: number,
+  top: number,
+  hits: Hits,
+  query: number,
+): void {
+  const first = query * top;
+  let end = first;
+  for (let i = 0; i < size; i++) {
+    const score = scores[i];
+    if (!(score >= least)) continue;
+    const column = columns[i];
+    let at = end;
+    for (; at > first; at--) {
+      const above = hits.scores[at - 1];
+      if (above > score || (above === score && hits.columns[at - 1] < column)) break;
+      if (at === first + top) continue;
+      hits.scores[at] = above;
+      hits.columns[at] = hits.columns[at - 1];
+    }
+    if (at === first + top) continue;
+    hits.scores[at] = score;
+    hits.columns[at] = column;
+    if (end < first + top) end++;
+  }
+  hits.found[query] = end - first;
+}

@@ -1,0 +1,76 @@
+import { invalid } from "../../check-options.js";
+import { AdtopicError } from "../../errors.js";
+import { type Ad, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
+import type { AdBatch } from "./ads.js";
+
+/** A string is read as running text. */
+export type AdInput = Ad | string;
+
+/** As for a row of a file. */
+const MOST_CHARACTERS = 2 ** 24;
+
+function field(name: string, value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value === undefined || value === null) return "";
+  throw invalid(`an ad's ${name}`, "a string", value);
+}
+
+/** Checks an ad that a program passed, and joins its fields. */
+export function textOfAd(ad: AdInput): string {
+  const text = typeof ad === "string" ? ad : joinChecked(ad);
+  if (text.length > MOST_CHARACTERS)
+    throw new AdtopicError("LIMIT_EXCEEDED", `an ad has over ${MOST_CHARACTERS} characters`);
+  return text;
+}
+
+function joinChecked(ad: Ad): string {
+  if (
+    typeof ad !== "object" ||
+    ad === null ||
+    !("title" in ad || "description" in ad || "url" in ad || isBare(ad))
+  ) {
+    throw invalid("an ad", "a string, or an object with a title, description or url", ad);
+  }
+  return joinFields({
+    title: field("title", ad.title),
+    description: field("description", ad.description),
+    url: field("url", ad.url),
+  });
+}
+
+/** An object with no text at all is an empty ad, where one with text under other names is a mistake. */
+function isBare(ad: object): boolean {
+  return Object.keys(ad).every((key) => key === "id" || key === "category");
+}
+
+export function idOfAd(ad: AdInput): string | undefined {
+  const id = typeof ad === "string" ? undefined : ad.id;
+  return id === undefined || id === null ? undefined : String(id);
+}
+
+/** Checks ads that a program passed, and packs them as a file's would be. */
+export function packAds(ads: readonly AdInput[]): AdBatch {
+  return { texts: packTexts(ads.map(textOfAd)), ids: ads.map(idOfAd) };
+}
+
+export function isBatch(item: AdInput | AdBatch): item is AdBatch {
+  return typeof item === "object" && item !== null && "texts" in item;
+}
+
+const LINE_FEED = 10;
+/** No UTF-16 code unit takes more bytes in UTF-8. */
+const MOST_BYTES_PER_UNIT = 3;
+
+/** A batch of one, whose memory is used again for each text. */
+export class SingleText {
+  private readonly batch = { bytes: Buffer.alloc(2 ** 16), ends: new Uint32Array(1) };
+
+  of(text: string): TextBatch {
+    const room = MOST_BYTES_PER_UNIT * text.length + 1;
+    const batch =
+      room <= this.batch.bytes.length ? this.batch : { ...this.batch, bytes: Buffer.allocUnsafe(room) };
+    batch.ends[0] = batch.bytes.write(text);
+    batch.bytes[batch.ends[0]] = LINE_FEED;
+    return batch;
+  }
+}

@@ -1,0 +1,131 @@
+import { type Input, quote } from "../../bytes/input.js";
+import { columnKey, type KnowsColumn } from "../../tables/cells.js";
+import { columnError, findColumn, requireColumn } from "../../tables/columns.js";
+import { isLabelColumn } from "./label-columns.js";
+
+/** What each `columnKey` holds. A column takes the first role that fits. */
+const ROLES = {
+  query: /^((customer)?searchterm|(search)?query|searchquerie|(top)?querie)s?$/,
+  title: /^((ad|product|page)?title(part)?|(ad|long|short)?headline|ad)s?\d*$/,
+  description: /^((ad|product|long|short)?description(line)?|desc|body(html)?|primarytext|textpart)s?\d*$/,
+  text: /^(ad)?(text|copy)$/,
+  url: /^((final|display|visible|destination|landingpage|page)?url|link|landingpage)s?$/,
+  keyword: /^(search)?keyword(text)?s?$/,
+  name: /^((product|item)?name|content|creative)$/,
+};
+type Role = keyof typeof ROLES;
+
+const ID_NAMES = ["id", "ad id", "creative id", "keyword id", "item id", "offer id", "product id", "sku"];
+const METRIC =
+  /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches|count|frequency)$/;
+
+/** Columns that make up one text. */
+export interface Fields {
+  readonly title: number[];
+  readonly description: number[];
+  readonly url: number[];
+}
+
+export interface TextColumns {
+  /** A row's text comes from the first of these that has any: bulk files mix ads and keywords. */
+  readonly choices: Fields[];
+  /** Every column of the choices. */
+  readonly all: number[];
+  /** Those of them that hold keywords, and so may carry match-type marks. */
+  readonly keywords: number[];
+  /** -1 if there is none. */
+  readonly id: number;
+}
+
+export function roleOf(key: string): Role | undefined {
+  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].test(key));
+}
+
+export function isMetricColumn(key: string): boolean {
+  return METRIC.test(key);
+}
+
+/** Whether a header with this `columnKey` looks like that of a table of ads. */
+export function isAdColumn(key: string): boolean {
+  return roleOf(key) !== undefined || isMetricColumn(key) || ID_NAMES.some((name) => columnKey(name) === key);
+}
+
+export function knowsAdColumns({
+  columns = [],
+  labelColumn,
+}: {
+  columns?: readonly string[];
+  labelColumn?: string;
+}): KnowsColumn {
+  const named = [...columns, labelColumn ?? "category"].map(columnKey);
+  return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
+}
+
+/** Finds the text columns by their names, or takes those `chosen`. Those `reserved` are never found. */
+export function findTextColumns(
+  input: Input,
+  header: readonly string[],
+  chosen: readonly string[] = [],
+  reserved: readonly number[] = [],
+): TextColumns {
+  const id = findColumn(header, ID_NAMES);
+  const roles = header.map((name) => roleOf(columnKey(name)));
+  const free = [...header.keys()].filter((column) => !reserved.includes(column) && header[column] !== "");
+  const numberOf = (column: number) => Number(/\d*$/.exec(columnKey(header[column]))?.[0]);
+  const choices =
+    chosen.length > 0
+      ? [assignChosen([...new Set(chosen.map((name) => requireColumn(input, header, [name])))], roles)]
+      : assignByRole((role) =>
+          free.filter((column) => roles[column] === role).sort((a, b) => numberOf(a) - numberOf(b)),
+        );
+
+  if (choices.length === 0) {
+    const others = free.filter((column) => column !== id && !isMetricColumn(columnKey(header[column])));
+    // A lone unknown name may as well be the first ad of a file with no header.
+    const isLone = free.length + reserved.length === 1;
+    if (others.length !== 1 || isLone) {
+      const orElse = isLone ? ", or give --input-format txt if it has no header" : "";
+      throw columnError(
+        input,
+        header,
+        `has no column that is clearly the text, so name one with --column${orElse}`,
+      );
+    }
+    choices.push({ title: others, description: [], url: [] });
+  }
+  const all = [
+    ...new Set(choices.flatMap(({ title, description, url }) => [...title, ...description, ...url])),
+  ];
+  const names = all.map((column) => quote(header[column])).join(", ");
+  input.notice(`using column${all.length === 1 ? "" : "s"} ${names}`);
+  return { choices, all, keywords: all.filter((column) => roles[column] === "keyword"), id };
+}
+
+function assignChosen(columns: number[], roles: (Role | undefined)[]): Fields {
+  return {
+    title: columns.filter((column) => roles[column] !== "description" && roles[column] !== "url"),
+    description: columns.filter((column) => roles[column] === "description"),
+    url: columns.filter((column) => roles[column] === "url"),
+  };
+}
+
+function assignByRole(withRole: (role: Role) => number[]): Fields[] {
+  const alone = (title: number[]) => ({ title, description: [], url: [] });
+  // A search-term report also names the keyword and the ad that each term led to.
+  if (withRole("query").length > 0 && withRole("description").length === 0) return [alone(withRole("query"))];
+
+  const keywords = withRole("keyword");
+  const [title = []] = [
+    withRole("title"),
+    withRole("text"),
+    keywords.length > 0 ? [] : withRole("name"),
+  ].filter((columns) => columns.length > 0);
+  const description = [
+    ...withRole("text").filter((column) => !title.includes(column)),
+    ...withRole("description"),
+  ];
+  const url = withRole("url");
+  const hasCopy = title.length + description.length > 0;
+  const choices = hasCopy || (keywords.length === 0 && url.length > 0) ? [{ title, description, url }] : [];
+  return keywords.length > 0 ? [...choices, alone(keywords)] : choices;
+}

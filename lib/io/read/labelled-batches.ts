@@ -1,0 +1,40 @@
+import { listOf } from "../../arrays.js";
+import type { Documents, LabelledDocument } from "../../build/options.js";
+import { invalid } from "../../check-options.js";
+import { packTexts } from "../../text/text-batch.js";
+import { isSource, type Source, sourceName } from "../bytes/source.js";
+import { textOfAd } from "./ad-objects.js";
+import { type DocumentBatch, type DocumentOptions, readDocuments } from "./documents.js";
+
+export interface LabelledBatch extends Omit<DocumentBatch, "lines"> {
+  /** Where a document came from, for messages. */
+  readonly placeOf: (document: number) => string;
+}
+
+/** The documents of the files, then those given as objects. */
+export async function* labelledBatches(
+  documents: Documents | undefined,
+  options: DocumentOptions,
+): AsyncGenerator<LabelledBatch> {
+  const items = listOf<Source | LabelledDocument>(documents);
+  for (const source of items.filter(isSource)) {
+    for await (const { texts, labels, lines } of readDocuments(source, options)) {
+      yield { texts, labels, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
+    }
+  }
+  const given = items.filter((item): item is LabelledDocument => !isSource(item));
+  if (given.length > 0) {
+    yield {
+      placeOf: (document) => `document ${document + 1}`,
+      texts: packTexts(given.map(textOfAd)),
+      labels: given.map(labelsGiven),
+    };
+  }
+}
+
+function labelsGiven({ category }: LabelledDocument): string[] {
+  const labels = listOf(category);
+  if (labels.length > 0 && labels.every((label) => typeof label === "string"))
+    return labels.map((label) => label.trim());
+  throw invalid("a document's category", "a string or a list of strings", category);
+}

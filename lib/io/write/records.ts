@@ -1,0 +1,68 @@
+import { PATH_SEPARATOR } from "../../taxonomy/category.js";
+import { formatCell, printable } from "./escape.js";
+
+export const RECORD_FORMATS = ["table", "json", "jsonl", "csv", "tsv"] as const;
+export type RecordFormat = (typeof RECORD_FORMATS)[number];
+
+/**
+ * Formats a short list of records, with a final line feed. In a table, CSV or TSV, `columns` picks and orders
+ * the fields, a list of names is printed as a path, and any other nested value as JSON.
+ */
+export function formatRecords(
+  records: readonly object[],
+  format: RecordFormat,
+  columns: readonly string[] = [...new Set(records.flatMap(Object.keys))],
+): string {
+  if (format === "json") return `${JSON.stringify(records)}\n`;
+  if (format === "jsonl") return joinLines(records.map((record) => JSON.stringify(record)));
+  if (columns.length === 0) return "";
+  const rows = records.map((record) => columns.map((name) => (record as Record<string, unknown>)[name]));
+  if (format === "table") return formatTable(columns, rows);
+  const separator = format === "csv" ? "," : "\t";
+  const formatRow = (row: readonly unknown[]) =>
+    row.map((value) => formatCell(toText(value), separator)).join(separator);
+  return joinLines([columns, ...rows].map(formatRow));
+}
+
+/** Lists of records, each under its title. Empty ones are left out. */
+export function formatTables(
+  tables: readonly { readonly title: string; readonly rows: readonly object[] }[],
+  format: RecordFormat = "table",
+): string {
+  return tables
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ title, rows }) => `${title}\n${formatRecords(rows, format)}`)
+    .join("\n");
+}
+
+function formatTable(names: readonly string[], rows: unknown[][]): string {
+  const columns = names.map((name, column) => {
+    const values = rows.map((row) => row[column]);
+    const numbers = values.filter((value) => typeof value === "number");
+    const places = numbers.every(Number.isInteger) ? 0 : 4;
+    const cells = [name, ...values].map((value) =>
+      typeof value === "number" ? value.toFixed(places) : printable(toText(value)),
+    );
+    const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), 0);
+    return cells.map((cell) => (numbers.length > 0 ? cell.padStart(width) : cell.padEnd(width)));
+  });
+  return joinLines(
+    columns[0].map((_, row) =>
+      columns
+        .map((cells) => cells[row])
+        .join("  ")
+        .trimEnd(),
+    ),
+  );
+}
+
+function toText(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  if (Array.isArray(value) && value.every((item) => typeof item === "string"))
+    return value.join(PATH_SEPARATOR);
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+function joinLines(lines: string[]): string {
+  return lines.map((line) => `${line}\n`).join("");
+}

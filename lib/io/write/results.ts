@@ -1,0 +1,56 @@
+import type { Answers, Explanation } from "../../classify/predictions.js";
+import type { AdBatch } from "../read/ads.js";
+import { ByteWriter } from "./byte-writer.js";
+import { delimitedLayout } from "./results/delimited.js";
+import { jsonLayout, jsonLinesLayout, openRtbLayout } from "./results/json.js";
+import type { Layout, LayoutOptions, Results } from "./results/layout.js";
+import { terminalLayout } from "./results/terminal.js";
+
+export const RESULT_FORMATS = ["table", "jsonl", "json", "csv", "tsv", "openrtb"] as const;
+export type ResultFormat = (typeof RESULT_FORMATS)[number];
+
+export interface ResultOptions extends LayoutOptions {
+  format: ResultFormat;
+}
+
+/** Formats results. No call depends on an earlier one, and each returns a buffer that can be transferred. */
+export interface ResultWriter {
+  /** What precedes the rows. It takes the first batch, if the input has one. */
+  head(batch?: Pick<AdBatch, "header">): Uint8Array;
+  /** `firstRow` is the number of the batch's first ad, counted from 1. */
+  rows(
+    batch: AdBatch,
+    answers: Answers,
+    firstRow: number,
+    explanations?: readonly (Explanation | undefined)[],
+  ): Uint8Array;
+  tail(): Uint8Array;
+}
+
+const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
+  table: terminalLayout,
+  jsonl: jsonLinesLayout,
+  json: jsonLayout,
+  csv: (options) => delimitedLayout(",", options),
+  tsv: (options) => delimitedLayout("\t", options),
+  openrtb: openRtbLayout,
+};
+
+// Nothing follows the loop: V8 compiles it in its first run, and would bail out at code that it has not seen.
+function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
+  for (let index = 0; index < results.answers.count; index++) layout.row(out, results, index);
+}
+
+export function createResultWriter(options: ResultOptions): ResultWriter {
+  const layout = LAYOUTS[options.format](options);
+  const out = new ByteWriter();
+  const encoder = new TextEncoder();
+  return {
+    head: (batch) => encoder.encode(layout.head?.(batch?.header ?? [])),
+    rows(batch, answers, firstRow, explanations) {
+      writeRows(layout, out, { batch, answers, firstRow, explanations });
+      return out.take();
+    },
+    tail: () => encoder.encode(layout.tail),
+  };
+}

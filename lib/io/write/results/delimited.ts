@@ -1,0 +1,71 @@
+import { REASONS } from "../../../classify/predictions.js";
+import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
+import { asciiSet, type ByteWriter } from "../byte-writer.js";
+import { formatCell } from "../escape.js";
+import {
+  CONFIDENCE_PLACES,
+  cacheByNode,
+  describeExplanation,
+  distinctNames,
+  type Layout,
+  type LayoutOptions,
+  SCORE_PLACES,
+} from "./layout.js";
+
+const CATEGORY_COLUMNS = ["category_id", "category", "score", "confidence"];
+/** A cell that starts and goes on with these needs neither quotes nor a guard. */
+const PLAIN_START = asciiSet(/\w/);
+const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
+
+/** CSV or TSV: the best category and the reason, further categories, codes, and then the user's columns. */
+export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): Layout {
+  const { top, category, codeSchemes = [], explain } = options;
+  const gap = separator.charCodeAt(0);
+  const cellsOf = (texts: readonly string[]) =>
+    texts.map((text) => separator + formatCell(text, separator)).join("");
+  const names = cacheByNode((node) =>
+    cellsOf([category(node).id, category(node).path.join(PATH_SEPARATOR), ""]),
+  );
+  const codes = cacheByNode((node) =>
+    cellsOf(codeSchemes.map((scheme) => category(node).codes?.[scheme] ?? "")),
+  );
+  const noCategory = Buffer.from(separator.repeat(CATEGORY_COLUMNS.length));
+  const noCodes = Buffer.from(separator.repeat(codeSchemes.length));
+  const reasonCells = REASONS.map((reason) => Buffer.from(reason));
+
+  function writeCell(out: ByteWriter, text: string | undefined): void {
+    out.byte(gap);
+    if (!text || (PLAIN_START[text.charCodeAt(0)] && out.plainText(text, PLAIN))) return;
+    out.text(formatCell(text, separator));
+  }
+
+  return {
+    head(header) {
+      const ours = ["row", "id", ...CATEGORY_COLUMNS, "reason"];
+      for (let rank = 2; rank <= top; rank++) ours.push(...CATEGORY_COLUMNS.map((name) => `${name}_${rank}`));
+      ours.push(...codeSchemes, ...(explain ? ["explanation"] : []));
+      return `${cellsOf([...ours, ...distinctNames(header, ours)]).slice(1)}\n`;
+    },
+
+    row(out, { batch, answers, firstRow, explanations }, index) {
+      const found = answers.found[index];
+      const first = index * answers.top;
+      out.integer(firstRow + index);
+      writeCell(out, batch.ids?.[index]);
+      for (let rank = 0; rank < top; rank++) {
+        if (rank < found) {
+          out.bytes(names(answers.nodes[first + rank]));
+          out.decimal(answers.scores[first + rank], SCORE_PLACES);
+          out.byte(gap);
+          out.decimal(answers.confidences[first + rank], CONFIDENCE_PLACES);
+        } else out.bytes(noCategory);
+        if (rank === 0) out.byte(gap);
+        if (rank === 0 && found === 0) out.bytes(reasonCells[answers.reasons[index]]);
+      }
+      if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(answers.nodes[first]) : noCodes);
+      if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
+      if (batch.cells) for (const cell of batch.cells[index]) writeCell(out, cell);
+      out.byte(0x0a);
+    },
+  };
+}

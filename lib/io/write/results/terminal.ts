@@ -1,0 +1,46 @@
+import { REASONS } from "../../../classify/predictions.js";
+import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
+import { textAt } from "../../../text/text-batch.js";
+import { printable } from "../escape.js";
+import { describeExplanation, type Layout, type LayoutOptions } from "./layout.js";
+
+const AD_WIDTH = 36;
+
+/** A table for people. Its widths are fixed, as rows are printed before the later ones are read. */
+export function terminalLayout({ category }: LayoutOptions): Layout {
+  return {
+    head: () => line("row", "ad", "score", "confidence", "category"),
+
+    row(out, { batch, answers, firstRow, explanations }, index) {
+      const row = String(firstRow + index);
+      const id = batch.ids?.[index];
+      const ad = shorten((id === undefined ? "" : `${id}: `) + textAt(batch.texts, index));
+      if (answers.found[index] === 0) out.text(line(row, ad, "", "", `(${REASONS[answers.reasons[index]]})`));
+      for (let rank = 0; rank < answers.found[index]; rank++) {
+        const slot = index * answers.top + rank;
+        const score = answers.scores[slot].toFixed(3);
+        const confidence = answers.confidences[slot].toFixed(2);
+        const path = category(answers.nodes[slot]).path.join(PATH_SEPARATOR);
+        out.text(rank === 0 ? line(row, ad, score, confidence, path) : line("", "", score, confidence, path));
+      }
+      const explanation = explanations?.[index];
+      if (explanation) out.text(line("", "", "", "", `because of ${describeExplanation(explanation)}`));
+    },
+  };
+}
+
+function line(row: string, ad: string, score: string, confidence: string, category: string): string {
+  const cells = [
+    row.padStart(5),
+    ad.padEnd(AD_WIDTH),
+    score.padStart(6),
+    confidence.padStart(10),
+    printable(category),
+  ];
+  return `${cells.join("  ")}\n`;
+}
+
+function shorten(text: string): string {
+  const characters = [...printable(text.slice(0, AD_WIDTH * 4)).trim()];
+  return (characters.length > AD_WIDTH ? [...characters.slice(0, AD_WIDTH - 1), "…"] : characters).join("");
+}

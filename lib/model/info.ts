@@ -1,0 +1,48 @@
+import type { ExpansionSettings } from "../associations/expansion.js";
+import type { MethodName } from "../classify/method.js";
+import type { EngineName } from "../engine/engine.js";
+import { FORMAT_VERSION } from "../storage/container.js";
+import type { AnalyzerName } from "../text/analyzer.js";
+import { termCount } from "../text/vocabulary.js";
+import type { ModelContents, Provenance } from "./contents.js";
+import type { LoadedModel } from "./loaded-model.js";
+
+/** What a model holds. */
+export interface ModelSummary extends Provenance, ExpansionSettings {
+  readonly formatVersion: number;
+  readonly bytes: number;
+  readonly method: MethodName;
+  readonly analyzer: AnalyzerName;
+  readonly categories: number;
+  readonly terms: number;
+  /** Pairs of associated terms. */
+  readonly associations: number;
+  /** The published taxonomy that the categories' ids belong to, and those of their `codes`. */
+  readonly scheme?: string;
+  readonly codeSchemes: readonly string[];
+}
+
+export interface ModelInfo extends ModelSummary {
+  readonly engine: EngineName;
+  readonly kernel: string;
+}
+
+export function summarise({ provenance, taxonomy, classifier }: ModelContents, bytes: number): ModelSummary {
+  return {
+    formatVersion: FORMAT_VERSION,
+    bytes,
+    method: classifier.method,
+    analyzer: classifier.vocabulary.analyzer,
+    categories: taxonomy.parents.length,
+    terms: termCount(classifier.vocabulary),
+    associations: (classifier.associations?.columns.length ?? 0) / 2,
+    ...(taxonomy.scheme ? { scheme: taxonomy.scheme } : {}),
+    codeSchemes: taxonomy.codes.map(({ scheme }) => scheme),
+    ...classifier.expansion,
+    ...structuredClone(provenance),
+  };
+}
+
+export function describeModel({ contents, size, engine }: LoadedModel): ModelInfo {
+  return { ...summarise(contents, size), engine: engine.name, kernel: engine.kernel };
+}

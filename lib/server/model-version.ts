@@ -1,0 +1,73 @@
+import { Piscina } from "piscina";
+import { AdtopicError } from "../errors.js";
+import { LoadedModel } from "../model/loaded-model.js";
+import { compiledModule } from "../parallel/pool.js";
+import type { Answer } from "./answer.js";
+import type { LargeRequest } from "./large-jobs.js";
+import { MOST_QUEUED } from "./limits.js";
+import { Service } from "./service.js";
+import type { Failure, Opened, Sources } from "./thread.js";
+
+/** About what the half of the index that follows the model takes. */
+const INDEX_BYTES_PER_AD = 48;
+
+/**
+ * One version of the model file in service. Its own thread reads and verifies the file and indexes the
+ * inventory, all in memory that the event loop then shares, and stays on for the large requests.
+ */
+export class Edition {
+  readonly service: Service;
+  /**
+   * V8 does not count shared memory, and so would leave old editions' uncollected. This stands in for it in
+   * the count. It is never touched, so it takes no memory itself.
+   */
+  readonly ballast: ArrayBuffer;
+  private readonly running = new Set<Promise<unknown>>();
+
+  private constructor(
+    private readonly thread: Piscina,
+    private readonly opened: Opened,
+  ) {
+    this.service = new Service(LoadedModel.join(opened.model), opened.index);
+    const { model, index } = opened;
+    const modelBytes = typeof model.handle === "number" ? 0 : model.handle.byteLength;
+    this.ballast = new ArrayBuffer(modelBytes + INDEX_BYTES_PER_AD * (index?.answers.length ?? 0));
+  }
+
+  static async open(sources: Sources): Promise<Edition> {
+    const thread = new Piscina({
+      filename: compiledModule("server/thread.js"),
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: MOST_QUEUED,
+      atomics: "disabled",
+      recordTiming: false,
+    });
+    // A thread that fails also fails its tasks, which is where it is reported.
+    thread.on("error", () => {});
+    try {
+      const opened: Opened | Failure = await thread.run(sources, { name: "open" });
+      if ("code" in opened) throw new AdtopicError(opened.code, opened.message);
+      return new Edition(thread, opened);
+    } catch (error) {
+      await thread.destroy();
+      throw error;
+    }
+  }
+
+  run(request: LargeRequest): Promise<Answer> {
+    const { buffer, length } = request.body;
+    // A small body lies in Node's shared pool, which must stay here.
+    const transferList = length === buffer.byteLength && length > 0 ? [buffer as ArrayBuffer] : [];
+    const job = this.thread.run({ opened: this.opened, request }, { name: "run", transferList });
+    this.running.add(job);
+    return job.finally(() => this.running.delete(job));
+  }
+
+  /** Frees the thread and the model, once the requests that they have taken are answered. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.running);
+    await this.thread.destroy();
+    this.service.loaded.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { topUpExperts, trainExperts } from "../../../lib/classify/linear/base-models/base-models.js";
+import { prepareExamples } from "../../../lib/classify/linear/examples.js";
+import { labelMatrix } from "../../../lib/classify/training/corpus.js";
+import { chooseEngine } from "../../../lib/engine/choose.js";
+import { Workers } from "../../../lib/parallel/pool.js";
+import { valueAt } from "../../../lib/sparse/csr.js";
+import { TaxonomyBuilder } from "../../../lib/taxonomy/taxonomy-builder.js";
+import { packTexts } from "../../../lib/text/text-batch.js";
+import { RAW_COUNTS } from "../../../lib/text/vectorizer.js";
+import { createTokenizer } from "../../../lib/text/vocabulary.js";
+
+test("topping up learns the added documents in the averages, and keeps the SVMs", async () => {
+  const builder = new TaxonomyBuilder();
+  for (const label of ["Top > A", "Top > B"]) builder.resolve(label);
+  const { taxonomy } = builder.finish();
+  const corpusOf = (rows) => ({
+    texts: packTexts(rows.map(([, text]) => text)),
+    labels: labelMatrix(
+      rows.map(([label]) => [taxonomy.find(label)]),
+      taxonomy.size,
+    ),
+  });
+  const context = {
+    taxonomy,
+    analyzer: "plain",
+    engine: chooseEngine(),
+    workers: new Workers(1),
+    onProgress() {},
+  };
+  const rows = [
+    ["Top > A", "apple"],
+    ["Top > B", "brick"],
+  ];
+  const recipe = { emphasis: RAW_COUNTS, idfPower: 1, focusPower: 0, cost: 1 };
+  const trial = await trainExperts(prepareExamples(corpusOf(rows), context), recipe, context);
+  // "Top" did not compete in the trial, and has no column.
+  const whole = topUpExperts(trial, corpusOf([...rows, ["Top > B", "apple"], ["Top", "brick"]]), context);
+
+  const [apple] = createTokenizer(trial.vocabulary).tokensOf("apple");
+  expect(valueAt(trial.centroids, apple, 1)).toBe(0);
+  expect(valueAt(whole.centroids, apple, 1)).toBeCloseTo(1 / Math.sqrt(3), 5);
+  expect(Array.from(whole.logSizes, Math.exp).map(Math.round)).toEqual([2, 3]);
+  expect(whole.svmWeights).toBe(trial.svmWeights);
+});
