@@ -92,7 +92,7 @@ class Pins {
 inline Matrix ToMatrix(const Napi::Value& value, Pins& pins) {
   const Napi::Object object = ToObject(value);
   Matrix matrix;
-  matrix.column_count = ToCount(object.Get("columnCount"), kMostColumns);
+  matrix.column_count = ToCount(object.Get("columnCount"), kMaxColumns);
   matrix.offsets = pins.View<const uint32_t>(object, "offsets");
   matrix.packed = object.Has("cells");
   if (matrix.packed) {
@@ -119,7 +119,7 @@ inline Index ToIndex(const Napi::Value& value, Pins& pins) {
   if (const Napi::Value refinement = object.Get("refinement"); !refinement.IsUndefined()) {
     const Napi::Object fields = ToObject(refinement);
     index.refinement = {
-        ToCount(fields.Get("dimensions"), kMostDimensions), ToVectors(fields.Get("rowVectors"), pins),
+        ToCount(fields.Get("dimensions"), kMaxDimensions), ToVectors(fields.Get("rowVectors"), pins),
         ToVectors(fields.Get("columnVectors"), pins), pins.View<const float>(fields, "biases"),
         pins.View<const uint32_t>(fields, "groups")};
   }

@@ -8,7 +8,7 @@
 namespace adtopic {
 namespace {
 
-constexpr size_t kMostUint32 = std::numeric_limits<uint32_t>::max();
+constexpr size_t kMaxUint32 = std::numeric_limits<uint32_t>::max();
 
 // new Mapping(descriptor, size, inPlace) maps a file; new Mapping(id) joins another thread's mapping.
 class JsMapping : public Napi::ObjectWrap<JsMapping> {
@@ -18,7 +18,7 @@ class JsMapping : public Napi::ObjectWrap<JsMapping> {
   }
 
   explicit JsMapping(const Napi::CallbackInfo& info) : ObjectWrap(info) {
-    auto file = info.Length() == 1 ? MappedFile::Join(static_cast<uint32_t>(ToCount(info[0], kMostUint32)))
+    auto file = info.Length() == 1 ? MappedFile::Join(static_cast<uint32_t>(ToCount(info[0], kMaxUint32)))
                                    : Map(info);
     Require(file != nullptr, "the mapping is closed");
     user_.reset(new User{file});
@@ -37,7 +37,7 @@ class JsMapping : public Napi::ObjectWrap<JsMapping> {
 
   static std::shared_ptr<MappedFile> Map(const Napi::CallbackInfo& info) {
     const int descriptor = static_cast<int>(ToCount(info[0], std::numeric_limits<int>::max()));
-    const size_t size = ToCount(info[1], kMostUint32);
+    const size_t size = ToCount(info[1], kMaxUint32);
     return info[2].ToBoolean() ? MappedFile::InPlace(descriptor, size)
                                : MappedFile::Snapshot(descriptor, size);
   }
@@ -83,9 +83,9 @@ class JsSearcher : public Napi::ObjectWrap<JsSearcher> {
 
   void Search(const Napi::CallbackInfo& info) {
     Require(searcher_.has_value(), "the searcher is closed");
-    const SearchOptions options{ToCount(info[1], kMostUint32), ToCount(info[2], kMostUint32),
-                                ToFloat(info[3]), ToFloat(info[4]), ToFloat(info[5])};
-    searcher_->Search(queries_, ToCount(info[0], kMostUint32), options, hits_);
+    const SearchOptions options{ToCount(info[1], kMaxUint32), ToCount(info[2], kMaxUint32), ToFloat(info[3]),
+                                ToFloat(info[4]), ToFloat(info[5])};
+    searcher_->Search(queries_, ToCount(info[0], kMaxUint32), options, hits_);
   }
 
   void Close(const Napi::CallbackInfo&) {

@@ -12,10 +12,10 @@
 
 namespace adtopic {
 
-inline constexpr size_t kMostNarrowColumns = 2048;
-inline constexpr size_t kMostColumns = size_t{1} << 26;
-inline constexpr size_t kMostGroups = size_t{1} << 16;
-inline constexpr size_t kMostDimensions = 1024;
+inline constexpr size_t kMaxNarrowColumns = 2048;
+inline constexpr size_t kMaxColumns = size_t{1} << 26;
+inline constexpr size_t kMaxGroups = size_t{1} << 16;
+inline constexpr size_t kMaxDimensions = 1024;
 
 constexpr size_t RoundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -45,13 +45,13 @@ struct Matrix {
   float scale = 1;
 
   size_t row_count() const { return offsets.size() - 1; }
-  bool narrow() const { return column_count <= kMostNarrowColumns; }
+  bool narrow() const { return column_count <= kMaxNarrowColumns; }
   size_t dense_width() const { return RoundUp(column_count + 1, kBlock); }
   int column_bits() const { return static_cast<int>(std::bit_width(column_count)); }
 
   // Packed columns need no check: whatever their bits, they fall within the accumulator.
   void Check() const {
-    Require(column_count <= kMostColumns, "too many columns");
+    Require(column_count <= kMaxColumns, "too many columns");
     RequireOffsets(offsets, packed ? cells.size() : std::min(columns.size(), values.size()));
     RequireBelow(columns, column_count, "a column lies outside its matrix");
   }
@@ -70,14 +70,14 @@ struct Refinement {
   std::span<const uint32_t> groups;
 
   void Check(const Matrix& matrix) const {
-    Require(dimensions % kLine == 0 && dimensions <= kMostDimensions, "vectors have a wrong length");
+    Require(dimensions % kLine == 0 && dimensions <= kMaxDimensions, "vectors have a wrong length");
     for (const Vectors& vectors : {row_vectors, column_vectors}) {
       Require(vectors.cells.size() == vectors.scales.size() * dimensions, "each vector needs one scale");
     }
     Require(biases.size() <= matrix.column_count && groups.size() == 2 * biases.size() &&
                 column_vectors.scales.size() == biases.size(),
             "each ranked column needs one bias, two groups and one vector");
-    RequireBelow(groups, std::min(matrix.column_count - biases.size(), kMostGroups),
+    RequireBelow(groups, std::min(matrix.column_count - biases.size(), kMaxGroups),
                  "a group lies outside its matrix");
   }
 };

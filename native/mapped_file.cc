@@ -46,10 +46,10 @@ void* MapBlank(size_t size) {
 #ifdef __linux__
   // Rows are read at random, so huge pages save a large model many TLB misses. A small one gains nothing, and
   // fresh huge pages are slow to come by in virtual machines.
-  constexpr size_t kLeastForHugePages = size_t{128} << 20;
+  constexpr size_t kMinForHugePages = size_t{128} << 20;
   // One call is cheaper than a fault for each page. Kernels before 5.14 refuse it, which does no harm.
   constexpr int kPopulateForWriting = 23;
-  madvise(data, size, size >= kLeastForHugePages ? MADV_HUGEPAGE : kPopulateForWriting);
+  madvise(data, size, size >= kMinForHugePages ? MADV_HUGEPAGE : kPopulateForWriting);
 #endif
   return data;
 }

@@ -16,11 +16,11 @@ Spreader::Spreader(const Matrix& matrix, size_t ranked, const Kernels& kernels)
 }
 
 void Spreader::Prefetch(const Query& query) const {
-  constexpr size_t kCellsPerLine = kLine / 4, kMostLines = 8;
+  constexpr size_t kCellsPerLine = kLine / 4, kMaxLines = 8;
   for (const uint32_t row : query.rows) {
     const size_t start = matrix_.offsets[row];
     if (matrix_.packed) {
-      const size_t end = std::min<size_t>(matrix_.offsets[row + 1], start + kMostLines * kCellsPerLine);
+      const size_t end = std::min<size_t>(matrix_.offsets[row + 1], start + kMaxLines * kCellsPerLine);
       for (size_t at = start & -kCellsPerLine; at < end; at += kCellsPerLine)
         PrefetchLine(&matrix_.cells[at]);
     } else {

@@ -2,7 +2,7 @@ import { call } from "./api.js";
 import { bar, element, note, percent } from "./dom.js";
 
 /** Runners-up below this are noise. */
-const LEAST_SCORE = 0.01;
+const MIN_SCORE = 0.01;
 const REASONS = {
   empty: "There is no text to classify.",
   "no-known-words": "The model knows none of these words.",
@@ -17,7 +17,7 @@ export async function renderAd(ad) {
   if (reason || !explanation) return [note(REASONS[reason ?? "empty"])];
 
   const bars = categories
-    .filter(({ score }, rank) => rank === 0 || score >= LEAST_SCORE)
+    .filter(({ score }, rank) => rank === 0 || score >= MIN_SCORE)
     .map(({ path, confidence }) => bar(path, confidence, percent(confidence)));
   const codes = Object.entries(categories[0].codes ?? {}).map(([scheme, id]) => note(`${scheme}: ${id}`));
   return [

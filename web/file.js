@@ -3,8 +3,8 @@ import { bar, element, figure, note } from "./dom.js";
 
 /** @typedef {import("../lib/index.js").Category & { count: number }} Topic */
 
-const MOST_BYTES = 16 * 2 ** 20;
-const MOST_BARS = 8;
+const MAX_BYTES = 16 * 2 ** 20;
+const MAX_BARS = 8;
 /** Tells Excel that the file is UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
 
@@ -12,7 +12,7 @@ let download = "";
 
 /** A file's results to download, and a chart of its topics. @param {File} file */
 export async function renderFile(file) {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is over 16 MiB; use "adtopic classify" for it.`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 16 MiB; use "adtopic classify" for it.`);
   /** @type {{ rows: number, topics: Topic[], notices: string[], csv: string }} */
   const { rows, topics, notices, csv } = await call(
     `v1/classify/file?${new URLSearchParams({ name: file.name })}`,
@@ -37,7 +37,7 @@ export async function renderFile(file) {
 /** @param {Topic[]} topics @param {number} rows */
 function chart(topics, rows) {
   const groups = groupsOf(topics);
-  const rest = groups.splice(MOST_BARS);
+  const rest = groups.splice(MAX_BARS);
   const unplaced = rows - total(topics);
   const others = [
     rest.length > 0 &&
@@ -54,7 +54,7 @@ function groupsOf(topics) {
   let groups = groupsAt(topics, 1);
   for (let depth = 2; depth <= levels; depth++) {
     const finer = groupsAt(topics, depth);
-    if (finer.length > MOST_BARS && groups.length > 2) break;
+    if (finer.length > MAX_BARS && groups.length > 2) break;
     groups = finer;
   }
   return groups;

@@ -3,8 +3,8 @@ import { bar, element, fieldById, fill, note, percent } from "./dom.js";
 
 /** @typedef {import("../lib/index.js").ConceptTree} ConceptTree */
 
-const MOST_BRANCHES = 2;
-const MOST_LEVELS = 2;
+const MAX_BRANCHES = 2;
+const MAX_LEVELS = 2;
 
 /** A keyword's senses, each with its branch of the tree and its keywords. @param {string} keyword */
 export async function renderKeyword(keyword) {
@@ -51,8 +51,8 @@ function chip(text) {
  * @returns {HTMLElement[]}
  */
 function treeOf(branches, above, level) {
-  if (branches.length === 0 || level > MOST_LEVELS) return [];
-  const items = branches.slice(0, MOST_BRANCHES).flatMap(({ concept, children }) => {
+  if (branches.length === 0 || level > MAX_LEVELS) return [];
+  const items = branches.slice(0, MAX_BRANCHES).flatMap(({ concept, children }) => {
     const path = concept?.path ?? [];
     const added = path.findIndex((name, depth) => name !== above[depth]);
     const below = treeOf(children, path, level + 1);

@@ -2,7 +2,7 @@ import type { Random } from "../../dist/random.js";
 import { uniform, zipf } from "./language.js";
 
 const TOP_LEVELS = 15;
-const MOST_LEVELS = 12;
+const MAX_LEVELS = 12;
 const OWN_WORDS = 24;
 /** The commonest words belong to no topic. */
 const GENERAL_WORDS = 300;
@@ -76,7 +76,7 @@ export class World {
   /** Any earlier node, or its parent: those that have children attract more. */
   private chooseParent(node: number, random: Random): number {
     const other = random.below(node);
-    const climbs = this.depths[other] > 1 && (random.below(2) === 0 || this.depths[other] === MOST_LEVELS);
+    const climbs = this.depths[other] > 1 && (random.below(2) === 0 || this.depths[other] === MAX_LEVELS);
     return climbs ? this.parents[other] : other;
   }
 }

@@ -11,7 +11,7 @@ import { load, metric, type Request, serve } from "./harness.js";
 
 const REQUESTS = 1_000_000;
 const SWAPS = 100;
-const MOST_SECONDS = 600;
+const MAX_SECONDS = 600;
 
 const [first, second, corpus, ...options] = process.argv.slice(2);
 const models = [second, first].map((path) => readFileSync(path));
@@ -28,7 +28,7 @@ const requests = ads.slice(0, 2000).map((ad, i): Request => {
     : { path: "/v1/classify", body: { ads: [ad] } };
 });
 
-const deadline = performance.now() + 1000 * MOST_SECONDS;
+const deadline = performance.now() + 1000 * MAX_SECONDS;
 
 /** Changes the file, and waits until a counter shows that the server has dealt with it. */
 async function change(counter: string, write: () => Promise<void>): Promise<void> {

@@ -8,8 +8,8 @@ import { ANALYZERS } from "../../dist/text/analyzer.js";
 import { textAt } from "../../dist/text/text-batch.js";
 import { printTable } from "../support/table.js";
 
-const LEAST_DOCUMENTS = 20;
-const LEAST_LIFT = 5;
+const MIN_DOCUMENTS = 20;
+const MIN_LIFT = 5;
 const TOP = 10;
 
 const [modelPath, ...files] = process.argv.slice(2);
@@ -30,7 +30,7 @@ function isTopical(documents: ReadonlySet<number>): boolean {
   const counts = new Map<string, number>();
   for (const document of documents)
     counts.set(categories[document], (counts.get(categories[document]) ?? 0) + 1);
-  return documents.size >= LEAST_DOCUMENTS && 2 * Math.max(...counts.values()) >= documents.size;
+  return documents.size >= MIN_DOCUMENTS && 2 * Math.max(...counts.values()) >= documents.size;
 }
 
 function goesWith(keyword: string, documents: ReadonlySet<number>, suggestion: string): boolean {
@@ -39,7 +39,7 @@ function goesWith(keyword: string, documents: ReadonlySet<number>, suggestion: s
     .map((word) => documentsOf.get(word));
   const holders = [...(first ?? [])].filter((document) => rest.every((others) => others?.has(document)));
   const together = holders.filter((document) => documents.has(document)).length;
-  return together > 0 && together / documents.size >= (LEAST_LIFT * holders.length) / categories.length;
+  return together > 0 && together / documents.size >= (MIN_LIFT * holders.length) / categories.length;
 }
 
 const model = openModel(modelPath);

@@ -8,7 +8,7 @@ import { FIELD_SEPARATOR, textAt } from "../../dist/text/text-batch.js";
 import { printTable, type Row } from "../support/table.js";
 
 const ROUNDS = 5;
-const MOST_KEYWORDS = 2000;
+const MAX_KEYWORDS = 2000;
 
 const [modelPath, file] = process.argv.slice(2);
 const ads: { title: string; description?: string }[] = [];
@@ -19,7 +19,7 @@ for await (const { texts } of readAds(file)) {
   }
 }
 // The longest word of each ad, so that keywords come as often as they do in text.
-const step = Math.ceil(ads.length / MOST_KEYWORDS);
+const step = Math.ceil(ads.length / MAX_KEYWORDS);
 const keywords = ads
   .filter((_, row) => row % step === 0)
   .map(({ title, description }) => `${title} ${description ?? ""}`.match(/\p{L}+/gu) ?? [""])

@@ -14,7 +14,7 @@ export interface BulkOptions extends JobOptions {
 }
 
 /** Shorter inputs end before a thread has started. */
-const LEAST_BYTES_FOR_THREADS = 2 ** 21;
+const MIN_BYTES_FOR_THREADS = 2 ** 21;
 
 /** Threads that take batches whenever they have room. This thread does the others, so none waits. */
 class Helpers {
@@ -76,7 +76,7 @@ export async function classifyFile(
     for await (const batch of batches) {
       if (rows === 0) writeInTurn(job.writer.head(batch));
       bytes += batch.texts.bytes.length;
-      if (threads > 1 && bytes > LEAST_BYTES_FOR_THREADS)
+      if (threads > 1 && bytes > MIN_BYTES_FOR_THREADS)
         helpers ??= new Helpers(model, threads - 1, jobOptions);
       writeInTurn(helpers?.offer(batch, rows + 1) ?? job.run(batch, rows + 1));
       rows += batch.texts.ends.length;

@@ -39,7 +39,7 @@ interface Yardstick {
 }
 
 /** Shorter inputs end before threads have paid for their start. */
-const LEAST_BYTES_FOR_THREADS = 2 ** 23;
+const MIN_BYTES_FOR_THREADS = 2 ** 23;
 
 export async function evaluate(
   model: LoadedModel,
@@ -82,7 +82,7 @@ async function* withVerdicts<Batch extends { readonly texts: TextBatch }>(
   try {
     for await (const batch of batches) {
       const { texts } = batch;
-      if (threads > 1 && bytes > LEAST_BYTES_FOR_THREADS)
+      if (threads > 1 && bytes > MIN_BYTES_FOR_THREADS)
         helpers ??= model.own(new ModelThreads(model, threads - 1));
       bytes += texts.bytes.length;
       const verdicts =

@@ -16,7 +16,7 @@ import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
 import type { TuneOptions, Tuning } from "./tune-model.js";
 
 /** Every document is classified over forty times, and more than these would hardly move three settings. */
-const MOST_DOCUMENTS = 20_000;
+const MAX_DOCUMENTS = 20_000;
 
 interface Sample {
   readonly texts: TextBatch;
@@ -58,16 +58,16 @@ async function readSample(documents: Documents, taxonomy: Taxonomy, options: Tun
   for await (const { texts, labels, placeOf } of labelledBatches(documents, options)) {
     labels.forEach((own, document) => {
       const truth = reader.read(own, () => placeOf(document));
-      const slot = ++count <= MOST_DOCUMENTS ? count - 1 : random.below(count);
-      if (slot >= MOST_DOCUMENTS) return;
+      const slot = ++count <= MAX_DOCUMENTS ? count - 1 : random.below(count);
+      if (slot >= MAX_DOCUMENTS) return;
       kept[slot] = textAt(texts, document);
       truths[slot] = truth;
     });
     options.onProgress?.(`reading documents: ${count}`);
   }
   reader.finish(options.onNotice);
-  if (count > MOST_DOCUMENTS)
-    options.onNotice?.(`tuning on a sample of ${MOST_DOCUMENTS} of the ${count} documents`);
+  if (count > MAX_DOCUMENTS)
+    options.onNotice?.(`tuning on a sample of ${MAX_DOCUMENTS} of the ${count} documents`);
   return { texts: packTexts(kept), truths };
 }
 

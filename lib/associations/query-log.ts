@@ -5,7 +5,7 @@ import { Lexicon } from "../text/lexicon.js";
 import type { TextBatch } from "../text/text-batch.js";
 
 /** A query's pairs grow with the square of its length. */
-const MOST_QUERY_TERMS = 1000;
+const MAX_QUERY_TERMS = 1000;
 
 /** Gathers search queries as sets of terms. */
 export class QueryLog {
@@ -34,10 +34,10 @@ export class QueryLog {
         wordCounts[word] += count;
         const term = termOfWord[word];
         if (size > 0 && terms.lastIndexOf(term, size - 1) >= 0) continue;
-        if (size === MOST_QUERY_TERMS) {
+        if (size === MAX_QUERY_TERMS) {
           throw new AdtopicError(
             "LIMIT_EXCEEDED",
-            `a query has over ${MOST_QUERY_TERMS} words; a log has one query a line`,
+            `a query has over ${MAX_QUERY_TERMS} words; a log has one query a line`,
           );
         }
         terms[size++] = term;

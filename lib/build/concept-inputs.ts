@@ -13,7 +13,7 @@ import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
 import type { BuildOptions } from "./options.js";
 
 /** An unlabelled text is filed under the deepest category that is this sure, or not at all. */
-const LEAST_CONFIDENCE = 0.8;
+const MIN_CONFIDENCE = 0.8;
 
 /** What the concepts are built from. Category names count as documents, except in the published setting. */
 export function conceptInputs(
@@ -61,7 +61,7 @@ export async function fileUnlabelled(
   engine: Engine,
 ): Promise<Corpus[]> {
   const classifier = new Classifier(data, taxonomy, engine);
-  const settings = resolveOptions({ minConfidence: LEAST_CONFIDENCE }, data.expansion);
+  const settings = resolveOptions({ minConfidence: MIN_CONFIDENCE }, data.expansion);
   const filed: Corpus[] = [];
   let count = 0;
   try {

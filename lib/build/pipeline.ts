@@ -24,7 +24,7 @@ import { trainWithLoan } from "./starter/train-with-starter.js";
 import { topicsToBorrow, withSearches } from "./starter-inputs.js";
 
 /** Below this much text, starting threads costs more than they save. */
-const LEAST_BYTES_FOR_THREADS = 100_000;
+const MIN_BYTES_FOR_THREADS = 100_000;
 
 export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
@@ -40,7 +40,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
 
   const isSmall =
-    !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < LEAST_BYTES_FOR_THREADS;
+    !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < MIN_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
     const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };

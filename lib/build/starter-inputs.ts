@@ -8,8 +8,8 @@ import { searchesOf } from "./starter/lines.js";
 import { readTopics, type Topic } from "./starter/topics.js";
 
 /** Past either of these, the user's own documents leave the starter corpus little to add. */
-const MOST_DOCUMENTS = 200;
-const MOST_FOR_EACH_CATEGORY = 10;
+const MAX_DOCUMENTS = 200;
+const MAX_FOR_EACH_CATEGORY = 10;
 
 /** The starter corpus, if the build is to use it. Unasked, it is lent only to a default model of English. */
 export function topicsToBorrow(
@@ -19,7 +19,7 @@ export function topicsToBorrow(
 ): Topic[] | undefined {
   const { starter, taxonomy, method = "auto", analyzer = "english", vectors } = options;
   const isDefault = method === "auto" && analyzer === "english" && vectors === undefined;
-  const hasFewLabels = corpusSize(corpus) < Math.min(MOST_DOCUMENTS, MOST_FOR_EACH_CATEGORY * size);
+  const hasFewLabels = corpusSize(corpus) < Math.min(MAX_DOCUMENTS, MAX_FOR_EACH_CATEGORY * size);
   return (starter ?? (taxonomy !== undefined && isDefault && hasFewLabels)) ? readTopics() : undefined;
 }
 

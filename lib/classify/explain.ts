@@ -7,8 +7,8 @@ import type { Classifier, Settings } from "./classifier.js";
 import { CONTENDERS } from "./decoder.js";
 import type { Explanation } from "./predictions.js";
 
-const MOST_TERMS = 10;
-const LEAST_SHARE = 0.005;
+const MAX_TERMS = 10;
+const MIN_SHARE = 0.005;
 
 /** Shares an answer's score out among the words that raised it. */
 export class Explainer {
@@ -66,7 +66,7 @@ export class Explainer {
 
 function largestShares(amounts: Map<string, number>, total: number): Explanation["terms"] {
   return Array.from(amounts, ([term, amount]) => ({ term, share: Math.round((1e4 * amount) / total) / 1e4 }))
-    .filter(({ share }) => share >= LEAST_SHARE)
+    .filter(({ share }) => share >= MIN_SHARE)
     .sort((left, right) => right.share - left.share)
-    .slice(0, MOST_TERMS);
+    .slice(0, MAX_TERMS);
 }

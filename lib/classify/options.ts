@@ -23,11 +23,11 @@ export interface ResolvedOptions extends Settings {
   readonly explain: boolean;
 }
 
-export const MOST_TOP = 1000;
+export const MAX_TOP = 1000;
 
 export function resolveOptions(options: ClassifyOptions, defaults: ExpansionSettings): ResolvedOptions {
   return {
-    top: wholeNumber("top", options.top, 1, MOST_TOP) ?? 1,
+    top: wholeNumber("top", options.top, 1, MAX_TOP) ?? 1,
     alpha: fraction("alpha", options.alpha) ?? defaults.alpha,
     minWeight: fraction("minWeight", options.minWeight) ?? defaults.minWeight,
     topN: wholeNumber("topN", options.topN, 1) ?? defaults.topN,

@@ -50,7 +50,7 @@ export interface Refinement {
   readonly groups: Uint32Array;
 }
 
-export const MOST_GROUPS = 2 ** 16;
+export const MAX_GROUPS = 2 ** 16;
 
 export interface SearchOptions {
   /** The most hits for a query. Without a refinement, only columns with a sum above 0 are hits. */

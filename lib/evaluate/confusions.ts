@@ -3,7 +3,7 @@ import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import type { Confusion } from "./evaluation.js";
 
 const LISTED = 20;
-const MOST_PAIRS = 2 ** 19;
+const MAX_PAIRS = 2 ** 19;
 
 /** Counts which categories are taken for which. */
 export class Confusions {
@@ -11,7 +11,7 @@ export class Confusions {
 
   constructor(
     private readonly taxonomy: Taxonomy,
-    private readonly mostPairs = MOST_PAIRS,
+    private readonly mostPairs = MAX_PAIRS,
   ) {}
 
   /** Takes an answer that lies on no true path. */

@@ -10,7 +10,7 @@ export interface DetailedTruth extends Truth {
   readonly unknownLevels: readonly number[];
 }
 
-const MOST_REMEMBERED = 2 ** 17;
+const MAX_REMEMBERED = 2 ** 17;
 
 /** Finds documents' labels in a taxonomy, and keeps count of those that it lacks. */
 export class LabelReader {
@@ -61,7 +61,7 @@ export class LabelReader {
     const key = labels.length === 1 ? labels[0] : JSON.stringify(labels);
     let truth = this.remembered.get(key);
     if (!truth) {
-      if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
+      if (this.remembered.size === MAX_REMEMBERED) this.remembered.clear();
       truth = this.lookUp(labels);
       this.remembered.set(key, truth);
     }

@@ -48,16 +48,16 @@ export interface MatchResult {
 
 export type MatchSettings = Required<Omit<MatchOptions, "cattax">> & Pick<MatchOptions, "cattax">;
 
-export const MOST_MATCHES = 1000;
-export const MOST_BLOCKED = 1000;
+export const MAX_MATCHES = 1000;
+export const MAX_BLOCKED = 1000;
 
 export function resolveMatchOptions(options: MatchOptions): MatchSettings {
   if (typeof options !== "object" || options === null) throw invalid("options", "an object", options);
   const { block = [] } = options;
-  if (!Array.isArray(block) || block.length > MOST_BLOCKED || block.some((item) => typeof item !== "string"))
-    throw invalid("block", `a list of up to ${MOST_BLOCKED} strings`, block);
+  if (!Array.isArray(block) || block.length > MAX_BLOCKED || block.some((item) => typeof item !== "string"))
+    throw invalid("block", `a list of up to ${MAX_BLOCKED} strings`, block);
   return {
-    top: wholeNumber("top", options.top, 1, MOST_MATCHES) ?? 5,
+    top: wholeNumber("top", options.top, 1, MAX_MATCHES) ?? 5,
     block,
     cattax: wholeNumber("cattax", options.cattax, 1),
     termWeight: fraction("termWeight", options.termWeight) ?? 0.2,

@@ -11,11 +11,11 @@ import { Reporter, type Scored } from "./reporter.js";
 import { Shortlister } from "./shortlist.js";
 
 /** Up to this many ads, scoring them all is as quick as a shortlist. */
-const MOST_ADS_SCORED = 1500;
+const MAX_ADS_SCORED = 1500;
 /** An ad is blocked when barred categories hold this much of its probability… */
-const MOST_RISK = 0.05;
+const MAX_RISK = 0.05;
 /** …or when even its top level is less sure than this, as it could then be about anything. */
-const LEAST_CONFIDENCE = 0.3;
+const MIN_CONFIDENCE = 0.3;
 
 /** Ranks an inventory's ads for a page. Each thread needs its own. */
 export class Matcher {
@@ -73,7 +73,7 @@ export class Matcher {
   ): Uint32Array {
     const { shortlister } = this;
     const count = this.index.answers.length;
-    if (settings.exact || count <= MOST_ADS_SCORED) return countTo(count);
+    if (settings.exact || count <= MAX_ADS_SCORED) return countTo(count);
     const ads = shortlister
       .byTopic(settings.top, barred, isAllowed)
       .concat(shortlister.byTerms(settings, barred));
@@ -83,7 +83,7 @@ export class Matcher {
   private isClear(ad: number, barred: Uint8Array): boolean {
     const { answers, confidences, topics } = this.index;
     if (answers[ad] === ROOT || barred[answers[ad]] === 1) return false;
-    return confidences[ad] >= LEAST_CONFIDENCE && dotRow(topics, ad, barred) < MOST_RISK;
+    return confidences[ad] >= MIN_CONFIDENCE && dotRow(topics, ad, barred) < MAX_RISK;
   }
 }
 

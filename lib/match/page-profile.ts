@@ -8,7 +8,7 @@ import type { Vocabulary } from "../text/vocabulary.js";
 import { Placer } from "./placement.js";
 
 /** About 5,000 words. A page has said what it is about by then. */
-const MOST_CHARACTERS = 32_000;
+const MAX_CHARACTERS = 32_000;
 /** Up to 300 characters that end a sentence, or failing that a word. */
 const PASSAGE = /.{1,300}$|.{120,300}[.!?\n]\s|.{120,300}\s|.{300}/gs;
 
@@ -39,7 +39,7 @@ export class PageProfile {
   }
 
   read(page: string): void {
-    const text = page.slice(0, MOST_CHARACTERS);
+    const text = page.slice(0, MAX_CHARACTERS);
     const running = text.replaceAll(FIELD_SEPARATOR, "\n");
     const passages = running.match(PASSAGE) ?? [];
     this.readTopics(packTexts(passages.length > 1 ? [text, ...passages] : [text]));

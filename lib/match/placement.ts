@@ -15,7 +15,7 @@ export interface Place {
   readonly shares: Float64Array;
 }
 
-const LEAST_SHARE = 0.02;
+const MIN_SHARE = 0.02;
 const CHUNK = 4096;
 
 /** Classifies texts, and keeps the doubt that a single answer would lose. */
@@ -44,7 +44,7 @@ export class Placer {
           found > 0 ? decoder.confidence(decoder.mass(taxonomy.lineage(latest.answer)[0])) : 0;
         for (latest.count = 0; latest.count < found; latest.count++) {
           const share = decoder.share(hits.scores[first + latest.count]);
-          if (share < LEAST_SHARE) break;
+          if (share < MIN_SHARE) break;
           latest.nodes[latest.count] = scorer.nodes[hits.columns[first + latest.count]];
           latest.shares[latest.count] = share;
         }

@@ -14,10 +14,10 @@ export interface Scored {
   readonly similarity: number;
 }
 
-const MOST_CATEGORIES = 5;
-const LEAST_SHARE = 0.05;
-const MOST_TERMS = 5;
-const MOST_CHARACTERS = 200;
+const MAX_CATEGORIES = 5;
+const MIN_SHARE = 0.05;
+const MAX_TERMS = 5;
+const MAX_CHARACTERS = 200;
 
 /** Puts the latest page and its matches into words. */
 export class Reporter {
@@ -29,15 +29,15 @@ export class Reporter {
 
   pageCategories(): MatchResult["categories"] {
     const { columns, size, sums } = this.page.topics;
-    return bestOf(columns, size, sums, MOST_CATEGORIES)
-      .filter((node, rank) => rank === 0 || sums[node] >= LEAST_SHARE)
+    return bestOf(columns, size, sums, MAX_CATEGORIES)
+      .filter((node, rank) => rank === 0 || sums[node] >= MIN_SHARE)
       .map((node) => ({ ...this.taxonomy.category(node), share: toFourPlaces(sums[node]) }));
   }
 
   match({ ad, score, nearness, similarity }: Scored): Match {
     const { ids, texts, answers } = this.index;
     const id = textAt(ids, ad);
-    const fields = textAt(texts, ad).slice(0, MOST_CHARACTERS).toWellFormed().split(FIELD_SEPARATOR);
+    const fields = textAt(texts, ad).slice(0, MAX_CHARACTERS).toWellFormed().split(FIELD_SEPARATOR);
     const match = {
       text: fields.filter(Boolean).join(" | ").trim(),
       score: toFourPlaces(score),
@@ -84,7 +84,7 @@ export class Reporter {
     const added = (at: number): number => values[at] * sums[columns[at]];
     return shared
       .sort((left, right) => added(right) - added(left))
-      .slice(0, MOST_TERMS)
+      .slice(0, MAX_TERMS)
       .map((at) => textAt(this.index.vocabulary.spellings, columns[at]));
   }
 }

@@ -12,7 +12,7 @@ const TOPICS = 6;
 const ADS_PER_TOPIC = 16;
 /** The page's terms share this many postings, by weight. */
 const POSTINGS = 2048;
-const MOST_TERMS = 48;
+const MAX_TERMS = 48;
 const ADS_BY_TERMS = 96;
 
 /** Finds the ads worth scoring, at a cost that does not grow with the inventory. */
@@ -59,7 +59,7 @@ export class Shortlister {
     const { adsByTerm, answers } = this.index;
     const { offsets, columns, values } = adsByTerm;
     const { terms, nearness } = this.page;
-    const heaviest = bestOf(terms.columns, terms.size, terms.sums, MOST_TERMS);
+    const heaviest = bestOf(terms.columns, terms.size, terms.sums, MAX_TERMS);
     let weightLeft = heaviest.reduce((sum, term) => sum + terms.sums[term], 0);
     let postingsLeft = POSTINGS;
     estimates.clear();

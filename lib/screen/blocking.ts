@@ -15,7 +15,7 @@ interface Reach {
 }
 
 /** Publishers have few block lists and send them with every request. */
-const MOST_REMEMBERED = 256;
+const MAX_REMEMBERED = 256;
 
 /** Turns block lists into the categories whose ads must not be shown. */
 export class Blocker {
@@ -30,7 +30,7 @@ export class Blocker {
     let barred = this.remembered.get(key);
     if (!barred) {
       barred = this.bar([...new Set(labels)].map(this.resolver(cattax)));
-      if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
+      if (this.remembered.size === MAX_REMEMBERED) this.remembered.clear();
       this.remembered.set(key, barred);
     }
     return barred;

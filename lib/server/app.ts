@@ -7,7 +7,7 @@ import Fastify, {
 import { type Answer, headersOf, JSON_TYPE, refusal } from "./answer.js";
 import { type FastRoute, serverWithFastLane } from "./fast-lane.js";
 import type { Query } from "./fields.js";
-import { MOST_BODY_BYTES, MOST_SMALL_BYTES } from "./limits.js";
+import { MAX_BODY_BYTES, MAX_SMALL_BYTES } from "./limits.js";
 import { formatMetrics, type Samples } from "./metrics.js";
 import { addPage } from "./page.js";
 import { type Routes, TOO_LARGE } from "./routes.js";
@@ -39,7 +39,7 @@ export function createApp(
 
   const app = Fastify({
     serverFactory: (handler) => serverWithFastLane(smallClassifications(routes), handler),
-    bodyLimit: MOST_BODY_BYTES,
+    bodyLimit: MAX_BODY_BYTES,
     // What arrives on an open connection during a stop is still answered.
     return503OnClosing: false,
     frameworkErrors: fail,
@@ -77,7 +77,7 @@ function smallClassifications(routes: Routes): FastRoute {
     takes({ method, url, headers }) {
       if (url !== classify.url || method !== classify.method) return false;
       const length = Number(headers["content-length"]);
-      return length > 0 && length <= MOST_SMALL_BYTES && guard(headers) === undefined;
+      return length > 0 && length <= MAX_SMALL_BYTES && guard(headers) === undefined;
     },
     answerAll: (bodies) => routes.classifyAll(bodies),
   };

@@ -12,7 +12,7 @@ import { packAds } from "../io/read/ad-objects.js";
 import { readAds } from "../io/read/ads.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";
-import { MOST_FILE_ROWS, MOST_RESULT_BYTES } from "./limits.js";
+import { MAX_FILE_ROWS, MAX_RESULT_BYTES } from "./limits.js";
 import { readClassify, readMatch } from "./requests.js";
 import { CLASSIFY_FILE } from "./schemas.js";
 import type { Service } from "./service.js";
@@ -89,8 +89,8 @@ async function classifyFile({ loaded }: Service, body: Uint8Array, query: Query)
       if (found[ad] > 0) counts.set(nodes[ad], (counts.get(nodes[ad]) ?? 0) + 1);
     rows += count;
     bytes += part.length;
-    if (rows > MOST_FILE_ROWS || bytes > MOST_RESULT_BYTES) {
-      const limits = `${MOST_FILE_ROWS} rows or ${mebibytes(MOST_RESULT_BYTES)} of results`;
+    if (rows > MAX_FILE_ROWS || bytes > MAX_RESULT_BYTES) {
+      const limits = `${MAX_FILE_ROWS} rows or ${mebibytes(MAX_RESULT_BYTES)} of results`;
       throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${limits}; use "adtopic classify" for it`);
     }
     await giveWay();

@@ -4,7 +4,7 @@ import { LoadedModel } from "../model/loaded-model.js";
 import { compiledModule } from "../parallel/pool.js";
 import type { Answer } from "./answer.js";
 import type { LargeRequest } from "./large-jobs.js";
-import { MOST_QUEUED } from "./limits.js";
+import { MAX_QUEUED } from "./limits.js";
 import { Service } from "./service.js";
 import type { Failure, Opened, Sources } from "./thread.js";
 
@@ -39,7 +39,7 @@ export class Edition {
       filename: compiledModule("server/thread.js"),
       minThreads: 1,
       maxThreads: 1,
-      concurrentTasksPerWorker: MOST_QUEUED,
+      concurrentTasksPerWorker: MAX_QUEUED,
       atomics: "disabled",
       recordTiming: false,
     });

@@ -1,7 +1,7 @@
 import { REASONS } from "../classify/predictions.js";
 import { mebibytes } from "../io/bytes/limits.js";
 import { readManifest } from "../package-root.js";
-import { MOST_BODY_BYTES, MOST_QUEUED } from "./limits.js";
+import { MAX_BODY_BYTES, MAX_QUEUED } from "./limits.js";
 import { CLASSIFY, CLASSIFY_FILE, type Fields, MATCH, SUGGEST } from "./schemas.js";
 
 const string = { type: "string" };
@@ -70,8 +70,8 @@ const REFUSALS = {
   400: failure("The request is malformed."),
   401: failure("The token is missing or wrong."),
   403: failure("The server has no token, and the request is for another host or from another site's page."),
-  413: failure(`The body is over ${mebibytes(MOST_BODY_BYTES)}, or holds too many ads.`),
-  503: failure(`${MOST_QUEUED} large requests are under way. Try again shortly.`),
+  413: failure(`The body is over ${mebibytes(MAX_BODY_BYTES)}, or holds too many ads.`),
+  503: failure(`${MAX_QUEUED} large requests are under way. Try again shortly.`),
 };
 
 function operation(operationId: string, summary: string, result: object, input: object = {}): object {

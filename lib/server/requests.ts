@@ -7,7 +7,7 @@ import { AdtopicError, locatedAt } from "../errors.js";
 import { type AdInput, textOfAd } from "../io/read/ad-objects.js";
 import type { MatchOptions } from "../match/match.js";
 import { readBody } from "./fields.js";
-import { MOST_ADS, MOST_CATEGORIES, MOST_SMALL_CATEGORIES } from "./limits.js";
+import { MAX_ADS, MAX_CATEGORIES, MAX_SMALL_CATEGORIES } from "./limits.js";
 import { CLASSIFY, MATCH } from "./schemas.js";
 
 export interface ClassifyRequest extends ClassifyOptions {
@@ -21,20 +21,20 @@ export interface MatchRequest extends MatchOptions {
 
 /** How many plain answers one explained or exact answer is worth. */
 const THOROUGH_COST = 32;
-const MOST_SMALL_LIST = 64;
-const MOST_LONE_BYTES = 2048;
+const MAX_SMALL_LIST = 64;
+const MAX_LONE_BYTES = 2048;
 
 export function readClassify(body: Uint8Array | undefined): ClassifyRequest {
   const request = readBody<ClassifyRequest>(body, CLASSIFY);
   checkAds(request.ads);
-  if (request.ads.length > 1 && request.ads.length * (request.top ?? 1) > MOST_CATEGORIES)
-    throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MOST_CATEGORIES}`);
+  if (request.ads.length > 1 && request.ads.length * (request.top ?? 1) > MAX_CATEGORIES)
+    throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MAX_CATEGORIES}`);
   return request;
 }
 
 /** The ad of a well-formed request for one ad with the default options, which most requests are. */
 export function readLoneAd(body: Uint8Array): AdInput | undefined {
-  if (body.length > MOST_LONE_BYTES) return undefined;
+  if (body.length > MAX_LONE_BYTES) return undefined;
   try {
     const request = readClassify(body);
     for (const name in request)
@@ -53,16 +53,16 @@ export function readMatch(body: Uint8Array | undefined): MatchRequest {
 }
 
 export function isSmallClassify({ ads, top = 1, explain, exact, alpha }: ClassifyRequest): boolean {
-  return ads.length * (explain || exact || alpha ? THOROUGH_COST + top : top) <= MOST_SMALL_CATEGORIES;
+  return ads.length * (explain || exact || alpha ? THOROUGH_COST + top : top) <= MAX_SMALL_CATEGORIES;
 }
 
 export function isSmallMatch({ page, ads, exact, top = 1, block = [] }: MatchRequest): boolean {
-  return !(ads || exact || isHtml(page) || top > MOST_SMALL_LIST || block.length > MOST_SMALL_LIST);
+  return !(ads || exact || isHtml(page) || top > MAX_SMALL_LIST || block.length > MAX_SMALL_LIST);
 }
 
 function checkAds(ads: readonly AdInput[]): void {
-  if (ads.length > MOST_ADS)
-    throw new AdtopicError("LIMIT_EXCEEDED", `a request may hold ${MOST_ADS} ads, not ${ads.length}`);
+  if (ads.length > MAX_ADS)
+    throw new AdtopicError("LIMIT_EXCEEDED", `a request may hold ${MAX_ADS} ads, not ${ads.length}`);
   for (let at = 0; at < ads.length; at++) {
     const ad = ads[at];
     if (typeof ad === "string") continue;

@@ -4,7 +4,7 @@ import type { Guard } from "./access.js";
 import { type Answer, refusal, refusalFor } from "./answer.js";
 import type { Query } from "./fields.js";
 import type { LargeRequest } from "./large-jobs.js";
-import { MOST_BODY_BYTES, MOST_QUEUED, MOST_SMALL_BYTES } from "./limits.js";
+import { MAX_BODY_BYTES, MAX_QUEUED, MAX_SMALL_BYTES } from "./limits.js";
 import type { LiveModel } from "./live-model.js";
 import type { Metrics } from "./metrics.js";
 import { isSmallClassify, isSmallMatch, readClassify, readLoneAd, readMatch } from "./requests.js";
@@ -16,11 +16,11 @@ export interface Route {
   answer(body: Uint8Array, query: Query): Answer | Promise<Answer>;
 }
 
-const BUSY = refusal(503, "BUSY", `${MOST_QUEUED} large requests are under way; try again shortly`);
+const BUSY = refusal(503, "BUSY", `${MAX_QUEUED} large requests are under way; try again shortly`);
 export const TOO_LARGE = refusal(
   413,
   "LIMIT_EXCEEDED",
-  `a request's body may hold at most ${mebibytes(MOST_BODY_BYTES)}`,
+  `a request's body may hold at most ${mebibytes(MAX_BODY_BYTES)}`,
 );
 
 /** The routes that use the model. Small requests are answered on the spot, and large ones queue for a thread. */
@@ -35,7 +35,7 @@ export class Routes {
     private readonly log: (message: string) => void,
   ) {
     this.classify = this.route("POST", "/v1/classify", (body) => {
-      const request = body.length <= MOST_SMALL_BYTES && readClassify(body);
+      const request = body.length <= MAX_SMALL_BYTES && readClassify(body);
       if (request && isSmallClassify(request)) return live.edition.service.classify(request);
       return this.queue({ job: "classify", body, query: {} });
     });
@@ -45,7 +45,7 @@ export class Routes {
         this.queue({ job: "classifyFile", body, query }),
       ),
       this.route("POST", "/v1/match", (body) => {
-        const request = body.length <= MOST_SMALL_BYTES && readMatch(body);
+        const request = body.length <= MAX_SMALL_BYTES && readMatch(body);
         if (request && isSmallMatch(request)) return live.edition.service.match(request);
         return this.queue({ job: "match", body, query: {} });
       }),
@@ -80,9 +80,9 @@ export class Routes {
     const refused = this.guard(headers);
     if (refused) return refused;
     const length = Number(headers["content-length"] ?? 0);
-    if (length <= MOST_SMALL_BYTES && headers["transfer-encoding"] === undefined) return undefined;
-    if (length > MOST_BODY_BYTES) return TOO_LARGE;
-    if (metrics.queued >= MOST_QUEUED) return BUSY;
+    if (length <= MAX_SMALL_BYTES && headers["transfer-encoding"] === undefined) return undefined;
+    if (length > MAX_BODY_BYTES) return TOO_LARGE;
+    if (metrics.queued >= MAX_QUEUED) return BUSY;
     metrics.queued++;
     const leave = (): void => {
       request.off("end", leave).off("close", leave);
@@ -99,7 +99,7 @@ export class Routes {
   }
 
   private queue(request: LargeRequest): Answer | Promise<Answer> {
-    if (this.metrics.queued >= MOST_QUEUED) return BUSY;
+    if (this.metrics.queued >= MAX_QUEUED) return BUSY;
     const job = this.live.edition.run(request);
     this.metrics.queued++;
     return job.finally(() => this.metrics.queued--);

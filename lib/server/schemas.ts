@@ -1,9 +1,9 @@
 // What requests may hold. The OpenAPI document publishes these, and `checkFields` holds requests to them.
-import { MOST_TOP } from "../classify/options.js";
+import { MAX_TOP } from "../classify/options.js";
 import { INPUT_FORMATS } from "../io/bytes/input.js";
-import { MOST_BLOCKED, MOST_MATCHES } from "../match/match.js";
+import { MAX_BLOCKED, MAX_MATCHES } from "../match/match.js";
 import { WEIGHTINGS } from "../suggest/suggestion.js";
-import { MOST_ADS } from "./limits.js";
+import { MAX_ADS } from "./limits.js";
 
 export interface Field {
   readonly type?: "string" | "integer" | "number" | "boolean" | "array";
@@ -26,7 +26,7 @@ const count = (description: string, maximum?: number): Field => ({
 });
 const ads = (description: string): Field => ({
   type: "array",
-  maxItems: MOST_ADS,
+  maxItems: MAX_ADS,
   items: { $ref: "#/components/schemas/Ad" },
   description,
 });
@@ -37,7 +37,7 @@ export const CLASSIFY: Fields = {
   required: ["ads"],
   properties: {
     ads: ads("The ads to classify."),
-    top: count("How many categories to give each ad. Default 1.", MOST_TOP),
+    top: count("How many categories to give each ad. Default 1.", MAX_TOP),
     minConfidence,
     explain: flag("Adds the words that decided each answer."),
     exact: flag("Turns off every shortcut that could change a ranking."),
@@ -61,10 +61,10 @@ export const MATCH: Fields = {
   properties: {
     page: { $ref: "#/components/schemas/Page", description: "The page to find ads for." },
     ads: ads("Ads to rank, in place of the inventory that the server was started with."),
-    top: count("How many ads to give. Default 5.", MOST_MATCHES),
+    top: count("How many ads to give. Default 5.", MAX_MATCHES),
     block: {
       type: "array",
-      maxItems: MOST_BLOCKED,
+      maxItems: MAX_BLOCKED,
       items: { type: "string" },
       description: "No ad that may lie in or under one of these categories is given.",
     },

@@ -6,7 +6,7 @@ export interface Vectors {
   readonly scales: Float32Array;
 }
 
-export const MOST_DIMENSIONS = 1024;
+export const MAX_DIMENSIONS = 1024;
 
 /** Vectors are padded with zeros to whole cache lines. */
 export function paddedDimensions(dimensions: number): number {

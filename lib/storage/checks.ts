@@ -2,11 +2,11 @@
 // every index within its array.
 import type { ArrayType, NumberArray } from "../arrays.js";
 import type { CosineIndex } from "../engine/cosine-index.js";
-import { MOST_GROUPS, type Refinement } from "../engine/engine.js";
+import { MAX_GROUPS, type Refinement } from "../engine/engine.js";
 import { rowCount, type SparseMatrix } from "../sparse/csr.js";
-import { MOST_DIMENSIONS, type Vectors } from "../sparse/int8-vectors.js";
+import { MAX_DIMENSIONS, type Vectors } from "../sparse/int8-vectors.js";
 import type { PackedMatrix } from "../sparse/packed-csr.js";
-import { MOST_LEVELS, ROOT, type TaxonomyData } from "../taxonomy/taxonomy.js";
+import { MAX_LEVELS, ROOT, type TaxonomyData } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import { PairTable } from "../text/pair-table.js";
 import type { TextBatch } from "../text/text-batch.js";
@@ -93,14 +93,14 @@ export function checkRefinement(
     Number.isInteger(dimensions) &&
       dimensions >= 0 &&
       dimensions % 64 === 0 &&
-      dimensions <= MOST_DIMENSIONS &&
+      dimensions <= MAX_DIMENSIONS &&
       rowVectors.scales.length <= rowCount(matrix),
     part,
   );
   checkVectors(rowVectors, dimensions, part);
   checkVectors(columnVectors, dimensions, part, ranked);
   checkArray(biases, Float32Array, part, ranked);
-  checkIndexes(groups, Math.min(matrix.columnCount - ranked, MOST_GROUPS), part, 2 * ranked);
+  checkIndexes(groups, Math.min(matrix.columnCount - ranked, MAX_GROUPS), part, 2 * ranked);
 }
 
 export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: number): void {
@@ -124,7 +124,7 @@ export function checkTaxonomy({ parents, names, ids, scheme = "", codes }: Taxon
   const depths = new Uint8Array(parents.length);
   for (let node = 0; node < parents.length; node++) {
     depths[node] = parents[node] === ROOT ? 1 : depths[parents[node]] + 1;
-    if (parents[node] < ROOT || parents[node] >= node || depths[node] > MOST_LEVELS) expect(false, part);
+    if (parents[node] < ROOT || parents[node] >= node || depths[node] > MAX_LEVELS) expect(false, part);
   }
   expect(
     [scheme, ...codes.map((code) => code.scheme)].every((name) => typeof name === "string"),

@@ -4,7 +4,7 @@ import { type ArrayType, type NumberArray, roundUp } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 
 export const FORMAT_VERSION = 1;
-const MOST_BYTES = 2 ** 32 - 1;
+const MAX_BYTES = 2 ** 32 - 1;
 export const HEADER_SIZE = 64;
 
 const MAGIC = "ADTOPIC\n";
@@ -55,7 +55,7 @@ export function encode(contents: object): Uint8Array[] {
   );
 
   const size = HEADER_SIZE + roundUp(manifest.length, ALIGNMENT) + offset;
-  if (size > MOST_BYTES) throw new AdtopicError("LIMIT_EXCEEDED", "the model would pass the limit of 4 GiB");
+  if (size > MAX_BYTES) throw new AdtopicError("LIMIT_EXCEEDED", "the model would pass the limit of 4 GiB");
   const header = Buffer.alloc(HEADER_SIZE);
   header.write(MAGIC);
   header.writeUInt32LE(FORMAT_VERSION, VERSION_AT);

@@ -28,8 +28,8 @@ export interface Evidence {
 /** A keyword in fewer documents than this borrows those of its plural or singular. */
 const ENOUGH_DOCUMENTS = 30;
 const SURE = 0.5;
-const LEAST_CONFIDENCE = 0.2;
-const MOST_ASSOCIATIONS = 10;
+const MIN_CONFIDENCE = 0.2;
+const MAX_ASSOCIATIONS = 10;
 const NONE = new Uint32Array(0);
 
 /** Ties keywords to documents: by the phrase itself or else by its words, its associations or its category. */
@@ -63,7 +63,7 @@ export class EvidenceFinder {
     return (
       by("words", narrowest(lists)) ??
       by("associations", this.associated(keyword)) ??
-      (guess && guess.confidence >= LEAST_CONFIDENCE ? by("classification", NONE, guess.node) : undefined)
+      (guess && guess.confidence >= MIN_CONFIDENCE ? by("classification", NONE, guess.node) : undefined)
     );
   }
 
@@ -97,7 +97,7 @@ export class EvidenceFinder {
   /** The documents that hold the most of a keyword's associations. */
   private associated(keyword: string): Uint32Array {
     const lists = this.hints
-      .associations(keyword, MOST_ASSOCIATIONS)
+      .associations(keyword, MAX_ASSOCIATIONS)
       .map((term) => this.inAnyForm(term))
       .filter((list) => list.length > 0);
     const pairs = lists.flatMap((list, i) => lists.slice(0, i).map((other) => intersection(list, other)));

@@ -10,7 +10,7 @@ export interface IdLists {
 }
 
 const MORE = 0x80;
-const MOST_BYTES_PER_ID = 5;
+const MAX_BYTES_PER_ID = 5;
 
 export class ListWriter {
   private offsets: Uint32Array = new Uint32Array(256);
@@ -19,7 +19,7 @@ export class ListWriter {
   private size = 0;
 
   add(ids: ArrayLike<number>, from = 0, to: number = ids.length): void {
-    this.bytes = withRoom(this.bytes, this.size + MOST_BYTES_PER_ID * (to - from));
+    this.bytes = withRoom(this.bytes, this.size + MAX_BYTES_PER_ID * (to - from));
     for (let at = from, previous = 0; at < to; previous = ids[at++]) {
       let gap = ids[at] - previous;
       for (; gap >= MORE; gap >>>= 7) this.bytes[this.size++] = gap | MORE;

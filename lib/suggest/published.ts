@@ -23,7 +23,7 @@ interface Spread {
   lastDocument: number;
 }
 
-const LEAST_SHARE_OF_BEST = 0.01;
+const MIN_SHARE_OF_BEST = 0.01;
 /** The engine sums in single precision, so a few more hits than needed are put in their exact order. */
 const SPARE_HITS = 16;
 
@@ -51,7 +51,7 @@ export class PublishedMethod {
       spread.df * (weighting === "df" ? 1 : Math.log(spread[weighting] + 1)),
     ]);
     const best = weights.reduce((most, [, weight]) => Math.max(most, weight), 0);
-    return new Map(weights.filter(([, weight]) => weight >= LEAST_SHARE_OF_BEST * best));
+    return new Map(weights.filter(([, weight]) => weight >= MIN_SHARE_OF_BEST * best));
   }
 
   /** The phrases other than the keyword, by Sim(q,t) over the given concepts. */

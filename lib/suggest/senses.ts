@@ -7,18 +7,18 @@ import { documentOf, isProminent } from "./postings.js";
 import type { Use } from "./uses.js";
 
 /** How much of a use is read to compare it with the others. */
-const MOST_DOCUMENTS = 10;
-const MOST_CONTENT = 32;
+const MAX_DOCUMENTS = 10;
+const MAX_CONTENT = 32;
 /** Uses this alike are one sense. */
-const LEAST_LIKENESS = 0.045;
+const MIN_LIKENESS = 0.045;
 /** What it adds to the likeness of two uses that they are siblings in the tree. */
 const KINSHIP = 0.06;
 const STRAY_WEIGHT = 3;
-const LEAST_WEIGHT = 2.5;
+const MIN_WEIGHT = 2.5;
 /** Of the first sense's weight. A rare sense is believed if the keyword is in a title or a list there. */
-const LEAST_SHARE = 0.1;
-const LEAST_SHARE_IF_PROMINENT = 0.015;
-const MOST_SENSES = 6;
+const MIN_SHARE = 0.1;
+const MIN_SHARE_IF_PROMINENT = 0.015;
+const MAX_SENSES = 6;
 
 /** Groups a keyword's uses into senses, by the words around it and the contents of their categories. */
 export class SenseFinder {
@@ -50,14 +50,14 @@ export class SenseFinder {
     const senses = cluster(uses, likeness).sort((left, right) => weightOf(right) - weightOf(left));
     const best = weightOf(senses[0]);
     // Beside a well-attested sense, one mention is an accident.
-    const least = Math.min(LEAST_WEIGHT, 0.4 * best);
+    const least = Math.min(MIN_WEIGHT, 0.4 * best);
     const matters = (sense: readonly Use[]): boolean => {
       const share = sense.some(({ postings }) => postings.some(isProminent))
-        ? LEAST_SHARE_IF_PROMINENT
-        : LEAST_SHARE;
+        ? MIN_SHARE_IF_PROMINENT
+        : MIN_SHARE;
       return weightOf(sense) >= Math.max(least, share * best);
     };
-    return senses.filter(matters).slice(0, MOST_SENSES);
+    return senses.filter(matters).slice(0, MAX_SENSES);
   }
 
   /** From 0 for nodes of different top-level branches to 1 for siblings, or a parent and its child. */
@@ -106,7 +106,7 @@ export class SenseFinder {
   private describe({ node, postings }: Use): void {
     const { profile } = this;
     const { documentPhrases, data } = this.index;
-    const step = Math.max(1, postings.length / MOST_DOCUMENTS);
+    const step = Math.max(1, postings.length / MAX_DOCUMENTS);
     for (let at = step / 2; at < postings.length; at += step) {
       const count = documentPhrases.read(documentOf(postings[Math.floor(at)]));
       for (let i = 0; i < count; i++) {
@@ -117,7 +117,7 @@ export class SenseFinder {
       }
     }
     const { offsets, columns, values } = data.contents;
-    const end = Math.min(offsets[node + 1], offsets[node] + MOST_CONTENT);
+    const end = Math.min(offsets[node + 1], offsets[node] + MAX_CONTENT);
     const weightAt = (at: number): number => Math.sqrt(values[at]) * this.rarity(columns[at]);
     let square = 0;
     for (let at = offsets[node]; at < end; at++) square += weightAt(at) ** 2;
@@ -150,7 +150,7 @@ function cluster(uses: readonly Use[], likeness: Float64Array): Use[][] {
   const groups = uses.map((use) => [use]);
   const alive = uses.map((_, i) => i);
   for (;;) {
-    let most = LEAST_LIKENESS;
+    let most = MIN_LIKENESS;
     let kept = -1;
     let joined = -1;
     for (let i = 1; i < alive.length; i++) {

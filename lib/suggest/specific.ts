@@ -10,7 +10,7 @@ import { type Candidate, chooseVaried } from "./variety.js";
 
 /** The categories' contents count as this many documents, and for at least this share. */
 const PRIOR_DOCUMENTS = 2;
-const LEAST_CATEGORY_SHARE = 0.05;
+const MIN_CATEGORY_SHARE = 0.05;
 const FRAME_SHARE = 0.5;
 const ENOUGH_DOCUMENTS = 4;
 /** Standard errors taken off each phrase's count, since a few meetings with the keyword are often chance. */
@@ -20,11 +20,11 @@ const HALF_LIFT = 6;
 /** In a tiny corpus nothing could be much commoner than it is overall, so each counts as a little larger. */
 const UNSEEN_DOCUMENTS = 100;
 /** What is left to the keyword with a word that goes with anything, as in "hockey news". */
-const LEAST_FOR_FILLER = 0.1;
+const MIN_FOR_FILLER = 0.1;
 /** A phrase that holds the keyword is the surest to be about it. Variety keeps such phrases a minority. */
 const WITH_KEYWORD = 2.5;
 /** Even a rare keyword may lead to phrases that are in this many documents. */
-const LEAST_SCOPE = 40;
+const MIN_SCOPE = 40;
 /** A phrase stands for one of its words if it has this share of the word's uses. */
 const HOST_SHARE = 0.7;
 /** How many candidates are drawn for each place in the list. */
@@ -47,7 +47,7 @@ export class SpecificRanker {
   rank(uses: readonly Use[], evidence: Evidence, frame: number, most: number): Scored[] {
     const { shares, scores, index } = this;
     const documents = uses.reduce((sum, { postings }) => sum + postings.length, 0);
-    const fromDocuments = ((1 - LEAST_CATEGORY_SHARE) * documents) / (documents + PRIOR_DOCUMENTS);
+    const fromDocuments = ((1 - MIN_CATEGORY_SHARE) * documents) / (documents + PRIOR_DOCUMENTS);
     const fromUses = frame === ROOT ? 1 : 1 - FRAME_SHARE;
     this.addDocuments(uses, fromUses * fromDocuments);
     const perWeight = (fromUses * (1 - fromDocuments)) / weightOf(uses);
@@ -60,7 +60,7 @@ export class SpecificRanker {
 
     const { sums, columns, size } = shares;
     const { counts } = index.data.phrases;
-    const scope = weightOf(uses) + LEAST_SCOPE;
+    const scope = weightOf(uses) + MIN_SCOPE;
     for (let i = 0; i < size; i++) {
       const phrase = columns[i];
       // A phrase that is far commoner than the keyword is about something wider.
@@ -133,7 +133,7 @@ export class SpecificRanker {
       words,
       score:
         this.scores[phrase] *
-        Math.max(LEAST_FOR_FILLER, worth) *
+        Math.max(MIN_FOR_FILLER, worth) *
         (added.length < words.length ? WITH_KEYWORD : 1),
     };
   }

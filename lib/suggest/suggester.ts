@@ -27,7 +27,7 @@ import {
 import { findUses, weightsOf } from "./uses.js";
 import { interleave } from "./variety.js";
 
-const MOST_TOP = 1000;
+const MAX_TOP = 1000;
 /** Google Ads takes keywords of 80 characters; this leaves room for a whole ad in a keyword's place. */
 const LONGEST_KEYWORD = 1000;
 
@@ -59,7 +59,7 @@ export class Suggester {
     if (requiredText("keyword", keyword).length > LONGEST_KEYWORD)
       throw new AdtopicError("LIMIT_EXCEEDED", `a keyword has over ${LONGEST_KEYWORD} characters`);
     if (options === null) throw invalid("options", "an object", options);
-    const top = wholeNumber("top", options.top, 1, MOST_TOP) ?? 10;
+    const top = wholeNumber("top", options.top, 1, MAX_TOP) ?? 10;
     const weighting = oneOf("weighting", options.weighting, WEIGHTINGS) ?? "auto";
     const under =
       options.under === undefined

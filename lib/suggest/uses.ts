@@ -14,8 +14,8 @@ export interface Use {
 }
 
 /** More documents than this change a ranking little, and cost time. */
-const MOST_DOCUMENTS = 240;
-const MOST_USES = 24;
+const MAX_DOCUMENTS = 240;
+const MAX_USES = 24;
 
 /** Sorts the evidence under `top` into a few parts of the tree, the finer where the keyword is the more used. */
 export function findUses(index: ConceptIndex, { postings, node }: Evidence, top: number): Use[] {
@@ -23,7 +23,7 @@ export function findUses(index: ConceptIndex, { postings, node }: Evidence, top:
   const { documentNodes, taxonomy } = index;
   const byNode = new Map<number, Use>();
   // Documents are in the order of their categories, so even steps give each category its share.
-  const step = Math.max(1, postings.length / MOST_DOCUMENTS);
+  const step = Math.max(1, postings.length / MAX_DOCUMENTS);
   for (let at = step / 2; at < postings.length; at += step) {
     const posting = postings[Math.floor(at)];
     const count = documentNodes.read(documentOf(posting));
@@ -36,7 +36,7 @@ export function findUses(index: ConceptIndex, { postings, node }: Evidence, top:
       byNode.set(own, use);
     }
   }
-  if (byNode.size <= MOST_USES) return [...byNode.values()].sort(heavierFirst);
+  if (byNode.size <= MAX_USES) return [...byNode.values()].sort(heavierFirst);
 
   // Each branch that is set apart takes its documents out of the part above it.
   const uses: Use[] = [];
@@ -64,10 +64,10 @@ export function weightsOf(uses: Iterable<Use>): Map<number, number> {
 
 function heaviestBranches(root: Branch): Set<Branch> {
   const chosen = new Set<Branch>();
-  const candidates = root.children.slice(0, MOST_USES);
-  while (chosen.size < MOST_USES && candidates.length > 0) {
+  const candidates = root.children.slice(0, MAX_USES);
+  while (chosen.size < MAX_USES && candidates.length > 0) {
     const heaviest = candidates.reduce((best, branch) => (branch.weight > best.weight ? branch : best));
-    candidates.splice(candidates.indexOf(heaviest), 1, ...heaviest.children.slice(0, MOST_USES));
+    candidates.splice(candidates.indexOf(heaviest), 1, ...heaviest.children.slice(0, MAX_USES));
     chosen.add(heaviest);
   }
   return chosen;

@@ -2,7 +2,7 @@ import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-in
 import type { Evidence } from "./evidence.js";
 
 /** At most this share of a list repeats any one word, the keyword included, while there are other candidates. */
-const MOST_SHARE_WITH_WORD = 0.4;
+const MAX_SHARE_WITH_WORD = 0.4;
 
 export interface Candidate extends Scored {
   readonly words: readonly string[];
@@ -26,7 +26,7 @@ export function chooseVaried(
   const seen = new Set<number | string>([keyword.words.join(""), own]);
   const taken: Taken[] = [{ padded: ` ${keyword.words.join(" ")} `, count: Number.POSITIVE_INFINITY }];
   const timesUsed = new Map<string, number>();
-  const mostTimes = Math.max(1, Math.floor(MOST_SHARE_WITH_WORD * most));
+  const mostTimes = Math.max(1, Math.floor(MAX_SHARE_WITH_WORD * most));
   const chosen: Scored[] = [];
   const reserves: Scored[] = [];
   for (const candidate of candidates) {

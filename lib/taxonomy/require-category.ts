@@ -3,7 +3,7 @@ import { AdtopicError } from "../errors.js";
 import { PATH_SEPARATOR } from "./category.js";
 import { pathKey, splitPath, type Taxonomy } from "./taxonomy.js";
 
-const MOST_OFFERED = 3;
+const MAX_OFFERED = 3;
 
 /** The node with this path or id, or the only one whose path ends so. Otherwise the error names the nearest. */
 export function requireCategory(taxonomy: Taxonomy, label: string): number {
@@ -20,7 +20,7 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
   const likeName = likenessTo(name);
   const likePath = likenessTo(key);
   const nearest = named.length > 0 ? named : best(range(taxonomy.size), (node) => likeName(names[node]), 50);
-  const offered = best(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MOST_OFFERED)
+  const offered = best(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MAX_OFFERED)
     .map((node) => JSON.stringify(taxonomy.category(node).path.join(PATH_SEPARATOR)))
     .join(", ");
   const shown = JSON.stringify(label.slice(0, 200));

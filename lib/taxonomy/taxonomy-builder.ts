@@ -2,7 +2,7 @@ import { appendTo } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { packTexts } from "../text/text-batch.js";
 import { type Category, PATH_SEPARATOR, type TaxonomySource } from "./category.js";
-import { MOST_LEVELS, pathKey, ROOT, splitPath, Taxonomy } from "./taxonomy.js";
+import { MAX_LEVELS, pathKey, ROOT, splitPath, Taxonomy } from "./taxonomy.js";
 
 interface Entry {
   readonly label: string;
@@ -70,10 +70,10 @@ export class TaxonomyBuilder {
 
   private addPath(path: readonly string[]): number {
     if (path.length === 0) throw new AdtopicError("BAD_INPUT", "a category has no name");
-    if (path.length > MOST_LEVELS) {
+    if (path.length > MAX_LEVELS) {
       throw new AdtopicError(
         "LIMIT_EXCEEDED",
-        `a category under "${path[0]}" is over ${MOST_LEVELS} levels deep`,
+        `a category under "${path[0]}" is over ${MAX_LEVELS} levels deep`,
       );
     }
     return path.reduce((parent, name) => {

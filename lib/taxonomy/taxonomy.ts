@@ -3,7 +3,7 @@ import { type Category, PATH_SEPARATOR } from "./category.js";
 
 /** The parent of a top-level category. */
 export const ROOT = -1;
-export const MOST_LEVELS = 64;
+export const MAX_LEVELS = 64;
 
 /** A tree whose nodes are numbered in the order of their paths, as strings: a parent comes before its children. */
 export interface TaxonomyData {

@@ -24,8 +24,8 @@ const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => {
 
 /** The numbers that describe a run of letters: its fingerprint, then where it ends, or else `FIELD_END`. */
 const RUN = 3;
-const MOST_REMEMBERED_RUNS = 150_000;
-const MOST_REMEMBERED_TOKENS = 2 ** 21;
+const MAX_REMEMBERED_RUNS = 150_000;
+const MAX_REMEMBERED_TOKENS = 2 ** 21;
 
 /**
  * Turns bytes into tokens, making no string for a word that it has met before. A run of letters
@@ -125,7 +125,7 @@ export class Tokenizer {
   }
 
   private remember(first: number, second: number, run: string): number {
-    if (this.runs.size >= MOST_REMEMBERED_RUNS || this.rememberedSize >= MOST_REMEMBERED_TOKENS) {
+    if (this.runs.size >= MAX_REMEMBERED_RUNS || this.rememberedSize >= MAX_REMEMBERED_TOKENS) {
       this.runs.clear();
       this.rememberedSize = 0;
     }

@@ -1,6 +1,6 @@
 import { withRoom } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
-import { createVectors, MOST_DIMENSIONS, setUnitVector, type Vectors } from "../sparse/int8-vectors.js";
+import { createVectors, MAX_DIMENSIONS, setUnitVector, type Vectors } from "../sparse/int8-vectors.js";
 import { ANALYZERS } from "./analyzer.js";
 import { packTexts, type TextBatch } from "./text-batch.js";
 
@@ -29,10 +29,10 @@ export async function gatherWordVectors(
     const plain = word.toLowerCase().normalize();
     if (words.has(plain) || ANALYZERS.plain.words(plain)[0] !== plain) continue;
     dimensions = vector.length;
-    if (dimensions > MOST_DIMENSIONS) {
+    if (dimensions > MAX_DIMENSIONS) {
       throw new AdtopicError(
         "LIMIT_EXCEEDED",
-        `the word vectors have ${dimensions} dimensions; the limit is ${MOST_DIMENSIONS}`,
+        `the word vectors have ${dimensions} dimensions; the limit is ${MAX_DIMENSIONS}`,
       );
     }
     values = withRoom(values, (words.size + 1) * dimensions);

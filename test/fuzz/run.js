@@ -9,8 +9,8 @@ import { parseArgs } from "node:util";
 import { Dice } from "./dice.js";
 
 const HUNG_AFTER_MS = 60_000;
-const MOST_CPU_MS = 2000;
-const MOST_BYTES = 2 ** 31;
+const MAX_CPU_MS = 2000;
+const MAX_BYTES = 2 ** 31;
 
 const text = { type: "string" };
 const { values, positionals } = parseArgs({
@@ -33,13 +33,13 @@ async function runCases({ folder, seconds = Infinity, cases = Infinity, seed = D
         label = `seed ${next} (${changes})`;
         writeFileSync(progressFile(folder), label);
       });
-      if (process.cpuUsage(before).user > 1000 * MOST_CPU_MS) throw new Error("it took too long");
+      if (process.cpuUsage(before).user > 1000 * MAX_CPU_MS) throw new Error("it took too long");
     } catch (error) {
       const fault = error.stack.split("\n").slice(0, 4).join("\n");
       if (!faults.has(fault)) console.error(`${label}: ${fault}`);
       faults.add(fault);
     }
-    if (process.memoryUsage.rss() > MOST_BYTES) throw new Error("it took too much memory");
+    if (process.memoryUsage.rss() > MAX_BYTES) throw new Error("it took too much memory");
     // Lets finalizers run.
     await new Promise(setImmediate);
   }

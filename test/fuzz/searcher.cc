@@ -41,7 +41,7 @@ class Case {
  public:
   explicit Case(Dice& dice) : dice_(dice), any_floats_(dice.OneIn(8)), spoiled_(dice.OneIn(4)) {
     const size_t rows = 1 + dice.Below(24);
-    const size_t columns = dice.OneIn(3) ? kMostNarrowColumns - 4 + dice.Below(99) : 1 + dice.Below(150);
+    const size_t columns = dice.OneIn(3) ? kMaxNarrowColumns - 4 + dice.Below(99) : 1 + dice.Below(150);
     const bool refined = dice.OneIn(2), transposed = dice.OneIn(3), packed = dice.OneIn(2);
     const float limits[] = {std::numeric_limits<float>::infinity(), 0, 0.5f, Float()};
     options = {1 + dice.Below(dice.OneIn(4) ? 200 : 5), dice.Below(3) * dice.Below(40), limits[dice.Below(4)],

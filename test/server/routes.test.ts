@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
-import { MOST_ADS, MOST_BODY_BYTES, MOST_QUEUED } from "../../lib/server/limits.js";
+import { MAX_ADS, MAX_BODY_BYTES, MAX_QUEUED } from "../../lib/server/limits.js";
 import { scratch } from "../helpers.js";
 import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "../match/helpers.js";
 import { PATIENTLY, responseTo, serving, upload } from "./helpers.js";
@@ -109,7 +109,7 @@ describe("refusals", () => {
     ["/v1/classify", { ads: ["a", "b"], top: { valueOf: 1, toString: 1 } }, 400, /top must be a/],
     ["/v1/classify", { ads: ["a"], top: 1.5 }, 400, /top must be a whole number/],
     ["/v1/classify", { ads: ["a"], explain: 1 }, 400, /explain must be a boolean/],
-    ["/v1/classify", { ads: Array(MOST_ADS + 1).fill("") }, 413, /may hold 50000 ads/],
+    ["/v1/classify", { ads: Array(MAX_ADS + 1).fill("") }, 413, /may hold 50000 ads/],
     ["/v1/classify", { ads: Array(300).fill(""), top: 1000 }, 413, /ads times top/],
     ["/v1/classify", undefined, 405, /takes POST/],
     ["/v1/classify/file", "", 400, /has no ads/],
@@ -133,15 +133,15 @@ describe("refusals", () => {
   });
 
   test("of a body that is too large come before it is sent", async () => {
-    const sent = upload(`${server.url}/v1/classify`, MOST_BODY_BYTES + 1);
+    const sent = upload(`${server.url}/v1/classify`, MAX_BODY_BYTES + 1);
     expect((await responseTo(sent)).status).toBe(413);
     sent.destroy();
   });
 
   test("of large requests start when the queue is full, and small ones still pass", async () => {
     const url = `${server.url}/v1/classify`;
-    const slow = Array.from({ length: MOST_QUEUED }, () => upload(url, 100_000));
-    await expect.poll(() => server.metrics.queued, PATIENTLY).toBe(MOST_QUEUED);
+    const slow = Array.from({ length: MAX_QUEUED }, () => upload(url, 100_000));
+    await expect.poll(() => server.metrics.queued, PATIENTLY).toBe(MAX_QUEUED);
     const extra = upload(url, 100_000);
     expect(await responseTo(extra)).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
     expect((await server.call("/v1/classify", { ads: ["lager"] })).status).toBe(200);

@@ -6,7 +6,7 @@ import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
 type Categories = TaxonomySource["categories"];
 
 const LOOKS_LIKE_AN_ID = /^(\d+|[a-z\d-]+(\/[a-z\d-]+)+)$/;
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** For each IAB id, the topic that stands for it in a label: the broadest that carries it. */
 export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
@@ -51,7 +51,7 @@ export function widenTaxonomy(
 
 /** A misspelt label becomes a category too, so the user is shown what was added. */
 function describe(added: Categories): string {
-  const named = added.slice(0, MOST_NAMED).map(({ path }) => JSON.stringify(path.join(PATH_SEPARATOR)));
-  const rest = added.length > MOST_NAMED ? ` and ${added.length - MOST_NAMED} more` : "";
+  const named = added.slice(0, MAX_NAMED).map(({ path }) => JSON.stringify(path.join(PATH_SEPARATOR)));
+  const rest = added.length > MAX_NAMED ? ` and ${added.length - MAX_NAMED} more` : "";
   return `added to the starter taxonomy: ${named.join(", ")}${rest}`;
 }

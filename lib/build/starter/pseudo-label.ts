@@ -21,9 +21,9 @@ const INNER = 0.6;
 const vote = (probability: number): number => 1.5 * Math.log1p(30 * probability);
 
 /** A line that scores less has no place in the taxonomy. */
-const LEAST_SCORE = 12;
+const MIN_SCORE = 12;
 const CANDIDATES = 16;
-const LEAST_VOTE = 0.02;
+const MIN_VOTE = 0.02;
 
 /**
  * Files each line under the category that is most like it and its topic, if any is like enough. A topic whose
@@ -64,7 +64,7 @@ export function matchLines(
     return lines.flatMap((line, i) => {
       const scores = add(fits, byLine(linesOfTopics[topic][i], nodes));
       const best = Math.max(...scores);
-      return coded[topic] || best >= LEAST_SCORE ? { line, node: nodes[scores.indexOf(best)] } : [];
+      return coded[topic] || best >= MIN_SCORE ? { line, node: nodes[scores.indexOf(best)] } : [];
     });
   });
 }
@@ -88,7 +88,7 @@ function classifyNames(names: readonly string[], starter: Classifier): Map<strin
     for (let hit = first; hit < first + found; hit++) {
       const { id } = taxonomy.category(scorer.nodes[hits.columns[hit]]);
       const share = decoder.share(hits.scores[hit]);
-      if (share > LEAST_VOTE) votes.set(id, (votes.get(id) ?? new Map<number, number>()).set(name, share));
+      if (share > MIN_VOTE) votes.set(id, (votes.get(id) ?? new Map<number, number>()).set(name, share));
     }
   });
   return votes;

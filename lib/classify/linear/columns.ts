@@ -1,5 +1,5 @@
 import { appendTo, range, sharedArray, sharedCopy } from "../../arrays.js";
-import { MOST_GROUPS } from "../../engine/engine.js";
+import { MAX_GROUPS } from "../../engine/engine.js";
 import { MatrixBuilder, rowCount, type SparseMatrix } from "../../sparse/csr.js";
 import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 
@@ -57,7 +57,7 @@ export function chooseColumns(taxonomy: Taxonomy, nodes: Uint32Array, labels: Sp
     });
     for (const [head, columns] of members) {
       const key = `${head} ${columns[0]} ${columns.length}`;
-      const hasRoom = columnOfGroup.size + 1 < MOST_GROUPS;
+      const hasRoom = columnOfGroup.size + 1 < MAX_GROUPS;
       if (columns.length > 1 && hasRoom && !columnOfGroup.has(key))
         columnOfGroup.set(key, nodes.length + columnOfGroup.size);
       for (const column of columns) groups[2 * column + level] = columnOfGroup.get(key) ?? column;

@@ -16,7 +16,7 @@ export interface Pruning {
 }
 
 /** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
-const MOST_TINY_COLUMNS = 128;
+const MAX_TINY_COLUMNS = 128;
 const TINY: Pruning = { categories: { least: 0.15, most: 128 }, groups: { least: 0.1, most: 128 } };
 const NARROW: Pruning = {
   categories: { least: 0.7, most: 128 },
@@ -35,7 +35,7 @@ const GRAM: Pruning = { categories: { least: 0.6, most: 12 }, groups: { least: 0
 const EXPANSION: Pruning = { categories: { least: 0.04, most: 128 }, groups: { least: 0.02, most: 96 } };
 
 function pruningFor(columnCount: number): Pruning {
-  return columnCount <= MOST_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
+  return columnCount <= MAX_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
 }
 
 function endPruned(

@@ -24,7 +24,7 @@ const SLACK = 0.002;
  * How often the shortlist must give the exact search's answer: above the 99% that we promise, as users' ads
  * differ from the held-out ones. A sample must pass it by some standard errors.
  */
-const LEAST_AGREEMENT = 0.992;
+const MIN_AGREEMENT = 0.992;
 const STANDARD_ERRORS = 3;
 
 export function withShortlist(fit: Fit<AutoWeights>, shortlist: Shortlist): Fit<AutoWeights> {
@@ -58,7 +58,7 @@ export function chooseShortlist(
   const agrees = (window: number): boolean => {
     // One more than were seen, since a small sample may show none by luck.
     const differences = 1 + answersWith(window).filter((node, ad) => node !== exact[ad]).length;
-    return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - LEAST_AGREEMENT) * exact.length;
+    return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - MIN_AGREEMENT) * exact.length;
   };
   return { window: WINDOWS.find(agrees) ?? WIDEST_WINDOW, weak };
 }

@@ -25,11 +25,11 @@ const STYLES = [
 ];
 const MIDDLE_STYLE = { idfPower: 0.55, focusPower: 0.3, cost: 1 };
 /** Both styles are trained if that is quick, and the held-out documents are enough to tell them apart. */
-const MOST_BYTES_TO_COMPARE = 5_000_000;
-const FEWEST_TO_COMPARE = 500;
+const MAX_BYTES_TO_COMPARE = 5_000_000;
+const MIN_TO_COMPARE = 500;
 
 /** Where under this share of the documents was held out, training the SVMs again would double the time for nothing. */
-const MOST_TOPPED_UP = 0.01;
+const MAX_TOPPED_UP = 0.01;
 
 const CANDIDATES = 24;
 const PRIOR_CALIBRATION: Calibration = { sharpness: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
@@ -77,7 +77,7 @@ function refitter(
   context: TrainingContext,
 ): Tuned["refit"] {
   const { isWhole } = split;
-  const isNearlyWhole = corpusSize(split.heldOut) < MOST_TOPPED_UP * corpusSize(split.training);
+  const isNearlyWhole = corpusSize(split.heldOut) < MAX_TOPPED_UP * corpusSize(split.training);
   // Not captured otherwise, so that the trial's memory is free for the real training.
   const kept = isWhole || isNearlyWhole ? trial : undefined;
   const expertsOf = (corpus: Corpus): Experts | Promise<Experts> => {
@@ -89,9 +89,7 @@ function refitter(
 
 function stylesFor(splits: readonly Split[]): typeof STYLES {
   const bytes = splits.reduce((sum, { training }) => sum + training.texts.bytes.length, 0);
-  return bytes <= MOST_BYTES_TO_COMPARE && heldOutCount(splits) >= FEWEST_TO_COMPARE
-    ? STYLES
-    : [MIDDLE_STYLE];
+  return bytes <= MAX_BYTES_TO_COMPARE && heldOutCount(splits) >= MIN_TO_COMPARE ? STYLES : [MIDDLE_STYLE];
 }
 
 async function attempt(

@@ -4,7 +4,7 @@ export interface Choice {
   readonly right: number;
 }
 
-const MOST_STEPS = 30;
+const MAX_STEPS = 30;
 
 /**
  * The weights under which a softmax over each choice's options best predicts the right ones, by Newton's
@@ -17,7 +17,7 @@ export function fitLogit(
 ): number[] {
   let weights = [...prior];
   let current = measure(choices, weights, prior, pull);
-  for (let round = 0; round < MOST_STEPS; round++) {
+  for (let round = 0; round < MAX_STEPS; round++) {
     const step = solve(current.curvature, current.slope);
     const from = weights;
     const before = current.loss;

@@ -8,8 +8,8 @@ import { TRAINERS } from "./trainers.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
 /** Expansion costs time, and one of six tries wins by luck: its gain must pass this many standard errors. */
-const LEAST_SIGNIFICANCE = 2;
-const LEAST_GAIN = 0.004;
+const MIN_SIGNIFICANCE = 2;
+const MIN_GAIN = 0.004;
 
 export interface TrainedClassifier {
   readonly data: ClassifierData;
@@ -74,8 +74,8 @@ function chooseAlpha(
     const expansion = { ...NO_EXPANSION, alpha };
     const outcome = calibrate(trials, expansion, prior);
     if (
-      outcome.hF > Math.max(best.hF, without.hF + LEAST_GAIN) &&
-      significance(outcome.merits, without.merits) > LEAST_SIGNIFICANCE
+      outcome.hF > Math.max(best.hF, without.hF + MIN_GAIN) &&
+      significance(outcome.merits, without.merits) > MIN_SIGNIFICANCE
     ) {
       best = { ...outcome, expansion };
     }

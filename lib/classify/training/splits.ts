@@ -6,13 +6,13 @@ import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
 
 /** Enough held-out documents to choose a few settings and calibrate by. */
 const WANTED = 2500;
-const MOST = 6000;
+const MAX_HELD_OUT = 6000;
 const FOLDS = 6;
 
 /** One split of a large corpus, or several folds of a small one. */
 export function splitCorpus(corpus: Corpus): Split[] {
   const size = corpusSize(corpus);
-  const folds = Math.max(FOLDS, Math.min(Math.floor(size / WANTED), 10), Math.ceil(size / MOST));
+  const folds = Math.max(FOLDS, Math.min(Math.floor(size / WANTED), 10), Math.ceil(size / MAX_HELD_OUT));
   const { texts } = corpus;
   // By its text, so that copies of a document stay on one side.
   const foldOf = Uint32Array.from(

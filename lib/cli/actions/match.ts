@@ -3,7 +3,7 @@ import { openModel } from "../../api/model.js";
 import { AdtopicError } from "../../errors.js";
 import { toUtf8 } from "../../io/bytes/encoding.js";
 import { readBytes, sourceName } from "../../io/bytes/source.js";
-import { MOST_HTML_CHARACTERS } from "../../io/read/html-page.js";
+import { MAX_HTML_CHARACTERS } from "../../io/read/html-page.js";
 import { formatRecords } from "../../io/write/records.js";
 import type { MatchOptions, MatchResult } from "../../match/match.js";
 import { notice } from "../messages.js";
@@ -66,8 +66,8 @@ async function readPage(file: string): Promise<Page> {
   let text = "";
   for await (const chunk of toUtf8(readBytes(file), { name, notice: (said) => notice(`${name}: ${said}`) })) {
     text += chunk;
-    if (text.length > MOST_HTML_CHARACTERS)
-      throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${MOST_HTML_CHARACTERS} characters`);
+    if (text.length > MAX_HTML_CHARACTERS)
+      throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${MAX_HTML_CHARACTERS} characters`);
   }
   return /\.x?html?(\.gz)?$/i.test(file) ? { html: text } : text;
 }

@@ -30,7 +30,7 @@ const EXCUSES: Record<NoSuggestionReason, string> = {
   "no-related-phrases": "its documents hold no other phrase",
 };
 /** Past this many, keywords with nothing to suggest are only counted. */
-const MOST_EXCUSES = 10;
+const MAX_EXCUSES = 10;
 
 export async function suggest(words: readonly string[], flags: SuggestFlags): Promise<void> {
   if (words.length > 0 === (flags.keywords !== undefined))
@@ -54,14 +54,14 @@ export async function suggest(words: readonly string[], flags: SuggestFlags): Pr
       let text = count === 0 ? head : "";
       for (const keyword of keywords) {
         const { suggestion, excuse } = suggestOne(model, keyword, options);
-        if (excuse && (isOne || suggestion.reason !== "empty") && ++failures <= MOST_EXCUSES)
+        if (excuse && (isOne || suggestion.reason !== "empty") && ++failures <= MAX_EXCUSES)
           notice(`nothing to suggest for ${JSON.stringify(keyword)}: ${excuse}`);
         text += item(suggestion, count++);
       }
       await output.write(text);
     }
     await output.write((count === 0 ? head : "") + tail);
-    if (failures > MOST_EXCUSES) notice(`nothing to suggest for ${failures} of ${count} keywords`);
+    if (failures > MAX_EXCUSES) notice(`nothing to suggest for ${failures} of ${count} keywords`);
   });
 }
 

@@ -7,7 +7,7 @@ import type { AdBatch } from "./ads.js";
 export type AdInput = Ad | string;
 
 /** As for a row of a file. */
-const MOST_CHARACTERS = 2 ** 24;
+const MAX_CHARACTERS = 2 ** 24;
 
 function field(name: string, value: unknown): string {
   if (typeof value === "string") return value;
@@ -18,8 +18,8 @@ function field(name: string, value: unknown): string {
 /** Checks an ad that a program passed, and joins its fields. */
 export function textOfAd(ad: AdInput): string {
   const text = typeof ad === "string" ? ad : joinChecked(ad);
-  if (text.length > MOST_CHARACTERS)
-    throw new AdtopicError("LIMIT_EXCEEDED", `an ad has over ${MOST_CHARACTERS} characters`);
+  if (text.length > MAX_CHARACTERS)
+    throw new AdtopicError("LIMIT_EXCEEDED", `an ad has over ${MAX_CHARACTERS} characters`);
   return text;
 }
 
@@ -59,14 +59,14 @@ export function isBatch(item: AdInput | AdBatch): item is AdBatch {
 
 const LINE_FEED = 10;
 /** No UTF-16 code unit takes more bytes in UTF-8. */
-const MOST_BYTES_PER_UNIT = 3;
+const MAX_BYTES_PER_UNIT = 3;
 
 /** A batch of one, whose memory is used again for each text. */
 export class SingleText {
   private readonly batch = { bytes: Buffer.alloc(2 ** 16), ends: new Uint32Array(1) };
 
   of(text: string): TextBatch {
-    const room = MOST_BYTES_PER_UNIT * text.length + 1;
+    const room = MAX_BYTES_PER_UNIT * text.length + 1;
     const batch =
       room <= this.batch.bytes.length ? this.batch : { ...this.batch, bytes: Buffer.allocUnsafe(room) };
     batch.ends[0] = batch.bytes.write(text);

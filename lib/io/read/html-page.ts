@@ -5,15 +5,15 @@ import { requireDependency } from "../../package-root.js";
 import type { Ad } from "../../text/text-batch.js";
 import { htmlToText } from "./html-text.js";
 
-export const MOST_HTML_CHARACTERS = 2 ** 24;
+export const MAX_HTML_CHARACTERS = 2 ** 24;
 /** Elements past these limits are read as their text, which bounds Readability's work. */
-const MOST_DEPTH = 40;
-const MOST_ELEMENTS = 10_000;
+const MAX_DEPTH = 40;
+const MAX_ELEMENTS = 10_000;
 /** Reading stops after this much text: room for the largest menu, and for all that matching uses. */
 const ENOUGH_TEXT = 200_000;
 const LONGEST_ATTRIBUTE = 500;
 /** The parser's time grows with the square of the depth. Browsers stop nesting at 512. */
-const MOST_OPEN_ELEMENTS = 1024;
+const MAX_OPEN_ELEMENTS = 1024;
 
 const UNSEEN = new Set(["script", "style", "noscript", "template", "svg", "iframe", "select", "title"]);
 /** Pages leave these out, repeat them and misplace them, so we write our own. */
@@ -29,8 +29,8 @@ type XhtmlParser = new () => {
 
 /** A page's title and main text, without its menus, footers and sidebars. Nothing is fetched or run. */
 export function readHtml(html: string): Ad {
-  if (html.length > MOST_HTML_CHARACTERS)
-    throw new AdtopicError("LIMIT_EXCEEDED", `a page has over ${MOST_HTML_CHARACTERS} characters of HTML`);
+  if (html.length > MAX_HTML_CHARACTERS)
+    throw new AdtopicError("LIMIT_EXCEEDED", `a page has over ${MAX_HTML_CHARACTERS} characters of HTML`);
   const { Readability } = requireDependency<typeof readability>("@mozilla/readability");
   // Readability's own small DOM, as in Firefox. It is much quicker than a whole one, but reads only XHTML.
   const Dom = requireDependency<XhtmlParser>("@mozilla/readability/JSDOMParser.js");
@@ -61,8 +61,8 @@ function tidy(html: string): { title: string; summary: string; body: string } {
   let room = ENOUGH_TEXT;
   const parser = new Parser({
     onopentag(name, attributes) {
-      if (open.length === MOST_OPEN_ELEMENTS)
-        throw new AdtopicError("LIMIT_EXCEEDED", `a page nests over ${MOST_OPEN_ELEMENTS} elements deep`);
+      if (open.length === MAX_OPEN_ELEMENTS)
+        throw new AdtopicError("LIMIT_EXCEEDED", `a page nests over ${MAX_OPEN_ELEMENTS} elements deep`);
       if (name === "meta" && /^(og:)?description$/i.test(attributes.name ?? attributes.property))
         page.summary ||= attributes.content ?? "";
       if (!unseen && UNSEEN.has(name)) unseen = { name, depth: open.length };
@@ -71,8 +71,8 @@ function tidy(html: string): { title: string; summary: string; body: string } {
         !unseen &&
         !FRAME.has(name) &&
         /^[a-z][a-z\d-]*$/.test(name) &&
-        open.length < MOST_DEPTH &&
-        elements++ < MOST_ELEMENTS;
+        open.length < MAX_DEPTH &&
+        elements++ < MAX_ELEMENTS;
       const kept = ATTRIBUTES.filter((key) => key in attributes).map(
         (key) => ` ${key}="${escaped(attributes[key].slice(0, LONGEST_ATTRIBUTE))}"`,
       );

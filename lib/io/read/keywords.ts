@@ -2,7 +2,7 @@ import { FIELD_SEPARATOR, textAt } from "../../text/text-batch.js";
 import type { Source } from "../bytes/source.js";
 import { type AdOptions, readAds } from "./ads.js";
 
-const MOST_PER_BATCH = 256;
+const MAX_PER_BATCH = 256;
 
 /** Streams the keywords of a list or a report, one for each row. */
 export async function* readKeywords(source: Source, options: AdOptions): AsyncGenerator<string[]> {
@@ -10,7 +10,7 @@ export async function* readKeywords(source: Source, options: AdOptions): AsyncGe
     const keywords = Array.from(texts.ends, (_, row) =>
       textAt(texts, row).replaceAll(FIELD_SEPARATOR, " ").trim(),
     );
-    for (let from = 0; from < keywords.length; from += MOST_PER_BATCH)
-      yield keywords.slice(from, from + MOST_PER_BATCH);
+    for (let from = 0; from < keywords.length; from += MAX_PER_BATCH)
+      yield keywords.slice(from, from + MAX_PER_BATCH);
   }
 }

@@ -15,8 +15,8 @@ export interface AdGroup {
   readonly negatives: readonly string[];
 }
 
-const MOST_CHARACTERS = 80;
-const MOST_WORDS = 10;
+const MAX_CHARACTERS = 80;
+const MAX_WORDS = 10;
 const LONGEST_NAME = 255;
 const CRITERION_TYPES = { broad: "Broad", phrase: "Phrase", exact: "Exact" };
 
@@ -35,7 +35,7 @@ export class AdsEditorSheet {
     const rowsOf = (texts: readonly string[], type: string): AdsEditorRow[] =>
       // Google Ads takes no comma, as in "10,000 btu".
       [...new Set(texts.map((text) => text.replaceAll(",", "")))]
-        .filter((text) => text.length <= MOST_CHARACTERS && text.split(/[ -]/).length <= MOST_WORDS)
+        .filter((text) => text.length <= MAX_CHARACTERS && text.split(/[ -]/).length <= MAX_WORDS)
         .map((text) => ({
           Campaign: this.campaign,
           "Ad Group": name,

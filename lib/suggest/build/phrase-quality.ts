@@ -4,10 +4,10 @@ import type { Usage } from "./usage.js";
 import type { WordStream } from "./word-stream.js";
 
 /** A run that is part of one longer run this often is a fragment of it, as "nile" is of "west nile". */
-const MOST_BOUND = 0.8;
+const MAX_BOUND = 0.8;
 /** Fewer documents tell too little about how a run is spread. */
-const LEAST_FOR_SPREAD = 12;
-const LEAST_TOPICALITY = 0.25;
+const MIN_FOR_SPREAD = 12;
+const MIN_TOPICALITY = 0.25;
 const VERB_SHARE = 0.12;
 const HAS_LETTER = /\p{L}/u;
 /** One letter, or a number with at most a unit after it. */
@@ -82,10 +82,10 @@ export class AppealJudge {
     const { usage } = this;
     if (usage.isGap[this.wordAt(run, 0)] || this.endsInGap(run)) return 0;
     const alone = usage.listed + usage.headings + usage.searches;
-    if (usage.bound >= MOST_BOUND * usage.count && alone === 0 && this.maxPhrase > 1) return 0;
+    if (usage.bound >= MAX_BOUND * usage.count && alone === 0 && this.maxPhrase > 1) return 0;
     const form = run.length === 1 ? this.wordAppeal(this.wordAt(run, 0)) : this.phraseAppeal(run);
     const topicality = form > 0 ? this.topicality() : 0;
-    if (topicality < LEAST_TOPICALITY) return 0;
+    if (topicality < MIN_TOPICALITY) return 0;
     const demand = 1 - 0.5 / (1 + Math.log1p(usage.searches));
     const freshness = 1 - (alone > 0 ? 0 : usage.pasted / (usage.count - 0.9));
     return form * topicality * demand * freshness;
@@ -142,7 +142,7 @@ export class AppealJudge {
     if (isClause && headings < 2) return 0;
     if (documents < 2 && connectives >= 1) return 0;
     const support = documents / (documents + 1.5);
-    const opening = this.topicalities[first] < LEAST_TOPICALITY || !HAS_LETTER.test(keys[first]) ? 0.5 : 1;
+    const opening = this.topicalities[first] < MIN_TOPICALITY || !HAS_LETTER.test(keys[first]) ? 0.5 : 1;
     const unlisted = 1 - 0.9 * this.listiness;
     return support * opening * unlisted * Math.max(topicality, 0.3) * (hasAnd ? 0.3 : 0.5 ** connectives);
   }
@@ -152,7 +152,7 @@ export class AppealJudge {
     const { documents, pairs } = this.usage;
     const { chance } = this;
     // Without several pairs to expect of a topical run, their absence says nothing.
-    if (documents < LEAST_FOR_SPREAD || chance > 0.9 || documents * (documents - 1) * chance < 0.5) return 1;
+    if (documents < MIN_FOR_SPREAD || chance > 0.9 || documents * (documents - 1) * chance < 0.5) return 1;
     const together = pairs / (documents * (documents - 1));
     const lift = Math.log(together / chance) / Math.log(6);
     const excess = (together - chance) / (1 - chance) / 0.3;

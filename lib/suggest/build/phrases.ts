@@ -11,7 +11,7 @@ import { Usage } from "./usage.js";
 import type { WordStream } from "./word-stream.js";
 
 /** In a longer stream, `plain` keeps only those runs of several words that recur: the rest would fill the memory. */
-const MOST_UNFILTERED = 3_000_000;
+const MAX_UNFILTERED = 3_000_000;
 const TEXTS_PER_BATCH = 4096;
 
 /** Finds the phrases of the stream's documents, whose first categories are `nodes`. Its other texts are queries. */
@@ -27,7 +27,7 @@ export function findPhrases(
   const judge = new AppealJudge(stream, runs, usage, nodes, maxPhrase);
   const writer = new PhraseWriter(stream, usage, analyzer);
   const isPlain = analyzer.name === "plain";
-  const leastDocuments = stream.places[MOST_UNFILTERED] < postingOf(nodes.length, 0) ? 2 : 1;
+  const leastDocuments = stream.places[MAX_UNFILTERED] < postingOf(nodes.length, 0) ? 2 : 1;
   runs.walk((run) => {
     if (!isPlain && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
     usage.measure(run);

@@ -17,10 +17,10 @@ export interface BranchInput {
 const COST = 1;
 /** The feature that every document has, whose weight is the bias. */
 const CONSTANT = 0.3;
-const LEAST_WEIGHT = 0.05;
+const MIN_WEIGHT = 0.05;
 /** Past both of these, a branch meets a sample of its siblings' documents, or a wide fork's cost would be quadratic. */
-const MOST_RIVALS = 8192;
-const MOST_RIVALS_PER_TAKER = 64;
+const MAX_RIVALS = 8192;
+const MAX_RIVALS_PER_TAKER = 64;
 
 class Space implements LinearSpace {
   private readonly weights: Accumulator;
@@ -50,7 +50,7 @@ class Space implements LinearSpace {
 
   /** Ends a row of `builder` with the weights and the bias, and starts afresh. */
   drainInto(builder: MatrixBuilder): void {
-    this.weights.addLargest(builder, Number.POSITIVE_INFINITY, LEAST_WEIGHT);
+    this.weights.addLargest(builder, Number.POSITIVE_INFINITY, MIN_WEIGHT);
     builder.add(this.documents.columnCount, this.bias + LIFT);
     builder.endRow();
     this.weights.clear();
@@ -72,7 +72,7 @@ function* jobs({ forks, takers }: BranchInput): Generator<Job> {
     const [first, end] = [forks.offsets[fork], forks.offsets[fork + 1]];
     const [from, to] = [takers.offsets[first], takers.offsets[end]];
     for (let branch = first; branch < end; branch++) {
-      const most = Math.max(MOST_RIVALS, MOST_RIVALS_PER_TAKER * rowLength(takers, branch));
+      const most = Math.max(MAX_RIVALS, MAX_RIVALS_PER_TAKER * rowLength(takers, branch));
       yield { branch, from, to, work: end - first > 1 ? Math.min(to - from, most) : 0 };
     }
   }

@@ -44,7 +44,7 @@ export interface Experts extends Svms, WordProfiles {
 }
 
 /** Finding rivals reads few postings of a term, as every example is searched for. */
-const MOST_RIVAL_POSTINGS = 64;
+const MAX_RIVAL_POSTINGS = 64;
 
 /** The experts that are means over the examples, and the vectors that they were made from. */
 interface Averages {
@@ -137,7 +137,7 @@ export function centroidIndex(
   const { columnCount } = centroidRows;
   return {
     // The extra column is an empty group for all to lie in.
-    matrix: pack({ ...keepLargest(centroidRows, MOST_RIVAL_POSTINGS), columnCount: columnCount + 1 }),
+    matrix: pack({ ...keepLargest(centroidRows, MAX_RIVAL_POSTINGS), columnCount: columnCount + 1 }),
     refinement: {
       dimensions: paddedDimensions(dimensions),
       rowVectors,

@@ -16,7 +16,7 @@ const DENSE_WEIGHT = 0.6;
 const CONSTANT = 0.3;
 /** A column sees few of the examples that are not its own, so it starts by rejecting everything. */
 const INITIAL_BIAS = -1;
-const MOST_CACHED_ROWS = 400_000;
+const MAX_CACHED_ROWS = 400_000;
 
 /** The weights of one SVM over a document times `parts`, its dense vector and a constant. */
 export class FeatureSpace implements LinearSpace {
@@ -40,7 +40,7 @@ export class FeatureSpace implements LinearSpace {
 
   score(example: number): number {
     const { documents, parts, embeddings } = this.input;
-    if (this.sparse.length > MOST_CACHED_ROWS) this.warm(example);
+    if (this.sparse.length > MAX_CACHED_ROWS) this.warm(example);
     return (
       this.bias +
       dotVector(this.dense, embeddings, example) +

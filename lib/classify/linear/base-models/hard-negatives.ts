@@ -53,8 +53,8 @@ const NEAREST_COLUMNS: Task<RivalsInput & Slice, SparseMatrix> = {
   run: nearestColumns,
 };
 
-const MOST_RIVALS = 40;
-const FEWEST_RIVALS = 8;
+const MAX_RIVALS = 40;
+const MIN_RIVALS = 8;
 /** A large corpus has fewer for each example, to keep the entries of all rivals within this. */
 const RIVAL_BUDGET = 15_000_000;
 /** In cosines. A category further than this below the nearest is no rival, unless too few are nearer. */
@@ -67,10 +67,7 @@ export async function findRivals(
   columns: Columns,
   context: TrainingContext,
 ): Promise<SparseMatrix> {
-  const top = Math.max(
-    FEWEST_RIVALS,
-    Math.min(MOST_RIVALS, Math.round(RIVAL_BUDGET / documents.columns.length)),
-  );
+  const top = Math.max(MIN_RIVALS, Math.min(MAX_RIVALS, Math.round(RIVAL_BUDGET / documents.columns.length)));
   const input = { engine: optionsOf(context.engine), index, documents, top, window: RIVAL_WINDOW };
   const nearest = await context.workers.overSlices(NEAREST_COLUMNS, input, rowCount(documents), (done) =>
     context.onProgress("finding rivals", done),

@@ -32,10 +32,10 @@ const RANDOM_RIVALS = 20;
 /** Loose, for speed: the weights are pruned more coarsely than this anyway. */
 const TOLERANCE = 0.05;
 const STRETCHES = 16;
-const MOST_DEALT = 256;
+const MAX_DEALT = 256;
 /** Smaller weights would not outlast the pruning of rows, which is harsher where there are many columns. */
-const LEAST_NARROW_WEIGHT = 0.015;
-const LEAST_WIDE_WEIGHT = 0.05;
+const MIN_NARROW_WEIGHT = 0.015;
+const MIN_WIDE_WEIGHT = 0.05;
 
 /** Trains each column against its rivals, and returns a row of sparse weights for each. */
 export function trainColumns(input: SvmInput): SparseMatrix {
@@ -59,7 +59,7 @@ export function trainColumns(input: SvmInput): SparseMatrix {
     trainSvm(space, examples, positives, { cost: input.cost, tolerance: TOLERANCE }, column);
     setVector(input.svmVectors, column, space.dense);
     input.svmBiases[column] = space.bias;
-    space.drainInto(builder, isNarrow(order.length) ? LEAST_NARROW_WEIGHT : LEAST_WIDE_WEIGHT);
+    space.drainInto(builder, isNarrow(order.length) ? MIN_NARROW_WEIGHT : MIN_WIDE_WEIGHT);
   }
   return builder.finish(input.parts.columnCount);
 }
@@ -72,7 +72,7 @@ const TRAIN_COLUMNS: Task<SvmInput, SparseMatrix> = {
 /** Neighbours have many rivals in common, so they stay together. The groups come last, and are dealt out. */
 function trainingOrder(count: number): Uint32Array {
   const stretchOf = (column: number): number =>
-    (count - column <= MOST_DEALT ? column : Math.floor((column * STRETCHES) / count)) % STRETCHES;
+    (count - column <= MAX_DEALT ? column : Math.floor((column * STRETCHES) / count)) % STRETCHES;
   return sharedCopy(Uint32Array.from(range(count).sort((left, right) => stretchOf(left) - stretchOf(right))));
 }
 

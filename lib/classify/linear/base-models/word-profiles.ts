@@ -12,7 +12,7 @@ export interface WordProfiles {
 }
 
 /** A term that more categories than this use tells little about the rest. */
-const MOST_POSTINGS = 256;
+const MAX_POSTINGS = 256;
 /** A category's own usage counts this many times that of the corpus, which smooths it. */
 const OWN_ODDS = 4;
 /** Added to every row's total, so that one stray use is no strong sign. */
@@ -28,7 +28,7 @@ export function wordProfiles(
   const rowTotals = totalsByColumn(documents);
   const total = rowTotals.reduce((sum, value) => sum + value, 0);
 
-  const kept = keepLargest(byRow, MOST_POSTINGS);
+  const kept = keepLargest(byRow, MAX_POSTINGS);
   const values = sharedArray(Float32Array, kept.values.length);
   for (let row = 0; row < rowCount(kept); row++) {
     const overall = (rowTotals[row] + PRIOR_TOTAL) / total;

@@ -37,8 +37,8 @@ export interface Features {
 const TERM_WEIGHT = 0.7;
 const GRAM_WEIGHT = 0.8;
 /** A pair or a spelling must be in this many documents to count. */
-const LEAST_FREQUENCY = 2;
-const MOST_CORRECTED_WORDS = 9000;
+const MIN_FREQUENCY = 2;
+const MAX_CORRECTED_WORDS = 9000;
 
 /** The idf is that of the texts together with `everydayDocuments` imagined ones in common language. */
 export function findFeatures(texts: TextBatch, context: TrainingContext, everydayDocuments = 0): Features {
@@ -96,7 +96,7 @@ function addFoldedRows(associations: SparseMatrix, frequencies: number[]): Folde
 
 function addBigrams(terms: Vocabulary, texts: TextBatch, frequencies: number[]): PairTable {
   // In a large corpus, pairs meet twice by chance.
-  const least = LEAST_FREQUENCY + Math.floor(texts.ends.length / 200_000);
+  const least = MIN_FREQUENCY + Math.floor(texts.ends.length / 200_000);
   const rows = new PairTable();
   for (const [first, second, count] of commonPairs(terms, texts, least))
     rows.set(first, second, frequencies.push(count) - 1);
@@ -120,9 +120,9 @@ function listTypos(lexicon: Lexicon): PairTable {
   const { words, wordCounts, termOfWord } = lexicon;
   const common = lexicon
     .commonestFirst()
-    .filter((word) => wordCounts[word] >= LEAST_FREQUENCY && words[word].length >= SHORTEST_CORRECTED - 1);
+    .filter((word) => wordCounts[word] >= MIN_FREQUENCY && words[word].length >= SHORTEST_CORRECTED - 1);
   const typos = new PairTable();
-  for (const word of common.slice(0, MOST_CORRECTED_WORDS).reverse())
+  for (const word of common.slice(0, MAX_CORRECTED_WORDS).reverse())
     forEachSlip(words[word], () => fingerprint.setIn(typos, termOfWord[word]));
   return typos;
 }

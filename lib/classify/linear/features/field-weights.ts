@@ -26,8 +26,8 @@ const ALTERNATIVES: readonly (readonly [keyof Emphasis, readonly number[]])[] = 
   ["url", [0.5]],
 ];
 /** A change must gain this much hF, and more on few documents, or it may be luck. */
-const LEAST_GAIN = 0.001;
-const MOST_EXAMPLES = 100_000;
+const MIN_GAIN = 0.001;
+const MAX_EXAMPLES = 100_000;
 
 interface EmphasisInput {
   readonly engine: EngineOptions;
@@ -81,7 +81,7 @@ export async function chooseEmphasis(
 ): Promise<Emphasis> {
   context.onProgress("weighing fields");
   const { columns, features } = examples;
-  const step = Math.ceil(corpusSize(examples) / MOST_EXAMPLES);
+  const step = Math.ceil(corpusSize(examples) / MAX_EXAMPLES);
   const { texts, labels } =
     step === 1
       ? examples
@@ -117,7 +117,7 @@ export async function chooseEmphasis(
       context.workers.run(JUDGE_EMPHASIS, { ...input, emphasis: { ...DEFAULT_EMPHASIS, ...change } }),
     ),
   );
-  const least = baseline + LEAST_GAIN + 3 / fields.length;
+  const least = baseline + MIN_GAIN + 3 / fields.length;
   const gains = range(changes.length)
     .filter((i) => scores[i] > least)
     .sort((left, right) => scores[left] - scores[right]);

@@ -18,9 +18,9 @@ export interface Chart {
 
 const [WIDTH, HEIGHT] = [460, 300];
 const [LEFT, RIGHT, TOP, BOTTOM] = [48, WIDTH - 14, 32, HEIGHT - 42];
-const MOST_STEPS = 6;
+const MAX_STEPS = 6;
 /** Smaller differences are noise, and should not fill a chart. */
-const LEAST_STEP = 0.005;
+const MIN_STEP = 0.005;
 
 interface Axis {
   readonly ticks: readonly number[];
@@ -31,7 +31,7 @@ interface Axis {
 function axis(values: readonly number[], from: number, to: number): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const isWhole = most > 1 && values.every(Number.isInteger);
-  const rough = Math.max((most - least) / MOST_STEPS, isWhole ? 1 : LEAST_STEP);
+  const rough = Math.max((most - least) / MAX_STEPS, isWhole ? 1 : MIN_STEP);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((times) => times * power >= rough) ?? 10);
   const last = Math.max(1, Math.ceil(most / step - 1e-9));
