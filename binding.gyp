@@ -5,10 +5,10 @@
       "sources": [
         "native/binding.cc",
         "native/mapped_file.cc",
-        "native/refiner.cc",
+        "native/reranker.cc",
         "native/searcher.cc",
-        "native/selector.cc",
-        "native/spreader.cc",
+        "native/top_k.cc",
+        "native/accumulator.cc",
         "native/kernels/avx2.cc",
         "native/kernels/avx512.cc",
         "native/kernels/dispatch.cc",

@@ -1,7 +1,7 @@
 // The engines alone: queries that are already vectorized, against the default model's matrices.
 
-import { CONTENDERS, MARGIN } from "../dist/classify/decoder.js";
-import type { AutoWeights } from "../dist/classify/linear/scorer.js";
+import type { LinearWeights } from "../dist/classify/linear/scorer.js";
+import { MARGIN, MAX_CANDIDATES } from "../dist/classify/tree-softmax.js";
 import { loadAddon } from "../dist/engine/addon.js";
 import { chooseEngine, type EngineOptions } from "../dist/engine/choose.js";
 import { LoadedModel } from "../dist/model/loaded-model.js";
@@ -26,7 +26,7 @@ export function kernelRow(
   ads: readonly string[],
 ): Record<string, string | number> {
   const model = LoadedModel.open(path);
-  const { index, shortlist } = model.contents.classifier.weights as AutoWeights;
+  const { index, searchLimits } = model.contents.classifier.weights as LinearWeights;
   const texts = packTexts(ads.slice(0, ADS));
   const queries = new Queries();
   for (let ad = 0; ad < texts.ends.length; ad++) {
@@ -36,7 +36,8 @@ export function kernelRow(
   const timeOn = (engine: EngineOptions): number => {
     const searcher = model.own(chooseEngine(engine).searcher(index));
     return microseconds(
-      () => searcher.search(queries, { ...shortlist, top: CONTENDERS, depth: 0, margin: MARGIN }),
+      () =>
+        searcher.search(queries, { ...searchLimits, top: MAX_CANDIDATES, postingBudget: 0, margin: MARGIN }),
       queries.count,
     );
   };
@@ -44,7 +45,7 @@ export function kernelRow(
   const [[, fastest]] = kernels;
   const ts = timeOn({ engine: "ts" });
 
-  const { dimensions, rowVectors } = index.refinement;
+  const { dimensions, rowVectors } = index.reranking;
   const bytesOf = (row: number): number =>
     4 * rowLength(index.matrix, row) + (row < rowVectors.scales.length ? dimensions : 0);
   const bytes =

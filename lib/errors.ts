@@ -10,7 +10,8 @@ export type ErrorCode =
   | "MODEL_DAMAGED"
   | "MODEL_TOO_NEW"
   | "MODEL_CLOSED"
-  | "NATIVE_UNAVAILABLE";
+  | "NATIVE_UNAVAILABLE"
+  | "WORKER_FAILED";
 
 /** The one error class that adtopic throws. Its message is a single line. */
 export class AdtopicError extends Error {

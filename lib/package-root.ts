@@ -23,8 +23,10 @@ function findRoot(): string {
 /** The installed package's folder, which holds the addon, the compiled workers and the built-in data. */
 export const PACKAGE_ROOT: string = findRoot();
 
-export function readManifest(): { name: string; version: string; description: string } {
-  return JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+/** The installed package's name, version, description and folder. */
+export function packageInfo(): { name: string; version: string; description: string; root: string } {
+  const { name, version, description } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+  return { name, version, description, root: PACKAGE_ROOT };
 }
 
 /** Loads a dependency from beside the installed package. Bundlers do not follow it, and it is faster than `import`. */

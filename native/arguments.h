@@ -116,12 +116,12 @@ inline Index ToIndex(const Napi::Value& value, Pins& pins) {
   if (const Napi::Value transposed = object.Get("transposed"); !transposed.IsUndefined()) {
     index.transposed = ToMatrix(transposed, pins);
   }
-  if (const Napi::Value refinement = object.Get("refinement"); !refinement.IsUndefined()) {
-    const Napi::Object fields = ToObject(refinement);
-    index.refinement = {
-        ToCount(fields.Get("dimensions"), kMaxDimensions), ToVectors(fields.Get("rowVectors"), pins),
-        ToVectors(fields.Get("columnVectors"), pins), pins.View<const float>(fields, "biases"),
-        pins.View<const uint32_t>(fields, "groups")};
+  if (const Napi::Value reranking = object.Get("reranking"); !reranking.IsUndefined()) {
+    const Napi::Object fields = ToObject(reranking);
+    index.reranking = {ToCount(fields.Get("dimensions"), kMaxDimensions),
+                       ToVectors(fields.Get("rowVectors"), pins),
+                       ToVectors(fields.Get("columnVectors"), pins), pins.View<const float>(fields, "biases"),
+                       pins.View<const uint32_t>(fields, "groups")};
   }
   return index;
 }

@@ -62,7 +62,7 @@ struct Vectors {
   std::span<const float> scales;
 };
 
-struct Refinement {
+struct Reranking {
   size_t dimensions = 0;
   Vectors row_vectors;
   Vectors column_vectors;
@@ -85,11 +85,11 @@ struct Refinement {
 struct Index {
   Matrix matrix;
   std::optional<Matrix> transposed;
-  std::optional<Refinement> refinement;
+  std::optional<Reranking> reranking;
 
   const Index& Checked() const {
     matrix.Check();
-    if (refinement) refinement->Check(matrix);
+    if (reranking) reranking->Check(matrix);
     if (transposed) {
       transposed->Check();
       Require(!transposed->packed && transposed->row_count() == matrix.column_count &&
@@ -120,9 +120,9 @@ struct Hits {
 
 struct SearchOptions {
   size_t top;
-  size_t depth;
-  float window;
-  float weak;
+  size_t posting_budget;
+  float rerank_margin;
+  float full_scan_threshold;
   float margin;
 };
 

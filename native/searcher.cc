@@ -5,11 +5,11 @@ namespace adtopic {
 Searcher::Searcher(const Index& index, const Kernels& kernels)
     : index_(index.Checked()),
       kernels_(kernels),
-      spreader_(index.matrix, index.refinement ? index.refinement->biases.size() : index.matrix.column_count,
-                kernels),
-      selector_(kernels),
+      accumulator_(index.matrix, index.reranking ? index.reranking->biases.size() : index.matrix.column_count,
+                   kernels),
+      top_k_(kernels),
       query_by_row_(index.transposed ? index.matrix.row_count() : 0) {
-  if (index.refinement) refiner_.emplace(*index.refinement, kernels);
+  if (index.reranking) reranker_.emplace(*index.reranking, kernels);
 }
 
 void Searcher::Search(const Queries& queries, size_t count, const SearchOptions& options, const Hits& hits) {
@@ -43,35 +43,34 @@ void Searcher::Search(const Queries& queries, size_t count, const SearchOptions&
 }
 
 void Searcher::Prefetch(const Query& query) const {
-  spreader_.Prefetch(query);
-  if (refiner_) refiner_->Prefetch(query);
+  accumulator_.Prefetch(query);
+  if (reranker_) reranker_->Prefetch(query);
 }
 
 std::span<Hit> Searcher::SearchOne(const Query& query, const SearchOptions& options) {
   if (query.rows.empty()) return {};
-  Scored list = spreader_.Spread(query, index_.transposed ? options.depth : 0);
-  if (refiner_) list = Refine(list, query, options);
-  const auto [best, reached_by_top] = selector_.Measure(list, options.top);
-  const float floor = refiner_ ? kNoScore : std::numeric_limits<float>::min();
-  const auto hits =
-      selector_.Best(list, std::max({floor, reached_by_top, best - options.margin}), options.top);
-  if (spreader_.pruned()) Rescore(hits, query);
+  Scored list = accumulator_.Accumulate(query, index_.transposed ? options.posting_budget : 0);
+  if (reranker_) list = Rerank(list, query, options);
+  const auto [best, reached_by_top] = top_k_.Measure(list, options.top);
+  const float floor = reranker_ ? kNoScore : std::numeric_limits<float>::min();
+  const auto hits = top_k_.Best(list, std::max({floor, reached_by_top, best - options.margin}), options.top);
+  if (accumulator_.pruned()) Rescore(hits, query);
   return hits;
 }
 
 // Adds the cheap terms to every sum, and the dense product to those that could still be hits.
-Scored Searcher::Refine(Scored sums, const Query& query, const SearchOptions& options) {
+Scored Searcher::Rerank(Scored sums, const Query& query, const SearchOptions& options) {
   if (index_.matrix.narrow()) {
-    refiner_->AddAllOffsets(sums, spreader_.group_sums());
-  } else if (sums.size < options.top || selector_.Measure(sums, 1).best < options.weak) {
-    sums = spreader_.Widen(sums);
-    refiner_->AddAllOffsets(sums, spreader_.group_sums());
+    reranker_->AddAllOffsets(sums, accumulator_.group_sums());
+  } else if (sums.size < options.top || top_k_.Measure(sums, 1).best < options.full_scan_threshold) {
+    sums = accumulator_.Widen(sums);
+    reranker_->AddAllOffsets(sums, accumulator_.group_sums());
   } else {
-    refiner_->AddOffsets(sums, spreader_.group_sums());
+    reranker_->AddOffsets(sums, accumulator_.group_sums());
   }
-  const auto [best, reached_by_top] = selector_.Measure(sums, options.top);
-  const Scored shortlist = selector_.Keep(sums, std::min(reached_by_top, best - options.window));
-  refiner_->AddProducts(shortlist, query);
+  const auto [best, reached_by_top] = top_k_.Measure(sums, options.top);
+  const Scored shortlist = top_k_.Keep(sums, std::min(reached_by_top, best - options.rerank_margin));
+  reranker_->AddProducts(shortlist, query);
   return shortlist;
 }
 

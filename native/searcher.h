@@ -1,13 +1,13 @@
 #pragma once
 
+#include "accumulator.h"
 #include "index.h"
-#include "refiner.h"
-#include "selector.h"
-#include "spreader.h"
+#include "reranker.h"
+#include "top_k.h"
 
 namespace adtopic {
 
-// Sparse queries times one CSR matrix, then top-k. Its twin is lib/engine/ts-searcher.ts.
+// Sparse queries times one CSR matrix, then top-k. Its twin is lib/engine/ts/searcher.ts.
 // Both calls throw std::invalid_argument rather than reach outside an array.
 class Searcher {
  public:
@@ -17,14 +17,14 @@ class Searcher {
  private:
   void Prefetch(const Query& query) const;
   std::span<Hit> SearchOne(const Query& query, const SearchOptions& options);
-  Scored Refine(Scored sums, const Query& query, const SearchOptions& options);
+  Scored Rerank(Scored sums, const Query& query, const SearchOptions& options);
   void Rescore(std::span<Hit> hits, const Query& query);
 
   const Index index_;
   const Kernels& kernels_;
-  Spreader spreader_;
-  Selector selector_;
-  std::optional<Refiner> refiner_;
+  Accumulator accumulator_;
+  TopK top_k_;
+  std::optional<Reranker> reranker_;
   Scratch<float> query_by_row_;  // All zero between queries.
 };
 

@@ -3,7 +3,7 @@
 // does without a compiler.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cacheBytecode, compileAddon, reportNoAddon, run } from "./steps.js";
+import { compileAddon, reportNoAddon, run } from "./steps.js";
 
 const isPreparing = process.argv.includes("--prepare");
 
@@ -26,4 +26,3 @@ await Promise.all([
   run("npm run --silent build:js").then(() => make("assets/english.vectors", ["lib"], "build:vectors")),
 ]);
 await make("assets/starter.model", ["lib", "starter"], "build:starter");
-await cacheBytecode();

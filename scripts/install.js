@@ -1,6 +1,6 @@
 // npm's install step. It never fails: without a binary or a compiler, the TypeScript engine does the work.
 import { existsSync } from "node:fs";
-import { cacheBytecode, compileAddon, reportNoAddon, run } from "./steps.js";
+import { compileAddon, reportNoAddon, run } from "./steps.js";
 
 // In a clone, build.js runs next and does all this too.
 if (!existsSync("lib")) {
@@ -8,5 +8,4 @@ if (!existsSync("lib")) {
   await run(`node -e "require('node-gyp-build')()"`, { quiet: true })
     .catch(compileAddon)
     .catch(reportNoAddon);
-  await cacheBytecode();
 }

@@ -28,8 +28,3 @@ export function compileAddon() {
 export function reportNoAddon() {
   console.error("adtopic: the native addon did not compile, so the slower TypeScript engine will be used");
 }
-
-/** The command works without the cache, so a failure here is no reason to stop. */
-export function cacheBytecode() {
-  return run("node scripts/cache-bytecode.cjs", { quiet: true }).catch(() => {});
-}

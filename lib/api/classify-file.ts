@@ -1,95 +1,88 @@
-import { availableParallelism } from "node:os";
+import type { Writable } from "node:stream";
+import { invalid, oneOf, wholeNumber } from "../check-options.js";
+import type { ClassifyOptions } from "../classify/options.js";
+import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
-import type { Output } from "../io/write/output.js";
-import type { LoadedModel } from "../model/loaded-model.js";
-import { packTexts } from "../text/text-batch.js";
-import type { BatchTask } from "./bulk-thread.js";
-import { Job, type JobOptions } from "./job.js";
-import { ModelThreads, TASKS_PER_THREAD } from "./threads.js";
+import { formatOfPath, withOutput } from "../io/write/output.js";
+import { RESULT_FORMATS, type ResultFormat } from "../io/write/results.js";
+import type { Category } from "../taxonomy/category.js";
+import { ROOT } from "../taxonomy/taxonomy.js";
+import type { FormatWork, Tasks } from "./tasks.js";
+import { resolveThreads, runOnBatches } from "./threads.js";
 
-export interface BulkOptions extends JobOptions {
-  /** Counting this one. By default, one for each core once the input proves large. */
+export interface FileOptions extends ClassifyOptions, AdSourceOptions {
+  /** A path, `-` for standard output, or a stream, which is left open. A file appears only if all goes well. */
+  readonly out: string | Writable;
+  /** Default: that of the path's extension, or else `jsonl`. */
+  readonly format?: ResultFormat;
+  /** Repeats the input's own columns beside the results. */
+  readonly keepColumns?: boolean;
+  /** The IAB taxonomy that the format `openrtb` prints. */
+  readonly cattax?: number;
+  /** Counting the calling one. By default, one for each core once the input proves large. */
   readonly threads?: number;
+  /** Told how many rows are done. */
   readonly onProgress?: (rows: number) => void;
 }
 
-/** Shorter inputs end before a thread has started. */
-const MIN_BYTES_FOR_THREADS = 2 ** 21;
-
-/** Threads that take batches whenever they have room. This thread does the others, so none waits. */
-class Helpers {
-  private readonly threads: ModelThreads;
-  private room = 0;
-
-  constructor(
-    model: LoadedModel,
-    count: number,
-    private readonly options: JobOptions,
-  ) {
-    this.threads = new ModelThreads(model, count);
-    // An empty batch tells when the threads are up. If they fail to start, this thread does all the work.
-    this.run({ texts: packTexts([]) }, 1).then(
-      () => {
-        this.room = count * TASKS_PER_THREAD;
-      },
-      () => {},
-    );
-  }
-
-  offer(batch: AdBatch, firstRow: number): Promise<Uint8Array> | undefined {
-    if (this.room === 0) return undefined;
-    this.room--;
-    return this.run(batch, firstRow).finally(() => this.room++);
-  }
-
-  close(): void {
-    this.threads.close();
-  }
-
-  private run(batch: AdBatch, firstRow: number): Promise<Uint8Array> {
-    const task: BatchTask = { options: this.options, batch, firstRow };
-    return this.threads.run("api/bulk-thread.js", "run", task);
-  }
+export interface FileSummary {
+  readonly rows: number;
+  /** Each category that is some ad's best, with its number of ads, commonest first. */
+  readonly topics: (Category & { readonly count: number })[];
 }
 
-/** Writes one result for each ad, in order, and returns how many. It reads no further ahead than it can write. */
 export async function classifyFile(
-  model: LoadedModel,
-  batches: AsyncIterable<AdBatch> | Iterable<AdBatch>,
-  output: Output,
-  options: BulkOptions,
-): Promise<number> {
-  const { threads = availableParallelism(), onProgress, ...jobOptions } = options;
-  const job = new Job(model, jobOptions);
-  const writes: Promise<void>[] = [];
-  const writeInTurn = (bytes: Uint8Array | Promise<Uint8Array>): void => {
-    const write = Promise.all([bytes, writes.at(-1)]).then(([ready]) => output.write(ready));
-    // It is awaited below, in its turn.
-    write.catch(() => {});
-    writes.push(write);
+  tasks: Tasks,
+  source: AdSource,
+  options: FileOptions,
+): Promise<FileSummary> {
+  const { classifier, taxonomy, path } = tasks.model;
+  const settings = classifier.settings(options);
+  const { out, onProgress } = options;
+  if (typeof out !== "string" && typeof out?.write !== "function")
+    throw invalid("out", "a path or a writable stream", out);
+  const threads = resolveThreads(options.threads);
+  const formatting = {
+    format: oneOf("format", options.format, RESULT_FORMATS) ?? formatOfPath(out) ?? "jsonl",
+    cattax: wholeNumber("cattax", options.cattax, 1),
+  };
+  const writer = tasks.writer(formatting, settings);
+  const counts = new Float64Array(taxonomy.size);
+  let read = 0;
+  let rows = 0;
+  const workOf = (batch: AdBatch): FormatWork => {
+    const firstRow = read + 1;
+    read += batch.texts.ends.length;
+    return { ...batch, ...formatting, settings, firstRow };
   };
 
-  let helpers: Helpers | undefined;
-  let rows = 0;
-  let bytes = 0;
-  try {
-    for await (const batch of batches) {
-      if (rows === 0) writeInTurn(job.writer.head(batch));
-      bytes += batch.texts.bytes.length;
-      if (threads > 1 && bytes > MIN_BYTES_FOR_THREADS)
-        helpers ??= new Helpers(model, threads - 1, jobOptions);
-      writeInTurn(helpers?.offer(batch, rows + 1) ?? job.run(batch, rows + 1));
-      rows += batch.texts.ends.length;
+  await withOutput(out, [source, path], async (output) => {
+    const batches = readAdBatches(source, options);
+    for await (const [batch, { bytes, nodes }] of runOnBatches(
+      tasks,
+      "predictAndFormat",
+      batches,
+      workOf,
+      threads,
+    )) {
+      if (rows === 0) await output.write(writer.head(batch));
+      await output.write(bytes);
+      countNodes(counts, nodes);
+      rows += nodes.length;
       onProgress?.(rows);
-      if (writes.length > 2 * TASKS_PER_THREAD * threads) await writes.shift();
-      // Lets the helpers' replies in.
-      if (helpers) await new Promise(setImmediate);
     }
-    if (rows === 0) writeInTurn(job.writer.head());
-    writeInTurn(job.writer.tail());
-  } finally {
-    // The rows before a bad one are still written.
-    await writes.at(-1)?.finally(() => helpers?.close());
-  }
-  return rows;
+    if (rows === 0) await output.write(writer.head());
+    await output.write(writer.tail);
+  });
+  return {
+    rows,
+    topics: [...counts.keys()]
+      .filter((node) => counts[node] > 0)
+      .sort((left, right) => counts[right] - counts[left])
+      .map((node) => ({ ...taxonomy.category(node), count: counts[node] })),
+  };
+}
+
+function countNodes(counts: Float64Array, nodes: Int32Array): void {
+  for (let ad = 0; ad < nodes.length; ad++) if (nodes[ad] !== ROOT) counts[nodes[ad]]++;
 }

@@ -1,13 +1,22 @@
 import { invalid, requiredText } from "../check-options.js";
 import { type AdInput, textOfAd } from "../io/read/ad-objects.js";
+import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
 import { readHtml } from "../io/read/html-page.js";
-import type { AdIndex } from "../match/ad-index.js";
+import { type AdIndex, type AdWords, indexTopics, indexWords } from "../match/ad-index.js";
 import { type MatchOptions, type MatchResult, resolveMatchOptions } from "../match/match.js";
 import { Matcher } from "../match/matcher.js";
 import type { LoadedModel } from "../model/loaded-model.js";
+import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
 
 /** Text, fields as an ad has them, or HTML. A string that starts with a tag is HTML. A URL is never fetched. */
 export type Page = AdInput | { readonly html: string };
+
+/** An inventory's index in shared memory, to post to another thread. Its fields are no part of the API. */
+export interface SharedInventory {
+  readonly index: AdIndex;
+  /** Of the model file that classified the ads. */
+  readonly checksum: number;
+}
 
 const STARTS_AS_HTML = /^\s*<(?:!|\?xml|[a-z][a-z\d-]*[\s/>])/i;
 
@@ -16,12 +25,14 @@ export class Inventory {
   /** How many ads it holds. */
   readonly size: number;
   readonly #model: LoadedModel;
+  readonly #index: AdIndex;
   readonly #matcher: Matcher;
 
   /** @internal Users call `model.indexAds`. */
   constructor(model: LoadedModel, index: AdIndex) {
     this.size = index.answers.length;
     this.#model = model;
+    this.#index = index;
     this.#matcher = new Matcher(index, model.classifier);
   }
 
@@ -30,9 +41,35 @@ export class Inventory {
     const settings = resolveMatchOptions(options);
     return this.#matcher.match(textOfPage(page), settings);
   }
+
+  /** For `indexAds`, on any thread and with any model. It outlasts this inventory's own model. */
+  share(): SharedInventory {
+    return { index: this.#index, checksum: this.#model.header.checksum };
+  }
 }
 
-export function isHtml(page: unknown): boolean {
+export async function indexAds(
+  model: LoadedModel,
+  source: AdSource | SharedInventory,
+  options: AdSourceOptions,
+): Promise<Inventory> {
+  const shared = "checksum" in Object(source) ? (source as SharedInventory) : undefined;
+  if (shared?.checksum === model.header.checksum) return new Inventory(model, shared.index);
+  const words = shared?.index ?? (await readWords(source as AdSource, options));
+  return new Inventory(model, indexTopics(words, model.classifier));
+}
+
+async function readWords(source: AdSource, options: AdSourceOptions): Promise<AdWords> {
+  const texts: TextBatch[] = [];
+  const ids: TextBatch[] = [];
+  for await (const batch of readAdBatches(source, options)) {
+    texts.push(batch.texts);
+    ids.push(packTexts(Array.from(batch.texts.ends, (_, ad) => batch.ids?.[ad] ?? "")));
+  }
+  return indexWords(concatTexts(texts), concatTexts(ids));
+}
+
+function isHtml(page: unknown): boolean {
   return typeof page === "string" ? STARTS_AS_HTML.test(page) : "html" in Object(page);
 }
 

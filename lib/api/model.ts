@@ -1,113 +1,132 @@
+import { asBuffer } from "../arrays.js";
 import { type RelatedTerm, relatedTerms } from "../associations/related.js";
-import type { Documents } from "../build/options.js";
-import { invalid, requiredText, threadCount, wholeNumber } from "../check-options.js";
-import { type ClassifyOptions, type ResolvedOptions, resolveOptions } from "../classify/options.js";
-import { type Answers, createAnswers } from "../classify/predictions.js";
+import { requiredText, wholeNumber } from "../check-options.js";
+import type { ClassifyOptions, Settings } from "../classify/options.js";
+import type { Predictions } from "../classify/predictions.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
-import { type AdInput, idOfAd, isBatch, packAds, SingleText, textOfAd } from "../io/read/ad-objects.js";
-import type { AdSource } from "../io/read/ad-source.js";
-import type { AdBatch, AdOptions } from "../io/read/ads.js";
+import type { Source } from "../io/bytes/source.js";
+import { type AdInput, idOfAd, isBatch, packInBatches, SingleText, textOfAd } from "../io/read/ad-objects.js";
+import type { AdSource, AdSourceOptions } from "../io/read/ad-source.js";
+import type { AdBatch } from "../io/read/ads.js";
+import type { Documents } from "../io/read/labelled-batches.js";
 import { describeModel, type ModelInfo } from "../model/info.js";
-import { LoadedModel, type OpenOptions } from "../model/loaded-model.js";
+import { LoadedModel, type OpenOptions, type SharedModel } from "../model/loaded-model.js";
+import type { WorkerPool } from "../parallel/pool.js";
+import type { KeywordEvaluation } from "../suggest/judge/evaluate.js";
+import type { Question } from "../suggest/judge/judgment.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
+import type { FileOptions, FileSummary } from "./classify-file.js";
 import type { EvaluateOptions } from "./evaluate.js";
-import type { Inventory } from "./inventory.js";
+import type { Inventory, SharedInventory } from "./inventory.js";
+import type { JudgingOptions } from "./judge.js";
 import { openSuggester } from "./open-suggester.js";
 import { type Result, toResult } from "./results.js";
-import { ModelThreads } from "./threads.js";
+import { Tasks } from "./tasks.js";
+import { createModelPool, mapInOrder, resolveThreads } from "./threads.js";
 
 export interface AsyncOptions extends ClassifyOptions {
   /** How many worker threads to use. Default: one for each core. The first call decides. */
   readonly threads?: number;
 }
 
-/** The options for reading apply when the source is a file or a stream of bytes. */
-export interface StreamOptions
-  extends ClassifyOptions,
-    Pick<AdOptions, "columns" | "inputFormat" | "onNotice"> {}
+export interface StreamOptions extends ClassifyOptions, AdSourceOptions {}
 
-/** Ads are packed this many at a time, which keeps each step in cache. */
-const CHUNK = 1024;
-
-/** Opens a model file, or without a path the starter model. The file is checked, and may change afterwards. */
-export function openModel(path?: string, options?: OpenOptions): Model {
-  return new Model(LoadedModel.open(path, options));
+/**
+ * Opens a model file, or without a path the starter model. The file is checked, and may change afterwards.
+ * Given what `share()` returned on another thread, it uses that model's memory.
+ */
+export function openModel(path?: string | SharedModel, options?: OpenOptions): Model {
+  const isShared = "handle" in Object(path);
+  return new Model(
+    isShared ? LoadedModel.join(path as SharedModel) : LoadedModel.open(path as string | undefined, options),
+  );
 }
 
 export class Model {
   readonly #loaded: LoadedModel;
-  readonly #defaults: ResolvedOptions;
+  readonly #tasks: Tasks;
   readonly #single = new SingleText();
-  #answers = createAnswers(CHUNK, 1);
-  #threads?: ModelThreads;
+  #workers?: { readonly pool: WorkerPool; readonly threads: number };
   #suggester?: Suggester;
 
   /** @internal Users call `openModel`. */
   constructor(loaded: LoadedModel) {
     this.#loaded = loaded;
-    this.#defaults = resolveOptions({}, loaded.contents.classifier.expansion);
+    this.#tasks = new Tasks(loaded);
   }
 
   classify(ad: AdInput, options?: ClassifyOptions): Result {
-    const settings = this.#resolve(options);
-    const texts = this.#single.of(textOfAd(ad));
-    const id = idOfAd(ad);
-    const answers = this.#loaded.classifier.classify(texts, settings, this.#answersFor(1, settings));
-    return toResult(
-      this.#loaded.taxonomy,
-      answers,
-      0,
-      1,
-      id,
-      this.#loaded.explain(texts, answers, settings)?.[0],
-    );
+    const settings = this.#settings(options);
+    const predictions = this.#tasks.predictInPlace(this.#single.of(textOfAd(ad)), settings);
+    return toResult(this.#loaded.taxonomy, predictions, 0, 1, idOfAd(ad));
   }
 
   /** One result for each ad, in order. */
   classifyBatch(ads: readonly AdInput[], options?: ClassifyOptions): Result[] {
-    const settings = this.#resolve(options);
+    const settings = this.#settings(options);
     const results: Result[] = [];
-    for (const batch of chunksOf(ads)) this.#classifyInto(results, results.length + 1, batch, settings);
+    for (const batch of packInBatches(ads))
+      this.#append(results, batch, this.#tasks.predictInPlace(batch.texts, settings));
     return results;
   }
 
-  /** The same on worker threads, which leaves the event loop free. */
-  async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
-    const settings = this.#resolve(options);
-    this.#threads ??= this.#loaded.own(
-      new ModelThreads(this.#loaded, threadCount("threads", options.threads)),
-    );
-    const results: Result[] = [];
-    for await (const { batch, answers, explanations } of this.#threads.classify(chunksOf(ads), settings)) {
-      this.#appendResults(results, results.length + 1, batch, answers, explanations);
+  /** The same results as a JSON array, written without making their objects. */
+  classifyBatchJson(ads: readonly AdInput[], options?: ClassifyOptions): string {
+    const settings = this.#settings(options);
+    const writer = this.#tasks.writer({ format: "json" }, settings);
+    let json = writer.head();
+    let row = 1;
+    for (const batch of packInBatches(ads)) {
+      json += asBuffer(writer.rows(batch, this.#tasks.predictInPlace(batch.texts, settings), row)).toString();
+      row += batch.texts.ends.length;
     }
+    return json + writer.tail;
+  }
+
+  /** As `classifyBatch`, on worker threads, which leaves the event loop free. */
+  async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
+    const settings = this.#settings(options);
+    const wanted = resolveThreads(options.threads);
+    this.#workers ??= { pool: createModelPool(this.#loaded, wanted), threads: wanted };
+    const { pool, threads } = this.#workers;
+    const predict = async (batch: AdBatch) =>
+      [
+        batch,
+        await pool
+          .run<Predictions>("predict", { texts: batch.texts, settings })
+          .finally(() => this.#loaded.checkOpen()),
+      ] as const;
+    const results: Result[] = [];
+    for await (const [batch, predictions] of mapInOrder(packInBatches(ads), threads, predict))
+      this.#append(results, batch, predictions);
     return results;
   }
 
   /** Classifies ads as they come, in constant memory: from any iterable, a file's path, or a stream of bytes. */
   async *classifyStream(source: AdSource, options: StreamOptions = {}): AsyncGenerator<Result, void> {
-    const settings = this.#resolve(options);
+    const settings = this.#settings(options);
     const { openAdSource } = await import("../io/read/ad-source.js");
-    const opened = await openAdSource(source, options);
     let row = 1;
-    for await (const item of opened) {
-      if (isBatch(item)) {
-        const results: Result[] = [];
-        this.#classifyInto(results, row, item, settings);
-        row += results.length;
-        for (const result of results) yield result;
-      } else {
-        const result = this.classify(item, options);
+    for await (const item of await openAdSource(source, options)) {
+      const results = isBatch(item)
+        ? this.#append([], item, this.#tasks.predictInPlace(item.texts, settings))
+        : [this.classify(item, options)];
+      for (const result of results) {
         result.row = row++;
         yield result;
       }
     }
   }
 
-  /** Measures the answers against labelled documents. Files are streamed, in constant memory. */
+  /** Writes one result for each ad, in order and in constant memory, as `adtopic classify` does. */
+  async classifyFile(source: AdSource, options: FileOptions): Promise<FileSummary> {
+    return (await import("./classify-file.js")).classifyFile(this.#tasks, source, options);
+  }
+
+  /** Measures the predictions against labelled documents. Files are streamed, in constant memory. */
   async evaluate(documents: Documents, options: EvaluateOptions = {}): Promise<Evaluation> {
-    return (await import("./evaluate.js")).evaluate(this.#loaded, documents, options);
+    return (await import("./evaluate.js")).evaluate(this.#tasks, documents, options);
   }
 
   /** The terms that people search for together with `term`; none if the model has no query log. */
@@ -127,16 +146,28 @@ export class Model {
     return this.#suggesting().concept(category, options);
   }
 
+  /** What every weighting suggests for some keywords, shuffled, for a judge to grade. */
+  async poolSuggestions(keywords: Iterable<string>, options: JudgingOptions = {}): Promise<Question[]> {
+    return (await import("./judge.js")).poolSuggestions(this.#suggesting(), keywords, options);
+  }
+
+  /** Scores each weighting against a file of those questions, graded from 0 to 3. */
+  async evaluateSuggestions(judgments: Source, options: JudgingOptions = {}): Promise<KeywordEvaluation> {
+    return (await import("./judge.js")).evaluateSuggestions(() => this.#suggesting(), judgments, options);
+  }
+
   /** Indexes an inventory of ads once, to rank them for any number of pages. */
-  async indexAds(
-    source: AdSource,
-    options?: Pick<AdOptions, "columns" | "inputFormat" | "onNotice">,
-  ): Promise<Inventory> {
-    return (await import("./index-ads.js")).indexAds(this.#loaded, source, options);
+  async indexAds(source: AdSource | SharedInventory, options: AdSourceOptions = {}): Promise<Inventory> {
+    return (await import("./inventory.js")).indexAds(this.#loaded, source, options);
   }
 
   info(): ModelInfo {
     return describeModel(this.#loaded);
+  }
+
+  /** A value to post to another thread, where `openModel` takes it while this model is open. Nothing is copied. */
+  share(): SharedModel {
+    return this.#loaded.share();
   }
 
   /** Frees the model's memory and threads. Later calls throw `MODEL_CLOSED`; closing again does nothing. */
@@ -150,53 +181,14 @@ export class Model {
     return this.#suggester;
   }
 
-  #resolve(options: ClassifyOptions | undefined): ResolvedOptions {
+  #settings(options: ClassifyOptions | undefined): Settings {
+    return this.#loaded.classifier.settings(options);
+  }
+
+  #append(results: Result[], { ids }: AdBatch, predictions: Predictions): Result[] {
     this.#loaded.checkOpen();
-    if (options === undefined) return this.#defaults;
-    if (options === null) throw invalid("options", "an object", options);
-    return resolveOptions(options, this.#defaults);
-  }
-
-  #answersFor(count: number, { top }: ResolvedOptions): Answers {
-    if (this.#answers.top !== top || this.#answers.found.length < count)
-      this.#answers = createAnswers(count, top);
-    return this.#answers;
-  }
-
-  #classifyInto(results: Result[], firstRow: number, batch: AdBatch, settings: ResolvedOptions): void {
-    const answers = this.#loaded.classifier.classify(
-      batch.texts,
-      settings,
-      this.#answersFor(batch.texts.ends.length, settings),
-    );
-    this.#appendResults(
-      results,
-      firstRow,
-      batch,
-      answers,
-      this.#loaded.explain(batch.texts, answers, settings),
-    );
-  }
-
-  #appendResults(
-    results: Result[],
-    firstRow: number,
-    { ids }: AdBatch,
-    answers: Answers,
-    explanations?: Result["explanation"][],
-  ): void {
-    this.#loaded.checkOpen();
-    for (let ad = 0; ad < answers.count; ad++) {
-      results.push(
-        toResult(this.#loaded.taxonomy, answers, ad, firstRow + ad, ids?.[ad], explanations?.[ad]),
-      );
-    }
-  }
-}
-
-function* chunksOf(ads: readonly AdInput[]): Generator<AdBatch> {
-  if (!Array.isArray(ads)) throw invalid("ads", "an array", ads);
-  for (let from = 0; from < ads.length; from += CHUNK) {
-    yield packAds(Array.from(ads.slice(from, from + CHUNK)));
+    for (let ad = 0; ad < predictions.count; ad++)
+      results.push(toResult(this.#loaded.taxonomy, predictions, ad, results.length + 1, ids?.[ad]));
+    return results;
   }
 }

@@ -1,4 +1,4 @@
-import { type Answers, type Explanation, REASONS, type Reason } from "../classify/predictions.js";
+import { type Explanation, type Predictions, REASONS, type Reason } from "../classify/predictions.js";
 import { toFourPlaces, toSixPlaces } from "../rounding.js";
 import type { Category } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
@@ -21,24 +21,23 @@ export interface Result {
   explanation?: Explanation;
 }
 
-/** One ad's answers as an object, rounded as the command line prints them. */
+/** One ad's predictions as an object, rounded as the command line prints them. */
 export function toResult(
   taxonomy: Taxonomy,
-  answers: Answers,
+  predictions: Predictions,
   ad: number,
   row: number,
   id: string | undefined,
-  explanation?: Explanation,
 ): Result {
-  const categories: ScoredCategory[] = new Array(answers.found[ad]);
-  for (let i = 0, at = ad * answers.top; i < categories.length; i++, at++) {
-    const { id, path, codes } = taxonomy.category(answers.nodes[at]);
-    const score = toSixPlaces(answers.scores[at]);
-    const confidence = toFourPlaces(answers.confidences[at]);
+  const categories: ScoredCategory[] = new Array(predictions.found[ad]);
+  for (let i = 0, at = ad * predictions.top; i < categories.length; i++, at++) {
+    const { id, path, codes } = taxonomy.category(predictions.nodes[at]);
+    const score = toSixPlaces(predictions.scores[at]);
+    const confidence = toFourPlaces(predictions.confidences[at]);
     categories[i] = codes ? { id, path, codes, score, confidence } : { id, path, score, confidence };
   }
   const result: Result = id === undefined ? { row, categories } : { row, id, categories };
-  if (categories.length === 0) result.reason = REASONS[answers.reasons[ad]];
-  if (explanation) result.explanation = explanation;
+  if (categories.length === 0) result.reason = REASONS[predictions.reasons[ad]];
+  if (predictions.explanations?.[ad]) result.explanation = predictions.explanations[ad];
   return result;
 }

@@ -1,69 +1,97 @@
 import { availableParallelism } from "node:os";
-import type { Piscina } from "piscina";
-import type { ResolvedOptions } from "../classify/options.js";
-import type { Answers, Explanation } from "../classify/predictions.js";
-import type { AdBatch } from "../io/read/ads.js";
+import { setImmediate } from "node:timers/promises";
+import { pMapIterable } from "p-map";
+import { threadCount } from "../check-options.js";
 import type { LoadedModel } from "../model/loaded-model.js";
-import { compiledModule } from "../parallel/pool.js";
+import { entryPoint, WorkerPool } from "../parallel/pool.js";
+import type { Tasks, Work } from "./tasks.js";
 
-export interface Classified {
-  readonly answers: Answers;
-  readonly explanations?: (Explanation | undefined)[];
+type TaskName = "predict" | "predictAtThresholds" | "predictAndFormat";
+type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
+type Output<Name extends TaskName> = ReturnType<Tasks[Name]>;
+
+/** Tasks wait at their thread, so that it stays busy while the calling one is. */
+const TASKS_PER_THREAD = 3;
+/** Shorter inputs end before a thread has started. */
+const MIN_BYTES_FOR_THREADS = 2 ** 21;
+
+/** Checks the option `threads`, whose default is one for each core. */
+export function resolveThreads(threads: number | undefined): number {
+  return threadCount("threads", threads) ?? availableParallelism();
 }
 
-/** Tasks wait at their thread, so that it stays busy while the main one is. */
-export const TASKS_PER_THREAD = 3;
+/** Worker threads that share an open model, and close with it. */
+export function createModelPool(model: LoadedModel, threads: number): WorkerPool {
+  return model.own(
+    new WorkerPool(entryPoint("model"), {
+      threads,
+      tasksPerThread: TASKS_PER_THREAD,
+      workerData: model.share(),
+    }),
+  );
+}
 
-/** Worker threads that share one open model. Idle ones do not keep the process alive. */
-export class ModelThreads {
-  private readonly pool: Promise<Piscina>;
+/** Maps items in order, reading no further ahead than keeps `threads` busy. */
+export function mapInOrder<Item, Result>(
+  items: Iterable<Item> | AsyncIterable<Item>,
+  threads: number,
+  map: (item: Item) => Result | Promise<Result>,
+): AsyncIterable<Result> {
+  return pMapIterable(items, (item) => map(item as Item), {
+    concurrency: 2 * TASKS_PER_THREAD * threads,
+  }) as AsyncIterable<Result>;
+}
 
-  constructor(
-    private readonly model: LoadedModel,
-    readonly count: number = availableParallelism(),
-  ) {
-    const workerData = model.share();
-    this.pool = import("piscina").then(({ Piscina }) => {
-      const pool = new Piscina({
-        workerData,
-        minThreads: count,
-        maxThreads: count,
-        concurrentTasksPerWorker: TASKS_PER_THREAD,
-        recordTiming: false,
-      });
-      // A thread that fails also fails its tasks, which is where it is reported.
-      return pool.on("error", () => {});
+/**
+ * Runs a task on the input that `inputOf` makes of each batch, and yields the pairs in order. Once the text
+ * proves long, `threads - 1` workers start. They take a batch whenever they have room, and this thread the rest.
+ */
+export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Work, "texts">>(
+  tasks: Tasks,
+  name: Name,
+  batches: AsyncIterable<Batch>,
+  inputOf: (batch: Batch) => Input<Name>,
+  threads: number,
+): AsyncGenerator<[Batch, Output<Name>]> {
+  const pool = createModelPool(tasks.model, threads - 1);
+  const runHere = tasks[name].bind(tasks) as (input: Input<Name>) => Output<Name>;
+  let started: Promise<void> | undefined;
+  let failure: unknown;
+  let room = 0;
+
+  async function* paced(): AsyncGenerator<Batch> {
+    let bytes = 0;
+    for await (const batch of batches) {
+      bytes += batch.texts.bytes.length;
+      if (threads > 1 && bytes > MIN_BYTES_FOR_THREADS) {
+        started ??= pool.run("ready", null).then(
+          () => {
+            room = TASKS_PER_THREAD * (threads - 1);
+          },
+          (error) => {
+            failure = error;
+          },
+        );
+        // Lets the workers' replies in.
+        await setImmediate();
+      }
+      if (failure) throw failure;
+      yield batch;
+    }
+    // A worker that cannot start is an error even where this thread has done all the work.
+    await started;
+    if (failure) throw failure;
+  }
+
+  try {
+    yield* mapInOrder(paced(), threads, async (batch): Promise<[Batch, Output<Name>]> => {
+      if (room === 0) return [batch, runHere(inputOf(batch))];
+      room--;
+      return [batch, await pool.run<Output<Name>>(name, inputOf(batch)).finally(() => room++)];
     });
-  }
-
-  /** Calls an export of a module under dist/. There, `threadModel()` gives the model. */
-  async run<Output>(module: string, name: string, input: unknown): Promise<Output> {
-    try {
-      return await (await this.pool).run(input, { filename: compiledModule(module), name });
-    } finally {
-      this.model.checkOpen();
-    }
-  }
-
-  /** Classifies batches in order, taking no more of them ahead than keeps the threads busy. */
-  async *classify(
-    batches: Iterable<AdBatch>,
-    options: ResolvedOptions,
-  ): AsyncGenerator<Classified & { batch: AdBatch }> {
-    const pending: Promise<Classified & { batch: AdBatch }>[] = [];
-    for (const batch of batches) {
-      const task = this.run<Classified>("api/thread.js", "classify", { texts: batch.texts, options }).then(
-        (done) => ({ ...done, batch }),
-      );
-      // It is awaited in its turn, which may never come if an earlier one fails.
-      task.catch(() => {});
-      pending.push(task);
-      if (pending.length >= TASKS_PER_THREAD * this.count) yield await (pending.shift() as typeof task);
-    }
-    for (const task of pending) yield await task;
-  }
-
-  close(): void {
-    this.pool.then((pool) => pool.destroy()).catch(() => {});
+  } finally {
+    await tasks.model.release(pool);
+    // Closing the model ends its workers, and is then the cause to report.
+    tasks.model.checkOpen();
   }
 }

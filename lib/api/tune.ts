@@ -1,19 +1,37 @@
 import { listOf } from "../arrays.js";
-import type { Documents } from "../build/options.js";
 import { requiredText } from "../check-options.js";
 import { Classifier } from "../classify/classifier.js";
 import { calibrate } from "../classify/training/calibrate.js";
 import { labelMatrix } from "../classify/training/corpus.js";
 import { LabelReader } from "../evaluate/labels.js";
-import { measureOn, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
+import { measureOn, type Sweeping, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
+import type { DocumentOptions } from "../io/read/documents.js";
+import type { Documents } from "../io/read/labelled-batches.js";
 import { labelledBatches } from "../io/read/labelled-batches.js";
-import { checkWritable, writeModelFile } from "../io/write/model-file.js";
-import { LoadedModel } from "../model/loaded-model.js";
+import { checkWritable, writeModel } from "../io/write/model-file.js";
+import { LoadedModel, type OpenOptions } from "../model/loaded-model.js";
 import { Random } from "../random.js";
 import type { Truth } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
-import type { TuneOptions, Tuning } from "./tune-model.js";
+
+export interface TuneOptions extends OpenOptions, DocumentOptions {
+  /** The model's path. Default: the starter model. */
+  readonly model?: string;
+  /** Where to write the model with the best settings, recalibrated. It may be the model's own path. */
+  readonly save?: string;
+  /** Turns off every shortcut that could change a ranking. */
+  readonly exact?: boolean;
+  /** Told each stage, and sometimes the share of it that is done. */
+  readonly onProgress?: (stage: string, done?: number) => void;
+}
+
+export interface Tuning extends Sweeping {
+  /** How many documents were used. */
+  readonly count: number;
+  /** What the saved model scores. It differs from `best` where the new calibration moves answers to a parent. */
+  readonly saved?: SweepPoint;
+}
 
 /** Every document is classified over forty times, and more than these would hardly move three settings. */
 const MAX_DOCUMENTS = 20_000;
@@ -25,10 +43,7 @@ interface Sample {
 
 export async function tune(documents: Documents, options: TuneOptions): Promise<Tuning> {
   const { save, onNotice, onProgress } = options;
-  if (save !== undefined) {
-    const inputs = listOf<unknown>(documents).filter((input) => typeof input === "string");
-    checkWritable(requiredText("save", save), inputs);
-  }
+  if (save !== undefined) checkWritable(requiredText("save", save), listOf<unknown>(documents));
   const model = LoadedModel.open(options.model, options);
   try {
     const sample = await readSample(documents, model.taxonomy, options);
@@ -94,6 +109,6 @@ async function saveTuned(
     hF: saved.hF,
     hFWithoutExpansion: measure({ ...expansion, alpha: 0 }).hF,
   };
-  await writeModelFile(path, { ...contents, provenance: { ...contents.provenance, heldOut }, classifier });
+  await writeModel(path, { ...contents, provenance: { ...contents.provenance, heldOut }, classifier });
   return saved;
 }

@@ -77,7 +77,7 @@ export class MeanExpander implements Expander {
 }
 
 /** Rows that already hold what `LinearExpander` would add for a term, at one value of `topN`. */
-export interface FoldedRows {
+export interface ExpansionRows {
   readonly topN: number;
   /** Each term's folded row, or 0 if it has no associations. */
   readonly rows: Uint32Array;
@@ -103,7 +103,7 @@ export function forEachShare(
 export class LinearExpander implements Expander {
   constructor(
     private readonly associations: SparseMatrix,
-    private readonly folded?: FoldedRows,
+    private readonly expansionRows?: ExpansionRows,
   ) {}
 
   expand(queries: Queries, { alpha, minWeight, topN }: ExpansionSettings): void {
@@ -112,14 +112,14 @@ export class LinearExpander implements Expander {
     const terms = rowCount(this.associations);
     // The larger side keeps its size, since the scores are logits and confidence depends on their scale.
     const scale = 1 / Math.max(alpha, 1 - alpha);
-    const folded = this.folded?.topN === topN ? this.folded.rows : undefined;
+    const expansionRows = this.expansionRows?.topN === topN ? this.expansionRows.rows : undefined;
     for (let at = start; at < size; at++) {
       const term = queries.rows[at];
       const weight = queries.weights[at];
       queries.weights[at] *= scale * (1 - alpha);
       if (weight < least || term >= terms) continue;
-      if (!folded) this.addShares(queries, term, topN, scale * alpha * weight);
-      else if (folded[term] > 0) queries.add(folded[term], scale * alpha * weight);
+      if (!expansionRows) this.addShares(queries, term, topN, scale * alpha * weight);
+      else if (expansionRows[term] > 0) queries.add(expansionRows[term], scale * alpha * weight);
     }
   }
 

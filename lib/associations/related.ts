@@ -1,5 +1,6 @@
 import { toSixPlaces } from "../rounding.js";
 import type { SparseMatrix } from "../sparse/csr.js";
+import { topKBy } from "../sparse/top-k.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { textAt } from "../text/text-batch.js";
 import type { Tokenizer } from "../text/tokenizer.js";
@@ -34,11 +35,8 @@ export function relatedTerms(
       if (!terms.has(columns[at])) scores.set(columns[at], (scores.get(columns[at]) ?? 0) + values[at]);
     }
   }
-  return [...scores]
-    .sort(([, left], [, right]) => right - left)
-    .slice(0, top)
-    .map(([term, score]) => ({
-      term: textAt(vocabulary.spellings, term),
-      score: toSixPlaces(score),
-    }));
+  return topKBy([...scores], ([, score]) => score, top).map(([term, score]) => ({
+    term: textAt(vocabulary.spellings, term),
+    score: toSixPlaces(score),
+  }));
 }

@@ -1,8 +1,6 @@
 import { listOf, range } from "../arrays.js";
 import { Classifier } from "../classify/classifier.js";
 import type { ClassifierData } from "../classify/method.js";
-import { resolveOptions } from "../classify/options.js";
-import { createAnswers } from "../classify/predictions.js";
 import { type Corpus, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
 import type { Engine } from "../engine/engine.js";
 import { readAds } from "../io/read/ads.js";
@@ -61,13 +59,13 @@ export async function fileUnlabelled(
   engine: Engine,
 ): Promise<Corpus[]> {
   const classifier = new Classifier(data, taxonomy, engine);
-  const settings = resolveOptions({ minConfidence: MIN_CONFIDENCE }, data.expansion);
+  const settings = classifier.settings({ minConfidence: MIN_CONFIDENCE });
   const filed: Corpus[] = [];
   let count = 0;
   try {
     for (const source of listOf(options.unlabelled)) {
       for await (const { texts } of readAds(source, { onNotice: options.onNotice })) {
-        const { found, nodes } = classifier.classify(texts, settings, createAnswers(texts.ends.length, 1));
+        const { found, nodes } = classifier.predict(texts, settings);
         const sure = range(texts.ends.length).filter((text) => found[text] > 0);
         filed.push({
           texts: selectTexts(texts, sure),

@@ -11,6 +11,7 @@ import { applyMapping, readMapping } from "../io/read/mapping.js";
 import { type QueryBatch, readQueries } from "../io/read/queries.js";
 import { readTaxonomy } from "../io/read/taxonomy.js";
 import { readWordVectors } from "../io/read/word-vectors.js";
+import { decode } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
 import { truthOfLabels } from "../taxonomy/metrics.js";
@@ -130,7 +131,7 @@ export async function loadWordVectors(options: BuildOptions): Promise<WordVector
       ENGLISH_VECTORS,
       tsEngine,
       false,
-      (contents) => contents as WordVectors,
+      (buffer) => decode(buffer) as WordVectors,
     ).contents;
     return { ...english, words: { ...english.words, ends: english.words.ends.subarray(0, vectorWords) } };
   }

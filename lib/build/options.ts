@@ -2,17 +2,9 @@ import type { MethodName } from "../classify/method.js";
 import type { EngineOptions } from "../engine/choose.js";
 import type { Source } from "../io/bytes/source.js";
 import type { DocumentOptions } from "../io/read/documents.js";
+import type { Documents } from "../io/read/labelled-batches.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
 import type { AnalyzerName } from "../text/analyzer.js";
-import type { Ad } from "../text/text-batch.js";
-
-export interface LabelledDocument extends Ad {
-  /** A path joined by ` > `, or an id of the taxonomy; or several. */
-  readonly category: string | readonly string[];
-}
-
-/** A file, or a list of files and of documents. */
-export type Documents = Source | readonly (Source | LabelledDocument)[];
 
 export interface BuildOptions extends DocumentOptions, EngineOptions {
   /** Where to write the model. A file already there is replaced only once the new one is whole. */

@@ -7,11 +7,11 @@ import { chooseEngine } from "../engine/choose.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
 import type { QueryBatch } from "../io/read/queries.js";
-import { checkWritable, writeModelFile } from "../io/write/model-file.js";
+import { checkWritable, writeModel } from "../io/write/model-file.js";
 import type { ModelContents } from "../model/contents.js";
 import { type ModelSummary, summarise } from "../model/info.js";
-import { Workers } from "../parallel/pool.js";
-import { BUILD_CONCEPTS } from "../suggest/build/build-concepts.js";
+import { Workers } from "../parallel/workers.js";
+import { buildConcepts } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
@@ -48,7 +48,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
     const lent = corpusOfLines(loan?.lines ?? [], taxonomy.size);
     if (loan && options.taxonomy) options.onNotice?.(describeLoan(loan, taxonomy));
     const conceptsWith = (filed: readonly Corpus[]) =>
-      workers.run(BUILD_CONCEPTS, conceptInputs([corpus, lent, ...filed], taxonomy, searches, options));
+      workers.run(buildConcepts, conceptInputs([corpus, lent, ...filed], taxonomy, searches, options));
     const training = loan?.lines.length
       ? trainWithLoan(method, corpus, validation, loan, context)
       : trainClassifier(method, corpus, validation, context);
@@ -70,7 +70,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
       concepts,
     };
     onProgress("writing the model");
-    return summarise(contents, await writeModelFile(options.out, contents));
+    return summarise(contents, await writeModel(options.out, contents));
   } finally {
     await workers.close();
   }
@@ -92,10 +92,7 @@ function checkOptions(options: BuildOptions): BuildOptions {
   if (docs === undefined && taxonomy === undefined && !options.starter)
     throw new AdtopicError("INVALID_OPTION", "a build needs documents, a taxonomy or both");
   const inputs = [docs, taxonomy, mapping, queries, validation, vectors, unlabelled].flatMap(listOf<unknown>);
-  checkWritable(
-    options.out,
-    inputs.filter((input) => typeof input === "string"),
-  );
+  checkWritable(options.out, inputs);
   return options;
 }
 

@@ -1,36 +1,51 @@
-import { Queries } from "../sparse/queries.js";
+import type { Queries } from "../sparse/queries.js";
+import { topKBy } from "../sparse/top-k.js";
+import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { ABSENT, PairTable } from "../text/pair-table.js";
 import { type TextBatch, textAt } from "../text/text-batch.js";
+import type { Vectorizer } from "../text/vectorizer.js";
 import { termCount } from "../text/vocabulary.js";
-import type { Classifier, Settings } from "./classifier.js";
-import { CONTENDERS } from "./decoder.js";
-import type { Explanation } from "./predictions.js";
+import type { ClassifierData, Scorer } from "./method.js";
+import type { Settings } from "./options.js";
+import type { Explanation, Predictions } from "./predictions.js";
+import { MAX_CANDIDATES } from "./tree-softmax.js";
 
 const MAX_TERMS = 10;
 const MIN_SHARE = 0.005;
 
-/** Shares an answer's score out among the words that raised it. */
-export class Explainer {
-  private readonly queries = new Queries();
+/** The parts of a classifier. */
+interface Parts {
+  readonly data: ClassifierData;
+  readonly taxonomy: Taxonomy;
+  readonly vectorizer: Vectorizer;
+  readonly scorer: Scorer;
+}
 
-  constructor(private readonly classifier: Classifier) {}
-
-  explain(texts: TextBatch, ad: number, answer: number, settings: Settings): Explanation {
-    const { queries } = this;
-    const { vectorizer, scorer, taxonomy, data } = this.classifier;
+/** Shares each prediction's score out among the words that raised it. `queries` is scratch space. */
+export function explain(
+  parts: Parts,
+  texts: TextBatch,
+  { found, nodes, top }: Predictions,
+  settings: Settings,
+  queries: Queries,
+): (Explanation | undefined)[] {
+  const { vectorizer, scorer, taxonomy, data } = parts;
+  return Array.from(texts.ends, (_, ad) => {
+    if (found[ad] === 0) return undefined;
     queries.clear();
     vectorizer.append(texts, ad, queries);
     const ownSize = queries.size;
     if (settings.alpha > 0) scorer.expander(true)?.expand(queries, settings);
     queries.endQuery();
 
-    // An answer that fell back on a parent is explained by its best child.
-    const hits = scorer.rank(queries, CONTENDERS, settings.exact, Number.POSITIVE_INFINITY);
+    // A prediction that fell back on a parent is explained by its best child.
+    const hits = scorer.rank(queries, MAX_CANDIDATES, settings.exact, Number.POSITIVE_INFINITY);
     const columns = hits.columns.subarray(0, hits.found[0]);
-    const column = columns.find((column) => taxonomy.contains(answer, scorer.nodes[column])) ?? columns[0];
+    const column =
+      columns.find((column) => taxonomy.contains(nodes[ad * top], scorer.nodes[column])) ?? columns[0];
 
-    const written = this.wordsOfRows(textAt(texts, ad));
+    const written = wordsOfRows(parts, textAt(texts, ad));
     const own = new Map<string, number>();
     const expanded = new Map<string, number>();
     scorer.contributions(queries, column).forEach((amount, at) => {
@@ -44,29 +59,33 @@ export class Explainer {
       0,
     );
     return { terms: largestShares(own, total), expanded: largestShares(expanded, total) };
-  }
+  });
+}
 
-  /** The ad's own word behind each of its rows, so that a stem or a 4-gram is never shown. */
-  private wordsOfRows(text: string): Map<number, string> {
-    const { vocabulary } = this.classifier.data;
-    const bigrams = new PairTable(vocabulary.bigrams?.rows);
-    const words = new Map<number, string>();
-    let previous = { row: ABSENT, word: "" };
-    for (const word of ANALYZERS[vocabulary.analyzer].words(text)) {
-      for (const row of this.classifier.vectorizer.tokenizer.tokensOf(word)) {
-        if (!words.has(row)) words.set(row, word);
-        if (row >= termCount(vocabulary)) continue;
-        words.set(bigrams.get(previous.row, row), previous.word === word ? word : `${previous.word} ${word}`);
-        previous = { row, word };
-      }
+/** The ad's own word behind each of its rows, so that a stem or a 4-gram is never shown. */
+function wordsOfRows({ data: { vocabulary }, vectorizer }: Parts, text: string): Map<number, string> {
+  const bigrams = new PairTable(vocabulary.bigrams?.rows);
+  const words = new Map<number, string>();
+  let previous = { row: ABSENT, word: "" };
+  for (const word of ANALYZERS[vocabulary.analyzer].words(text)) {
+    for (const row of vectorizer.tokenizer.tokensOf(word)) {
+      if (!words.has(row)) words.set(row, word);
+      if (row >= termCount(vocabulary)) continue;
+      words.set(bigrams.get(previous.row, row), previous.word === word ? word : `${previous.word} ${word}`);
+      previous = { row, word };
     }
-    return words;
   }
+  return words;
 }
 
 function largestShares(amounts: Map<string, number>, total: number): Explanation["terms"] {
-  return Array.from(amounts, ([term, amount]) => ({ term, share: Math.round((1e4 * amount) / total) / 1e4 }))
-    .filter(({ share }) => share >= MIN_SHARE)
-    .sort((left, right) => right.share - left.share)
-    .slice(0, MAX_TERMS);
+  const shares = Array.from(amounts, ([term, amount]) => ({
+    term,
+    share: Math.round((1e4 * amount) / total) / 1e4,
+  }));
+  return topKBy(
+    shares.filter(({ share }) => share >= MIN_SHARE),
+    ({ share }) => share,
+    MAX_TERMS,
+  );
 }

@@ -6,16 +6,24 @@ import { UNKNOWN } from "../text/tokenizer.js";
 import type { Vectorizer } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 
-/** Numbers, lone letters, held keys, function words and placeholders. They may tip an answer, but cannot carry one. */
-export const FILLER = 1;
-/** What random keys hit by chance: two letters, three of one, a number with a unit, or an unknown word's 4-grams. */
-export const SCRAP = 2;
-/** Three letters: a word among words, and a scrap among unknown ones. */
+// What the filter may find in a text, as flags.
+/** Nothing but filler, so it gets no category. */
+export const NO_CONTENT = 1;
+/** No word that random keys could not hit by chance. */
+export const ONLY_FRAGMENTS = 2;
+export const MOSTLY_UNKNOWN = 4;
+
+// Grades of a word, from the least to the most meaningful.
+/** Numbers, lone letters, a repeated key, function words and placeholders such as "null". */
+const FILLER = 1;
+/** Two letters, three of one letter, or a number with a unit. */
+const FRAGMENT = 2;
+/** Three letters: a word if most words around it are known, and otherwise a fragment. */
 const SHORT_WORD = 3;
-export const WORD = 4;
+const WORD = 4;
 
 const FILLER_SHAPE = /^(?:\d+|[a-z]|([a-z])\1{3,}|qwerty|null|nan|undefined|none|tbd|blah|lorem|ipsum)$/;
-const SCRAP_SHAPE = /^(?:[a-z]{2}|([a-z])\1+)$|^\d/;
+const FRAGMENT_SHAPE = /^(?:[a-z]{2}|([a-z])\1+)$|^\d/;
 const SHORT_SHAPE = /^[a-z]{3}$/;
 /** As in "H&M" and "A/C", but not "N/A". */
 const INITIALS = /[a-z]&[a-z]|[a-z]\/[b-z]/i;
@@ -25,10 +33,10 @@ const LETTER_L = 0x6c;
 const LETTER_M = 0x6d;
 
 /**
- * Tells texts that say something from those that don't. A query has unit length, so its scores alone cannot:
- * "0" would speak as loudly as "hotel".
+ * Finds texts that should get no category. Scores alone cannot, as every query has unit length: the text "0"
+ * scores as high as "hotel".
  */
-export class Substance {
+export class GibberishFilter {
   /** Each term's grade, or 0 until it is first met. */
   private readonly grades: Uint8Array;
 
@@ -39,17 +47,19 @@ export class Substance {
     this.grades = new Uint8Array(vocabulary.spellings.ends.length);
   }
 
-  /** `FILLER`, `SCRAP` or `WORD`, for the text that the vectorizer has just made the open query. */
-  of(texts: TextBatch, index: number, { rows, start, size }: Queries): number {
-    if (isDummyText(texts, index)) return FILLER;
+  /** The flags for the text that the vectorizer has just made the open query. */
+  doubts(texts: TextBatch, index: number, { rows, start, size }: Queries): number {
+    if (size === start || isDummyText(texts, index)) return NO_CONTENT;
+    const unknown = this.vectorizer.knownSurplus < 0 ? MOSTLY_UNKNOWN : 0;
     for (let at = start; at < size; at++)
-      if (rows[at] < this.grades.length && this.grade(rows[at]) === WORD) return WORD;
-    return size > start ? this.weighScraps(textAt(texts, index)) : FILLER;
+      if (rows[at] < this.grades.length && this.grade(rows[at]) === WORD) return unknown;
+    return unknown | this.doubtsOfWords(textAt(texts, index));
   }
 
   /** Goes by the words as written: a query shows no unknown words, and has one term for "will" and "wills". */
-  private weighScraps(text: string): number {
-    let best = INITIALS.test(text) ? SCRAP : FILLER;
+  private doubtsOfWords(text: string): number {
+    let best = INITIALS.test(text) ? FRAGMENT : FILLER;
+    // Known words less unknown ones.
     let surplus = 0;
     let hasGrams = false;
     for (const word of ANALYZERS[this.vocabulary.analyzer].words(text)) {
@@ -63,8 +73,10 @@ export class Substance {
         best = Math.max(best, Math.min(gradeOf(word), SHORT_WORD));
       }
     }
-    if (best === SHORT_WORD && surplus > 0) return WORD;
-    return hasGrams || best === SHORT_WORD || (best === SCRAP && surplus >= 0) ? SCRAP : FILLER;
+    if (best === SHORT_WORD && surplus > 0) return 0;
+    return hasGrams || best === SHORT_WORD || (best === FRAGMENT && surplus >= 0)
+      ? ONLY_FRAGMENTS
+      : NO_CONTENT;
   }
 
   private grade(term: number): number {
@@ -75,11 +87,11 @@ export class Substance {
 
 function gradeOf(word: string): number {
   if (FUNCTION_WORDS.has(word) || FILLER_SHAPE.test(word)) return FILLER;
-  if (SCRAP_SHAPE.test(word)) return SCRAP;
+  if (FRAGMENT_SHAPE.test(word)) return FRAGMENT;
   return SHORT_SHAPE.test(word) ? SHORT_WORD : WORD;
 }
 
-/** Typesetters' Latin has real words in it, such as "sit" and "magna". Two bytes spare most texts the decoding. */
+/** Lorem ipsum has real words in it, such as "sit". Its "l" and "m" are tested first, to decode few texts. */
 function isDummyText(texts: TextBatch, index: number): boolean {
   const start = textStart(texts, index);
   return (

@@ -1,16 +1,11 @@
 import type { Expander, ExpansionSettings } from "../associations/expansion.js";
-import type { Associations } from "../associations/pmi.js";
 import type { Engine, Hits } from "../engine/engine.js";
-import type { Workers } from "../parallel/pool.js";
 import type { SparseMatrix } from "../sparse/csr.js";
 import type { Queries } from "../sparse/queries.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
-import type { AnalyzerName } from "../text/analyzer.js";
-import type { Emphasis } from "../text/vectorizer.js";
+import type { FieldWeights } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
-import type { WordVectors } from "../text/word-vectors.js";
 import type { Calibration } from "./decoder.js";
-import type { Corpus } from "./training/corpus.js";
 
 export const METHOD_NAMES = ["auto", "centroid", "knn", "svm"] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
@@ -19,7 +14,7 @@ export type MethodName = (typeof METHOD_NAMES)[number];
 export interface Fit<Weights = unknown> {
   readonly method: MethodName;
   readonly vocabulary: Vocabulary;
-  readonly emphasis: Emphasis;
+  readonly fieldWeights: FieldWeights;
   /** Term × associated term, if there was a query log. */
   readonly associations?: SparseMatrix;
   /** The method's own matrices. */
@@ -50,39 +45,11 @@ export interface Scorer {
 
 /** How a method's weights are put to use. */
 export interface Method<Weights> {
+  /** Results then report probabilities, and otherwise the method's own scores. */
+  readonly scoresAreLogits?: boolean;
+  /** The published methods do not, as they never abstain unasked. */
+  readonly filtersGibberish?: boolean;
   /** Throws `MODEL_DAMAGED` unless every index in the weights is within its array. */
   check(fit: Fit<Weights>, nodeCount: number): void;
   scorer(fit: Fit<Weights>, engine: Engine, taxonomy: Taxonomy): Scorer;
 }
-
-export interface TrainingContext {
-  readonly taxonomy: Taxonomy;
-  readonly analyzer: AnalyzerName;
-  readonly associations?: Associations;
-  readonly wordVectors?: WordVectors;
-  /** Where it is already known, the default method does not search for it. */
-  readonly emphasis?: Emphasis;
-  readonly engine: Engine;
-  readonly workers: Workers;
-  readonly onProgress: (stage: string, done?: number) => void;
-}
-
-/** Documents to train on, and others to judge the result by. */
-export interface Split {
-  readonly training: Corpus;
-  readonly heldOut: Corpus;
-  /** Whether `training` is every document, so that what was learnt from it need not be learnt again. */
-  readonly isWhole?: boolean;
-}
-
-/** A method whose own settings have been chosen on some splits. */
-export interface Tuned {
-  /** One for each split, which need only be fit to classify its held-out documents. */
-  readonly fits: readonly Fit[];
-  /** Makes the whole model with the same settings, from every document. */
-  readonly refit: (corpus: Corpus) => Promise<Fit>;
-  /** What to assume when no documents can be held out. */
-  readonly calibration: Calibration;
-}
-
-export type Trainer = (splits: readonly Split[], context: TrainingContext) => Promise<Tuned>;

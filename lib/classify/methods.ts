@@ -1,8 +1,8 @@
 import { centroid } from "./baselines/centroid.js";
 import { knn } from "./baselines/knn.js";
 import { svm } from "./baselines/svm/scorer.js";
-import { auto } from "./linear/scorer.js";
+import { linear } from "./linear/scorer.js";
 import type { Method, MethodName } from "./method.js";
 
 /** Training lives apart, in trainers.ts, so that opening a model loads none of it. */
-export const METHODS: Record<MethodName, Method<unknown>> = { auto, centroid, knn, svm };
+export const METHODS: Record<MethodName, Method<unknown>> = { auto: linear, centroid, knn, svm };

@@ -3,8 +3,8 @@ export const REASONS = ["empty", "no-known-words", "low-confidence"] as const;
 export type Reason = (typeof REASONS)[number];
 
 /** The results for a batch of ads, as parallel arrays: ad `i` owns the slots from `i * top`. */
-export interface Answers {
-  /** How many ads are answered; the arrays may be longer. */
+export interface Predictions {
+  /** How many ads there are; the arrays may be longer. */
   count: number;
   readonly top: number;
   /** How many of each ad's slots are filled. */
@@ -15,17 +15,25 @@ export interface Answers {
   readonly nodes: Int32Array;
   readonly scores: Float64Array;
   readonly confidences: Float64Array;
+  /** Only with the setting `explain`, and then for each ad that has a category. */
+  explanations: (Explanation | undefined)[] | undefined;
 }
 
-export function createAnswers(capacity: number, top: number): Answers {
+/** Room for `count` ads: `reused` itself if it is large enough. */
+export function predictionsFor(count: number, top: number, reused?: Predictions): Predictions {
+  if (reused?.top === top && reused.found.length >= count) {
+    reused.count = count;
+    return reused;
+  }
   return {
-    count: 0,
+    count,
     top,
-    found: new Int32Array(capacity),
-    reasons: new Uint8Array(capacity),
-    nodes: new Int32Array(capacity * top),
-    scores: new Float64Array(capacity * top),
-    confidences: new Float64Array(capacity * top),
+    found: new Int32Array(count),
+    reasons: new Uint8Array(count),
+    nodes: new Int32Array(count * top),
+    scores: new Float64Array(count * top),
+    confidences: new Float64Array(count * top),
+    explanations: undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { AdtopicError } from "../errors.js";
+import { AdtopicError } from "../index.js";
 import { notice } from "./messages.js";
 import { createProgram } from "./program.js";
 

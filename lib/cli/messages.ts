@@ -7,6 +7,10 @@ const INTERVAL_MS = 200;
 let shownAt = performance.now();
 let isShowing = false;
 
+export function nameOfFile(path: string): string {
+  return path === "-" ? "standard input" : path;
+}
+
 /** One line on standard error. */
 export function notice(message: string): void {
   endProgress();

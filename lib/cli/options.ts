@@ -1,9 +1,8 @@
 // Options that several commands share. Ranges are checked by the library.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { ENGINE_NAMES } from "../engine/engine.js";
-import { INPUT_FORMATS, type InputFormat } from "../io/bytes/input.js";
-import type { OpenOptions } from "../model/loaded-model.js";
+import type { AdSourceOptions, OpenOptions } from "../index.js";
+import { ENGINE_NAMES, INPUT_FORMATS, type InputFormat } from "../index.js";
 import { notice } from "./messages.js";
 
 export interface ModelFlags extends OpenOptions {
@@ -19,6 +18,17 @@ export function toNumber(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text)))
     throw new InvalidArgumentError("It must be a number.");
   return Number(text);
+}
+
+/** A parser for an option that the library never sees, and so cannot check. */
+export function wholeNumberIn(min: number, max = Number.POSITIVE_INFINITY): (text: string) => number {
+  return (text) => {
+    const value = toNumber(text);
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    throw new InvalidArgumentError(
+      `It must be a whole number ${Number.isFinite(max) ? `from ${min} to ${max}` : `of at least ${min}`}.`,
+    );
+  };
 }
 
 /** For an option whose second use would otherwise replace the first in silence. */
@@ -61,10 +71,6 @@ export function withClassifyFlags(command: Command): Command {
     .option("--threads <n>", "default: all cores, for large inputs", toNumber);
 }
 
-export function readOptions({ column, inputFormat }: InputFlags): {
-  columns?: string[];
-  inputFormat?: InputFormat;
-  onNotice: typeof notice;
-} {
+export function readOptions({ column, inputFormat }: InputFlags): AdSourceOptions {
   return { columns: column, inputFormat, onNotice: notice };
 }

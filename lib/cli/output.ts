@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { type Output, openOutput } from "../io/write/output.js";
+import { formatOfPath, type Output, withOutput } from "../io/write/output.js";
 import { formatRecords, RECORD_FORMATS, type RecordFormat } from "../io/write/records.js";
 import { endProgress } from "./messages.js";
 import { choice } from "./options.js";
@@ -22,8 +22,7 @@ export function chooseFormat<Format extends string>(
   { format, out }: OutputFlags<Format>,
   usual: Format,
 ): Format {
-  const extension = out?.toLowerCase().match(/\.(csv|tsv|jsonl|json)$/)?.[1];
-  return (format ?? extension ?? (out === undefined && isatty(1) ? "table" : usual)) as Format;
+  return (format ?? formatOfPath(out) ?? (out === undefined && isatty(1) ? "table" : usual)) as Format;
 }
 
 /** Runs work that writes files. A signal then exits in the ordinary way, which removes what is half written. */
@@ -38,26 +37,17 @@ export async function exitingOnSignals<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Gives `write` the output. A file appears only if all goes well, and never in place of one of the `inputs`. */
+/** Runs work that writes to `path`, or without one to standard output, and then clears its progress line. */
+export function whileWriting<T>(path: string | undefined, work: () => Promise<T>): Promise<T> {
+  return (path === undefined ? work() : exitingOnSignals(work)).finally(endProgress);
+}
+
 export function writingTo(
   path: string | undefined,
   inputs: readonly (string | undefined)[],
   write: (output: Output) => Promise<unknown>,
 ): Promise<void> {
-  const work = async (): Promise<void> => {
-    const output = await openOutput(
-      path,
-      inputs.filter((input) => input !== undefined),
-    );
-    try {
-      await write(output);
-      await output.commit();
-    } finally {
-      endProgress();
-      await output.discard();
-    }
-  };
-  return path === undefined ? work() : exitingOnSignals(work);
+  return whileWriting(path, () => withOutput(path, inputs, write));
 }
 
 export function printRecords(

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { readManifest } from "../package-root.js";
+import { packageInfo } from "../index.js";
 import { addBuild } from "./commands/build.js";
 import { addClassify } from "./commands/classify.js";
 import { addEval } from "./commands/eval.js";
@@ -11,9 +11,8 @@ import { addServe } from "./commands/serve.js";
 import { addSuggestion } from "./commands/suggest.js";
 import { addTune } from "./commands/tune.js";
 
-/** Each command imports what only it needs inside its action, since start-up counts in every run. */
 export function createProgram(): Command {
-  const { description, version } = readManifest();
+  const { description, version } = packageInfo();
   const program = new Command("adtopic").description(description).version(version).exitOverride();
   addClassify(program);
   addBuild(program);

@@ -1,9 +1,8 @@
 // What `eval` and `tune` share.
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
-import { AdtopicError } from "../errors.js";
-import { sourceName } from "../io/bytes/source.js";
-import { endProgress } from "./messages.js";
+import { AdtopicError } from "../index.js";
+import { endProgress, nameOfFile } from "./messages.js";
 import type { ModelFlags } from "./options.js";
 import { type OutputFlags, writingTo } from "./output.js";
 
@@ -44,7 +43,7 @@ export function printFindings(
       return findings;
     };
     if (report === undefined) return print();
-    const subject = `${model ? basename(model) : "The starter model"} on ${basename(sourceName(file))}`;
+    const subject = `${model ? basename(model) : "The starter model"} on ${basename(nameOfFile(file))}`;
     return writingTo(report, inputs, async (page) => {
       const findings = await print();
       await page.write(findings.page(await import("../io/write/report/reports.js"), subject));

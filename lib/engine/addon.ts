@@ -11,7 +11,14 @@ export interface AddonMapping {
 
 export interface AddonSearcher {
   bind(queries: Queries, hits: Hits): void;
-  search(count: number, top: number, depth: number, window: number, weak: number, margin: number): void;
+  search(
+    count: number,
+    top: number,
+    postingBudget: number,
+    rerankMargin: number,
+    fullScanThreshold: number,
+    margin: number,
+  ): void;
   close(): void;
 }
 

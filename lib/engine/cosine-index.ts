@@ -8,7 +8,7 @@ import {
 } from "../sparse/csr.js";
 import { exactSearch, type Index, type SearchOptions } from "./engine.js";
 
-export interface CosineIndex extends Index {
+export interface CosineIndex extends Omit<Index, "reranking"> {
   readonly matrix: SparseMatrix;
 }
 
@@ -23,6 +23,6 @@ export function cosineIndex(vectors: SparseMatrix): CosineIndex {
     : { matrix: sortRowsByValue(byTerm), transposed: vectors };
 }
 
-export function cosineSearch(top: number, depth: number): SearchOptions {
-  return { ...exactSearch(top), depth };
+export function cosineSearch(top: number, postingBudget: number): SearchOptions {
+  return { ...exactSearch(top), postingBudget };
 }

@@ -3,6 +3,7 @@ import type { SparseMatrix } from "../sparse/csr.js";
 import type { Vectors } from "../sparse/int8-vectors.js";
 import type { PackedMatrix } from "../sparse/packed-csr.js";
 import type { Queries } from "../sparse/queries.js";
+import type { TopK } from "../sparse/top-k.js";
 
 export const ENGINE_NAMES = ["native", "ts"] as const;
 export type EngineName = (typeof ENGINE_NAMES)[number];
@@ -31,16 +32,16 @@ export interface FileImage {
 
 export interface Index {
   readonly matrix: SparseMatrix | PackedMatrix;
-  /** Allows `depth`. The rows of `matrix` must then be sorted by value. */
+  /** Allows `postingBudget`. The rows of `matrix` must then be sorted by value. */
   readonly transposed?: SparseMatrix;
-  readonly refinement?: Refinement;
+  readonly reranking?: Reranking;
 }
 
 /**
  * What is added to the sum of a column: its bias, the sums of its groups, and its vector times
  * the unit-length sum of the query's row vectors. Columns past the biases are groups, and are never hits.
  */
-export interface Refinement {
+export interface Reranking {
   readonly dimensions: number;
   /** Rows past these have no vector. */
   readonly rowVectors: Vectors;
@@ -59,11 +60,11 @@ export interface SearchOptions {
    * How many postings to read of the heaviest row of a wide matrix, and of the others in proportion to their
    * weights. The hits are then rescored in full. 0 reads them all.
    */
-  readonly depth: number;
+  readonly postingBudget: number;
   /** With a refinement, the columns that get the dense product: at least `top`, and all this near the best. */
-  readonly window: number;
+  readonly rerankMargin: number;
   /** The columns of a wide matrix that the query does not reach are left out, unless no sum is this high. */
-  readonly weak: number;
+  readonly fullScanThreshold: number;
   /** Hits further than this below the best are left out. */
   readonly margin: number;
 }
@@ -72,7 +73,7 @@ const NO_LIMIT = Number.POSITIVE_INFINITY;
 
 /** The true best `top`, with no shortcut. */
 export function exactSearch(top: number): SearchOptions {
-  return { top, depth: 0, window: NO_LIMIT, weak: NO_LIMIT, margin: NO_LIMIT };
+  return { top, postingBudget: 0, rerankMargin: NO_LIMIT, fullScanThreshold: NO_LIMIT, margin: NO_LIMIT };
 }
 
 /** Query `i` has `found[i]` hits from slot `i * top`: best first, and the smaller column first among equals. */
@@ -100,4 +101,14 @@ export function createHits(count: number, top: number): Hits {
 export function hitsWithRoom(hits: Hits, count: number, top: number): Hits {
   if (count <= hits.found.length && Math.max(count, 1) * top <= hits.columns.length) return hits;
   return createHits(Math.max(count, hits.found.length), top);
+}
+
+/** Writes the entries of `best` as the hits of one query. */
+export function writeHits(hits: Hits, query: number, top: number, best: TopK): void {
+  const { ids, scores, size } = best.sort();
+  for (let i = 0; i < size; i++) {
+    hits.columns[query * top + i] = ids[i];
+    hits.scores[query * top + i] = scores[i];
+  }
+  hits.found[query] = size;
 }

@@ -17,7 +17,10 @@ class NativeSearcher implements Searcher {
 
   constructor(private readonly native: AddonSearcher) {}
 
-  search(queries: Queries, { top, depth, window, weak, margin }: SearchOptions): Hits {
+  search(
+    queries: Queries,
+    { top, postingBudget, rerankMargin, fullScanThreshold, margin }: SearchOptions,
+  ): Hits {
     const hits = hitsWithRoom(this.hits, queries.count, top);
     if (hits !== this.hits || queries.offsets !== this.boundOffsets || queries.rows !== this.boundRows) {
       this.native.bind(queries, hits);
@@ -25,7 +28,7 @@ class NativeSearcher implements Searcher {
       this.boundOffsets = queries.offsets;
       this.boundRows = queries.rows;
     }
-    this.native.search(queries.count, top, depth, window, weak, margin);
+    this.native.search(queries.count, top, postingBudget, rerankMargin, fullScanThreshold, margin);
     return hits;
   }
 

@@ -21,8 +21,8 @@ export class Reliability {
       (sum, expected, bin) => sum + Math.abs(expected - this.rights[bin]),
       0,
     );
-    const answers = this.counts.reduce((sum, count) => sum + count);
-    return share(gaps, answers);
+    const predictions = this.counts.reduce((sum, count) => sum + count);
+    return share(gaps, predictions);
   }
 
   get bins(): ReliabilityBin[] {

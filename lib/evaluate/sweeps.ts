@@ -1,7 +1,6 @@
 import { range } from "../arrays.js";
 import type { ExpansionSettings } from "../associations/expansion.js";
 import type { Classifier } from "../classify/classifier.js";
-import { createAnswers } from "../classify/predictions.js";
 import { HierarchicalScore, type Truth } from "../taxonomy/metrics.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { TextBatch } from "../text/text-batch.js";
@@ -40,12 +39,11 @@ export function measureOn(
   truths: readonly Truth[],
   exact: boolean,
 ): Measure {
-  const answers = createAnswers(truths.length, 1);
   return ({ alpha, minWeight, topN }) => {
-    classifier.classify(texts, { alpha, minWeight, topN, top: 1, minConfidence: 0, exact }, answers);
+    const predictions = classifier.predict(texts, classifier.settings({ alpha, minWeight, topN, exact }));
     const score = new HierarchicalScore(classifier.taxonomy);
     truths.forEach((truth, ad) => {
-      score.add(answers.found[ad] > 0 ? answers.nodes[ad] : ROOT, truth);
+      score.add(predictions.found[ad] > 0 ? predictions.nodes[ad] : ROOT, truth);
     });
     return { minWeight, topN, alpha, hP: score.hP, hR: score.hR, hF: score.hF, accuracy: score.accuracy };
   };

@@ -1,4 +1,4 @@
-import type { Settings } from "../classify/classifier.js";
+import type { Settings } from "../classify/options.js";
 import { HierarchicalScore, sharedDepth, type Truth } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { Breakdown } from "./breakdown.js";
@@ -6,7 +6,7 @@ import { Confusions } from "./confusions.js";
 import { type Evaluation, share } from "./evaluation.js";
 import type { DetailedTruth } from "./labels.js";
 import { Reliability } from "./reliability.js";
-import { thresholdsFrom, type Verdicts } from "./thresholds.js";
+import { type ThresholdPredictions, thresholdsFrom } from "./thresholds.js";
 
 /** The counts at one least confidence. */
 interface Threshold {
@@ -16,7 +16,7 @@ interface Threshold {
   right: number;
 }
 
-/** Sums verdicts up into an evaluation, in memory that follows the taxonomy's size and not the documents'. */
+/** Sums predictions up into an evaluation, in memory that follows the taxonomy's size and not the documents'. */
 export class Tally {
   private readonly thresholds: Threshold[];
   private readonly bestOfTop: HierarchicalScore;
@@ -42,7 +42,7 @@ export class Tally {
     this.confusions = new Confusions(taxonomy);
   }
 
-  add({ answers, nodes }: Verdicts, truths: readonly DetailedTruth[]): void {
+  add({ predictions, nodes }: ThresholdPredictions, truths: readonly DetailedTruth[]): void {
     truths.forEach((truth, ad) => {
       this.thresholds.forEach((threshold, step) => {
         const answer = this.translate(nodes[step][ad]);
@@ -52,16 +52,16 @@ export class Tally {
       });
 
       const answer = this.translate(nodes[0][ad]);
-      const first = ad * answers.top;
+      const first = ad * predictions.top;
       let best = answer;
-      for (let at = first + 1; at < first + answers.found[ad] && !truth.nodes.includes(best); at++)
-        best = this.translate(answers.nodes[at]);
+      for (let at = first + 1; at < first + predictions.found[ad] && !truth.nodes.includes(best); at++)
+        best = this.translate(predictions.nodes[at]);
       this.bestOfTop.add(best, truth);
       this.breakdown.add(answer, truth);
       this.unknownLabels += +(truth.unknownLevels.length > 0);
       if (answer === ROOT) return;
       const isRight = this.isRight(answer, truth);
-      this.reliability.add(answers.confidences[first], isRight);
+      this.reliability.add(predictions.confidences[first], isRight);
       if (!isRight) this.confusions.add(answer, truth);
     });
   }

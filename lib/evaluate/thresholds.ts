@@ -1,6 +1,7 @@
 import { range } from "../arrays.js";
-import type { Classifier, Settings } from "../classify/classifier.js";
-import { type Answers, createAnswers } from "../classify/predictions.js";
+import type { Classifier } from "../classify/classifier.js";
+import type { Settings } from "../classify/options.js";
+import type { Predictions } from "../classify/predictions.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { selectTexts, type TextBatch } from "../text/text-batch.js";
 
@@ -11,33 +12,37 @@ export function thresholdsFrom(minConfidence: number): number[] {
   return [minConfidence, ...STEPS.filter((step) => step > minConfidence)];
 }
 
-export interface Verdicts {
-  readonly answers: Answers;
+export interface ThresholdPredictions {
+  readonly predictions: Predictions;
   /** For each threshold, every ad's answer, or `ROOT`. */
   readonly nodes: readonly Int32Array[];
 }
 
 /** Classifies ads as asked, and at each stricter threshold those again whose answer falls short of it. */
-export function verdictsOn(classifier: Classifier, texts: TextBatch, settings: Settings): Verdicts {
+export function predictAtThresholds(
+  classifier: Classifier,
+  texts: TextBatch,
+  settings: Settings,
+): ThresholdPredictions {
   const ads = range(texts.ends.length);
   const latest = new Int32Array(ads.length);
   const confidences = new Float64Array(ads.length);
-  const record = (answers: Answers, asked: readonly number[]): Int32Array => {
+  const record = (predictions: Predictions, asked: readonly number[]): Int32Array => {
     asked.forEach((ad, i) => {
-      latest[ad] = answers.found[i] > 0 ? answers.nodes[i * answers.top] : ROOT;
-      confidences[ad] = answers.confidences[i * answers.top];
+      latest[ad] = predictions.found[i] > 0 ? predictions.nodes[i * predictions.top] : ROOT;
+      confidences[ad] = predictions.confidences[i * predictions.top];
     });
     return latest.slice();
   };
 
-  const answers = classifier.classify(texts, settings, createAnswers(ads.length, settings.top));
-  const nodes = [record(answers, ads)];
-  const again = createAnswers(ads.length, settings.top);
+  const predictions = classifier.predict(texts, settings);
+  const nodes = [record(predictions, ads)];
+
   for (const minConfidence of thresholdsFrom(settings.minConfidence).slice(1)) {
     const unsure = ads.filter((ad) => latest[ad] !== ROOT && confidences[ad] < minConfidence);
     nodes.push(
-      record(classifier.classify(selectTexts(texts, unsure), { ...settings, minConfidence }, again), unsure),
+      record(classifier.predict(selectTexts(texts, unsure), { ...settings, minConfidence }), unsure),
     );
   }
-  return { answers, nodes };
+  return { predictions, nodes };
 }

@@ -1,11 +1,11 @@
-import { sharedArray, sharedCopy } from "../arrays.js";
+import { sharedArray } from "../arrays.js";
 import type { Classifier } from "../classify/classifier.js";
 import { MatrixBuilder, type SparseMatrix, sortRowsByValue, transpose } from "../sparse/csr.js";
+import { ROOT } from "../taxonomy/taxonomy.js";
 import { Lexicon } from "../text/lexicon.js";
-import { concatTexts, type TextBatch } from "../text/text-batch.js";
-import { documentFrequencies, documentVectors } from "../text/tf-idf.js";
+import { sliceTexts, type TextBatch } from "../text/text-batch.js";
+import { documentVectors, fitTfIdf } from "../text/tf-idf.js";
 import type { Vocabulary } from "../text/vocabulary.js";
-import { Placer } from "./placement.js";
 
 // Every array of an index is shared memory, so posting one to a thread copies nothing.
 
@@ -22,7 +22,7 @@ export interface AdWords {
 }
 
 export interface AdIndex extends AdWords {
-  /** Each ad's `answer` and `confidence`: see `Place`. */
+  /** Each ad's predicted node, or `ROOT`, and the calibrated chance that its top level is right. */
   readonly answers: Int32Array;
   readonly confidences: Float32Array;
   /** Ad × category: probabilities. */
@@ -31,20 +31,13 @@ export interface AdIndex extends AdWords {
   readonly adsByTopic: SparseMatrix;
 }
 
+const CHUNK = 4096;
+
 export function indexWords(texts: TextBatch, ids: TextBatch): AdWords {
-  const lexicon = new Lexicon("english");
-  lexicon.addTexts(texts);
-  const unweighted = lexicon.finish();
-  const vocabulary: Vocabulary = {
-    analyzer: unweighted.analyzer,
-    words: sharedCopy(unweighted.words),
-    stems: sharedCopy(unweighted.stems),
-    spellings: concatTexts([unweighted.spellings]),
-    // The 1 keeps a word that every ad has, as all do in an inventory of one.
-    weights: sharedCopy(
-      Float32Array.from(documentFrequencies(unweighted, texts), (df) => Math.log(1 + texts.ends.length / df)),
-    ),
-  };
+  // The 1 keeps a word that every ad has, as all do in an inventory of one.
+  const vocabulary = fitTfIdf(new Lexicon("english").addTexts(texts), texts, (frequency, ads) =>
+    Math.log(1 + ads / frequency),
+  );
   const terms = documentVectors(vocabulary, texts);
   return { texts, ids, vocabulary, terms, adsByTerm: sortRowsByValue(transpose(terms)) };
 }
@@ -53,12 +46,14 @@ export function indexTopics(words: AdWords, classifier: Classifier): AdIndex {
   const answers = sharedArray(Int32Array, words.texts.ends.length);
   const confidences = sharedArray(Float32Array, answers.length);
   const builder = new MatrixBuilder();
-  new Placer(classifier).place(words.texts, (ad, { answer, confidence, count, nodes, shares }) => {
-    answers[ad] = answer;
-    confidences[ad] = confidence;
-    for (let i = 0; i < count; i++) builder.add(nodes[i], shares[i]);
-    builder.endRow();
-  });
+  for (let from = 0; from < answers.length; from += CHUNK) {
+    classifier.predictProba(sliceTexts(words.texts, from, from + CHUNK)).forEach((posterior, i) => {
+      answers[from + i] = posterior?.node ?? ROOT;
+      confidences[from + i] = posterior?.topLevelConfidence ?? 0;
+      for (const { node, probability } of posterior?.candidates ?? []) builder.add(node, probability);
+      builder.endRow();
+    });
+  }
   const topics = builder.finish(classifier.taxonomy.size);
   return { ...words, answers, confidences, topics, adsByTopic: sortRowsByValue(transpose(topics)) };
 }

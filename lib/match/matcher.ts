@@ -1,9 +1,9 @@
 import type { Classifier } from "../classify/classifier.js";
 import { Blocker } from "../screen/blocking.js";
 import type { SparseMatrix } from "../sparse/csr.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
-import { FIELD_SEPARATOR } from "../text/text-batch.js";
+import { isBlank } from "../text/text-batch.js";
 import type { AdIndex } from "./ad-index.js";
 import type { MatchResult, MatchSettings } from "./match.js";
 import { PageProfile } from "./page-profile.js";
@@ -43,8 +43,8 @@ export class Matcher {
     const matches = this.rank(settings, barred).map((scored) => reporter.match(scored));
     if (matches.length > 0) return { categories, matches };
     if (page.topics.size > 0) return { categories, matches, reason: "no-related-ads" };
-    const isBlank = text.replaceAll(FIELD_SEPARATOR, "").trim() === "";
-    return { categories, matches, reason: isBlank ? "empty" : "no-known-words" };
+
+    return { categories, matches, reason: isBlank(text) ? "empty" : "no-known-words" };
   }
 
   private rank(settings: MatchSettings, barred: Uint8Array | undefined): Scored[] {
@@ -62,7 +62,7 @@ export class Matcher {
       const value = isAllowed(ads[i]) ? score(ads[i]).score : 0;
       if (value >= minScore) scores[i] = value;
     }
-    return bestOf(countTo(ads.length), ads.length, scores, top).map((i) => score(ads[i]));
+    return topK(countTo(ads.length), ads.length, scores, top).map((i) => score(ads[i]));
   }
 
   /** In the inventory's order, which settles ties. */

@@ -5,7 +5,6 @@ import { ROOT } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, packTexts, type TextBatch } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
-import { Placer } from "./placement.js";
 
 /** About 5,000 words. A page has said what it is about by then. */
 const MAX_CHARACTERS = 32_000;
@@ -20,19 +19,22 @@ export class PageProfile {
   readonly nearness: Float64Array;
   /** The page's tf-idf vector over the ads' terms. */
   readonly terms: Accumulator;
-  private readonly placer: Placer;
+
   private readonly vectorizer: Vectorizer;
   private readonly query = new Queries();
   /** One over the root of each category's depth. */
   private readonly scales: Float64Array;
   private readonly parents: Int32Array;
 
-  constructor(classifier: Classifier, vocabulary: Vocabulary) {
+  constructor(
+    private readonly classifier: Classifier,
+    vocabulary: Vocabulary,
+  ) {
     const { size, depths, parents } = classifier.taxonomy;
     this.topics = new Accumulator(size);
     this.nearness = new Float64Array(size);
     this.terms = new Accumulator(vocabulary.weights.length);
-    this.placer = new Placer(classifier);
+
     this.vectorizer = new Vectorizer(vocabulary);
     this.scales = Float64Array.from(depths, (depth) => 1 / Math.sqrt(depth));
     this.parents = parents;
@@ -56,9 +58,10 @@ export class PageProfile {
     const passages = texts.ends.length - 1;
     let total = 0;
     topics.clear();
-    this.placer.place(texts, (text, { confidence, count, nodes, shares }) => {
-      const weight = confidence * (text === 0 ? 1 : 1 / passages);
-      for (let i = 0; i < count; i++) topics.add(nodes[i], weight * shares[i]);
+    this.classifier.predictProba(texts).forEach((posterior, text) => {
+      if (!posterior) return;
+      const weight = posterior.topLevelConfidence * (text === 0 ? 1 : 1 / passages);
+      for (const { node, probability } of posterior.candidates) topics.add(node, weight * probability);
       total += weight;
     });
     for (let i = 0; i < topics.size; i++) topics.sums[topics.columns[i]] /= total;

@@ -1,5 +1,5 @@
 import { toFourPlaces } from "../rounding.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, textAt } from "../text/text-batch.js";
@@ -29,7 +29,7 @@ export class Reporter {
 
   pageCategories(): MatchResult["categories"] {
     const { columns, size, sums } = this.page.topics;
-    return bestOf(columns, size, sums, MAX_CATEGORIES)
+    return topK(columns, size, sums, MAX_CATEGORIES)
       .filter((node, rank) => rank === 0 || sums[node] >= MIN_SHARE)
       .map((node) => ({ ...this.taxonomy.category(node), share: toFourPlaces(sums[node]) }));
   }

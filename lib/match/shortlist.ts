@@ -1,7 +1,7 @@
 import { range } from "../arrays.js";
 import { Accumulator } from "../sparse/accumulator.js";
 import { rowLength } from "../sparse/csr.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { AdIndex } from "./ad-index.js";
 import type { MatchSettings } from "./match.js";
@@ -44,7 +44,7 @@ export class Shortlister {
     }
     const ads: number[] = [];
     const quota = top + ADS_PER_TOPIC;
-    for (const node of bestOf(nodes, nodes.length, promise, TOPICS * quota)) {
+    for (const node of topK(nodes, nodes.length, promise, TOPICS * quota)) {
       const enough = ads.length + quota;
       for (let at = offsets[node]; at < offsets[node + 1] && ads.length < enough; at++)
         if (isAllowed(columns[at])) ads.push(columns[at]);
@@ -59,7 +59,7 @@ export class Shortlister {
     const { adsByTerm, answers } = this.index;
     const { offsets, columns, values } = adsByTerm;
     const { terms, nearness } = this.page;
-    const heaviest = bestOf(terms.columns, terms.size, terms.sums, MAX_TERMS);
+    const heaviest = topK(terms.columns, terms.size, terms.sums, MAX_TERMS);
     let weightLeft = heaviest.reduce((sum, term) => sum + terms.sums[term], 0);
     let postingsLeft = POSTINGS;
     estimates.clear();
@@ -80,6 +80,6 @@ export class Shortlister {
       if (answer === ROOT) continue;
       estimates.sums[ad] = barred?.[answer] ? 0 : estimates.sums[ad] + (1 - termWeight) * nearness[answer];
     }
-    return bestOf(estimates.columns, estimates.size, estimates.sums, top + ADS_BY_TERMS);
+    return topK(estimates.columns, estimates.size, estimates.sums, top + ADS_BY_TERMS);
   }
 }

@@ -1,8 +1,6 @@
 import type { ClassifierData } from "../classify/method.js";
 import { METHODS } from "../classify/methods.js";
-import { AdtopicError } from "../errors.js";
-import { checkMatrix, checkNumbers, checkTaxonomy, checkVocabulary, expect } from "../storage/checks.js";
-import { damaged } from "../storage/container.js";
+import { checkMatrix, checkTaxonomy, checkVocabulary, expect } from "../storage/checks.js";
 import { type Concepts, checkConcepts } from "../suggest/concepts.js";
 import type { TaxonomyData } from "../taxonomy/taxonomy.js";
 import { termCount } from "../text/vocabulary.js";
@@ -24,36 +22,15 @@ export interface ModelContents {
   readonly concepts: Concepts;
 }
 
-export function checkContents(decoded: unknown): ModelContents {
-  const contents = decoded as ModelContents;
-  try {
-    checkNumbers([contents.provenance.documents], "its description");
-    checkTaxonomy(contents.taxonomy);
-    checkClassifier(contents.classifier, contents.taxonomy.parents.length);
-    checkConcepts(contents.concepts, contents.taxonomy.parents.length);
-    return contents;
-  } catch (error) {
-    // A part that is missing altogether fails as a TypeError.
-    throw error instanceof AdtopicError ? error : damaged("a part is missing");
-  }
-}
-
-function checkClassifier(classifier: ClassifierData, nodeCount: number): void {
-  const { method, vocabulary, associations, emphasis, expansion, calibration } = classifier;
-  checkVocabulary(vocabulary);
+/** Throws `MODEL_DAMAGED` unless the parts fit each other. The schema has checked their types. */
+export function checkContents({ taxonomy, classifier, concepts }: ModelContents): void {
+  const { method, vocabulary, associations, expansion, calibration } = classifier;
+  const nodeCount = taxonomy.parents.length;
   const terms = termCount(vocabulary);
-  if (associations !== undefined) checkMatrix(associations, terms, terms, "the associations");
-  const { title, titleEnd, lead, url, repeat } = emphasis;
-  const { sharpness, threshold, confidence } = calibration;
-  checkNumbers([title, titleEnd, lead, url, repeat, sharpness, threshold, ...confidence], "the settings");
-  checkNumbers([expansion.alpha, expansion.minWeight, expansion.topN], "the settings");
-  expect(
-    Object.hasOwn(METHODS, method) &&
-      confidence.length === 3 &&
-      Number.isInteger(expansion.topN) &&
-      expansion.topN > 0,
-    "the settings",
-  );
-  expect(method === "auto" || vocabulary.weights.length === terms, "the vocabulary");
+  checkTaxonomy(taxonomy);
+  checkVocabulary(vocabulary);
+  if (associations) checkMatrix(associations, terms, terms, "the associations");
+  expect(calibration.confidence.length === 3 && expansion.topN > 0, "the settings");
   METHODS[method].check(classifier, nodeCount);
+  checkConcepts(concepts, nodeCount);
 }

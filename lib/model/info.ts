@@ -9,6 +9,7 @@ import type { LoadedModel } from "./loaded-model.js";
 
 /** What a model holds. */
 export interface ModelSummary extends Provenance, ExpansionSettings {
+  /** That of the file, which may be older than the one that this release writes. */
   readonly formatVersion: number;
   readonly bytes: number;
   readonly method: MethodName;
@@ -27,9 +28,13 @@ export interface ModelInfo extends ModelSummary {
   readonly kernel: string;
 }
 
-export function summarise({ provenance, taxonomy, classifier }: ModelContents, bytes: number): ModelSummary {
+export function summarise(
+  { provenance, taxonomy, classifier }: ModelContents,
+  bytes: number,
+  formatVersion = FORMAT_VERSION,
+): ModelSummary {
   return {
-    formatVersion: FORMAT_VERSION,
+    formatVersion,
     bytes,
     method: classifier.method,
     analyzer: classifier.vocabulary.analyzer,
@@ -43,6 +48,6 @@ export function summarise({ provenance, taxonomy, classifier }: ModelContents, b
   };
 }
 
-export function describeModel({ contents, size, engine }: LoadedModel): ModelInfo {
-  return { ...summarise(contents, size), engine: engine.name, kernel: engine.kernel };
+export function describeModel({ contents, size, header, engine }: LoadedModel): ModelInfo {
+  return { ...summarise(contents, size, header.version), engine: engine.name, kernel: engine.kernel };
 }

@@ -1,18 +1,16 @@
 import { STARTER_MODEL } from "../assets.js";
 import { oneOf, requiredText } from "../check-options.js";
 import { Classifier } from "../classify/classifier.js";
-import { Explainer } from "../classify/explain.js";
-import type { ResolvedOptions } from "../classify/options.js";
-import type { Answers, Explanation } from "../classify/predictions.js";
 import { chooseEngine, type EngineOptions, optionsOf } from "../engine/choose.js";
 import type { Engine, FileImage, ImageHandle } from "../engine/engine.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
-import { decode } from "../storage/container.js";
+import { decode, readHeader } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import { Taxonomy } from "../taxonomy/taxonomy.js";
-import type { TextBatch } from "../text/text-batch.js";
 import { checkContents, type ModelContents } from "./contents.js";
+import { migrate } from "./migrate.js";
+import { MODEL_SCHEMA } from "./schema.js";
 
 export interface OpenOptions extends EngineOptions {
   /**
@@ -28,18 +26,26 @@ export interface SharedModel {
   readonly handle: ImageHandle;
 }
 
-/** An open model file, with the scratch space that one thread needs to use it. The shells build on this. */
+interface Resource {
+  close(): unknown;
+}
+
+/** An open model file, with the scratch space that one thread needs to use it.  */
 export class LoadedModel {
   readonly taxonomy: Taxonomy;
+  readonly header: ReturnType<typeof readHeader>;
   private isOpen = true;
   private openClassifier?: Classifier;
-  private readonly cleanUps: (() => void)[] = [];
+  private readonly resources = new Set<Resource>();
 
   private constructor(
     readonly engine: Engine,
     private readonly image: FileImage,
     private readonly openContents: ModelContents,
+    /** Absent for a model that was joined. */
+    readonly path?: string,
   ) {
+    this.header = readHeader(image.buffer);
     this.taxonomy = new Taxonomy(openContents.taxonomy);
   }
 
@@ -50,15 +56,19 @@ export class LoadedModel {
       requiredText("the model's path", path),
       engine,
       options.inPlace === true,
-      checkContents,
+      (buffer) => {
+        const contents = readContents(buffer);
+        checkContents(contents);
+        return contents;
+      },
     );
-    return new LoadedModel(engine, image, contents);
+    return new LoadedModel(engine, image, contents, path);
   }
 
   static join(shared: SharedModel): LoadedModel {
     const engine = chooseEngine(shared.engine);
     const image = engine.join(shared.handle);
-    return new LoadedModel(engine, image, decode(image.buffer) as ModelContents);
+    return new LoadedModel(engine, image, readContents(image.buffer));
   }
 
   /** Views of the file, which read as zeros once the model is closed. */
@@ -79,30 +89,20 @@ export class LoadedModel {
     return this.image.buffer.byteLength;
   }
 
-  /** Each ad's explanation, if the options ask for them. */
-  explain(
-    texts: TextBatch,
-    answers: Answers,
-    options: ResolvedOptions,
-  ): (Explanation | undefined)[] | undefined {
-    if (!options.explain) return undefined;
-    const explainer = new Explainer(this.classifier);
-    return Array.from(texts.ends, (_, ad) =>
-      answers.found[ad] > 0
-        ? explainer.explain(texts, ad, answers.nodes[ad * answers.top], options)
-        : undefined,
-    );
-  }
-
   share(): SharedModel {
     this.checkOpen();
     return { engine: optionsOf(this.engine), handle: this.image.handle };
   }
 
   /** Closes a resource along with the model. */
-  own<T extends { close(): void }>(resource: T): T {
-    this.cleanUps.push(() => resource.close());
+  own<T extends Resource>(resource: T): T {
+    this.resources.add(resource);
     return resource;
+  }
+
+  /** Closes a resource sooner. */
+  async release(resource: Resource): Promise<void> {
+    if (this.resources.delete(resource)) await resource.close();
   }
 
   checkOpen(): void {
@@ -111,7 +111,12 @@ export class LoadedModel {
 
   close(): void {
     this.isOpen = false;
-    for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
+    for (const resource of this.resources) resource.close();
+    this.resources.clear();
     this.image.close();
   }
+}
+
+function readContents(buffer: ArrayBufferLike): ModelContents {
+  return MODEL_SCHEMA.read(migrate(decode(buffer), readHeader(buffer).version), "manifest");
 }

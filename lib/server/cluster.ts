@@ -1,6 +1,6 @@
 import cluster, { type Worker } from "node:cluster";
 import { AdtopicError, type ErrorCode } from "../errors.js";
-import { compiledModule } from "../parallel/pool.js";
+import { entryPoint } from "../parallel/pool.js";
 import type { Samples } from "./metrics.js";
 import type { Server, ServerOptions } from "./server.js";
 
@@ -26,7 +26,7 @@ export async function startCluster(
   count: number,
   log: (message: string) => void,
 ): Promise<Server> {
-  cluster.setupPrimary({ exec: compiledModule("server/worker.js"), args: [] });
+  cluster.setupPrimary({ exec: entryPoint("server-process"), args: [] });
   /** The workers that are listening, each with those who wait for its samples. */
   const serving = new Map<Worker, ((samples: Samples) => void)[]>();
   const exits = new Set<Promise<unknown>>();

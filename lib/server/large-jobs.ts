@@ -1,15 +1,10 @@
 // The requests that would hold up the event loop. They run on a thread, where the long ones take turns.
 
-import { Readable } from "node:stream";
-import { setImmediate as giveWay } from "node:timers/promises";
-import { Job } from "../api/job.js";
+import { Readable, Writable } from "node:stream";
 import { oneOf } from "../check-options.js";
-import { resolveOptions } from "../classify/options.js";
 import { AdtopicError } from "../errors.js";
 import { INPUT_FORMATS, type InputFormat } from "../io/bytes/input.js";
 import { mebibytes } from "../io/bytes/limits.js";
-import { packAds } from "../io/read/ad-objects.js";
-import { readAds } from "../io/read/ads.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";
 import { MAX_FILE_ROWS, MAX_RESULT_BYTES } from "./limits.js";
@@ -30,28 +25,25 @@ interface FileOptions {
   readonly minConfidence?: number;
 }
 
-const ADS_PER_TURN = 1024;
 const BYTES_PER_TURN = 2 ** 16;
 
 export const LARGE_JOBS = { classify, classifyFile, match };
 
-async function classify({ loaded }: Service, body: Uint8Array): Promise<Answer> {
-  const { ads, ...options } = readClassify(body);
-  const job = new Job(loaded, {
-    ...resolveOptions(options, loaded.contents.classifier.expansion),
-    format: "json",
+/** Gathers what is written, and lets other requests run after each piece. */
+function collector(parts: Uint8Array[]): Writable {
+  return new Writable({
+    write: (part, _, done) => {
+      parts.push(part);
+      setImmediate(done);
+    },
   });
-  const parts = [Buffer.from('{"results":'), job.writer.head()];
-  for (let from = 0; from < ads.length; from += ADS_PER_TURN) {
-    if (from > 0) await giveWay();
-    const chunk = ads.slice(from, from + ADS_PER_TURN);
-    parts.push(job.run(packAds(chunk), from + 1));
-  }
-  return {
-    status: 200,
-    body: Buffer.concat([...parts, job.writer.tail(), Buffer.from("}")]),
-    ads: ads.length,
-  };
+}
+
+async function classify({ model }: Service, body: Uint8Array): Promise<Answer> {
+  const { ads, ...options } = readClassify(body);
+  const parts = [Buffer.from('{"results":')];
+  await model.classifyFile(ads, { ...options, format: "json", threads: 1, out: collector(parts) });
+  return { status: 200, body: Buffer.concat([...parts, Buffer.from("}")]), ads: ads.length };
 }
 
 async function match(service: Service, body: Uint8Array): Promise<Answer> {
@@ -60,45 +52,31 @@ async function match(service: Service, body: Uint8Array): Promise<Answer> {
 }
 
 /** The file as CSV with the results beside its own columns, and how many of its ads each category has. */
-async function classifyFile({ loaded }: Service, body: Uint8Array, query: Query): Promise<Answer> {
+async function classifyFile({ model }: Service, body: Uint8Array, query: Query): Promise<Answer> {
   const { name = "the file", column, inputFormat, ...options } = readQuery<FileOptions>(query, CLASSIFY_FILE);
-  const job = new Job(loaded, {
-    ...resolveOptions(options, loaded.contents.classifier.expansion),
-    format: "csv",
-  });
   const notices: string[] = [];
-  const batches = readAds(
+  const parts: Uint8Array[] = [];
+  const { rows, topics } = await model.classifyFile(
     { name, stream: Readable.from(piecesOf(body)) },
     {
+      ...options,
+      format: "csv",
+      threads: 1,
+      out: collector(parts),
       columns: column,
       inputFormat: oneOf("inputFormat", inputFormat, INPUT_FORMATS),
       keepColumns: true,
       onNotice: (notice) => notices.push(notice),
+      onProgress(rows) {
+        if (rows <= MAX_FILE_ROWS && parts.reduce((sum, part) => sum + part.length, 0) <= MAX_RESULT_BYTES)
+          return;
+        const limits = `${MAX_FILE_ROWS} rows or ${mebibytes(MAX_RESULT_BYTES)} of results`;
+        throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${limits}; use "adtopic classify" for it`);
+      },
     },
   );
-  const parts: Uint8Array[] = [];
-  const counts = new Map<number, number>();
-  let rows = 0;
-  let bytes = 0;
-  for await (const batch of batches) {
-    if (rows === 0) parts.push(job.writer.head(batch));
-    const part = job.run(batch, rows + 1);
-    parts.push(part);
-    const { count, found, nodes } = job.answers;
-    for (let ad = 0; ad < count; ad++)
-      if (found[ad] > 0) counts.set(nodes[ad], (counts.get(nodes[ad]) ?? 0) + 1);
-    rows += count;
-    bytes += part.length;
-    if (rows > MAX_FILE_ROWS || bytes > MAX_RESULT_BYTES) {
-      const limits = `${MAX_FILE_ROWS} rows or ${mebibytes(MAX_RESULT_BYTES)} of results`;
-      throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${limits}; use "adtopic classify" for it`);
-    }
-    await giveWay();
-  }
   if (rows === 0) throw new AdtopicError("BAD_INPUT", `${name} has no ads`);
-  const topics = [...counts]
-    .sort(([left, many], [right, more]) => more - many || left - right)
-    .map(([node, count]) => ({ ...loaded.taxonomy.category(node), count }));
+
   const csv = Buffer.concat(parts).toString();
   return { status: 200, body: Buffer.from(JSON.stringify({ rows, topics, notices, csv })), ads: rows };
 }

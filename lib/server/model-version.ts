@@ -1,7 +1,6 @@
-import { Piscina } from "piscina";
 import { AdtopicError } from "../errors.js";
-import { LoadedModel } from "../model/loaded-model.js";
-import { compiledModule } from "../parallel/pool.js";
+import { openModel, WorkerPool } from "../index.js";
+import { entryPoint } from "../parallel/pool.js";
 import type { Answer } from "./answer.js";
 import type { LargeRequest } from "./large-jobs.js";
 import { MAX_QUEUED } from "./limits.js";
@@ -16,7 +15,6 @@ const INDEX_BYTES_PER_AD = 48;
  * inventory, all in memory that the event loop then shares, and stays on for the large requests.
  */
 export class Edition {
-  readonly service: Service;
   /**
    * V8 does not count shared memory, and so would leave old editions' uncollected. This stands in for it in
    * the count. It is never touched, so it takes no memory itself.
@@ -25,32 +23,23 @@ export class Edition {
   private readonly running = new Set<Promise<unknown>>();
 
   private constructor(
-    private readonly thread: Piscina,
+    private readonly thread: WorkerPool,
     private readonly opened: Opened,
+    readonly service: Service,
   ) {
-    this.service = new Service(LoadedModel.join(opened.model), opened.index);
     const { model, index } = opened;
     const modelBytes = typeof model.handle === "number" ? 0 : model.handle.byteLength;
-    this.ballast = new ArrayBuffer(modelBytes + INDEX_BYTES_PER_AD * (index?.answers.length ?? 0));
+    this.ballast = new ArrayBuffer(modelBytes + INDEX_BYTES_PER_AD * (index?.index.answers.length ?? 0));
   }
 
   static async open(sources: Sources): Promise<Edition> {
-    const thread = new Piscina({
-      filename: compiledModule("server/thread.js"),
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: MAX_QUEUED,
-      atomics: "disabled",
-      recordTiming: false,
-    });
-    // A thread that fails also fails its tasks, which is where it is reported.
-    thread.on("error", () => {});
+    const thread = new WorkerPool(entryPoint("server-thread"), { threads: 1, tasksPerThread: MAX_QUEUED });
     try {
-      const opened: Opened | Failure = await thread.run(sources, { name: "open" });
+      const opened: Opened | Failure = await thread.run("open", sources);
       if ("code" in opened) throw new AdtopicError(opened.code, opened.message);
-      return new Edition(thread, opened);
+      return new Edition(thread, opened, await Service.of(openModel(opened.model), opened.index));
     } catch (error) {
-      await thread.destroy();
+      await thread.close();
       throw error;
     }
   }
@@ -59,7 +48,7 @@ export class Edition {
     const { buffer, length } = request.body;
     // A small body lies in Node's shared pool, which must stay here.
     const transferList = length === buffer.byteLength && length > 0 ? [buffer as ArrayBuffer] : [];
-    const job = this.thread.run({ opened: this.opened, request }, { name: "run", transferList });
+    const job = this.thread.run<Answer>("run", { opened: this.opened, request }, transferList);
     this.running.add(job);
     return job.finally(() => this.running.delete(job));
   }
@@ -67,7 +56,7 @@ export class Edition {
   /** Frees the thread and the model, once the requests that they have taken are answered. */
   async close(): Promise<void> {
     await Promise.allSettled(this.running);
-    await this.thread.destroy();
-    this.service.loaded.close();
+    await this.thread.close();
+    this.service.model.close();
   }
 }

@@ -1,6 +1,6 @@
 import { REASONS } from "../classify/predictions.js";
 import { mebibytes } from "../io/bytes/limits.js";
-import { readManifest } from "../package-root.js";
+import { packageInfo } from "../package-root.js";
 import { MAX_BODY_BYTES, MAX_QUEUED } from "./limits.js";
 import { CLASSIFY, CLASSIFY_FILE, type Fields, MATCH, SUGGEST } from "./schemas.js";
 
@@ -100,7 +100,7 @@ function plain(operationId: string, summary: string, type: string): object {
 }
 
 export function openApiDocument(hasToken: boolean): object {
-  const { name, version, description } = readManifest();
+  const { name, version, description } = packageInfo();
   const results = object({ results: list(ref("Result")) });
   const file = object({
     rows: integer,

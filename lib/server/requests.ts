@@ -1,6 +1,6 @@
 // Reads and checks the JSON requests, on whichever thread answers them.
 
-import { isHtml, type Page } from "../api/inventory.js";
+import type { Page } from "../api/inventory.js";
 import { invalid } from "../check-options.js";
 import type { ClassifyOptions } from "../classify/options.js";
 import { AdtopicError, locatedAt } from "../errors.js";
@@ -58,6 +58,10 @@ export function isSmallClassify({ ads, top = 1, explain, exact, alpha }: Classif
 
 export function isSmallMatch({ page, ads, exact, top = 1, block = [] }: MatchRequest): boolean {
   return !(ads || exact || isHtml(page) || top > MAX_SMALL_LIST || block.length > MAX_SMALL_LIST);
+}
+
+function isHtml(page: unknown): boolean {
+  return typeof page === "string" ? /^\s*</.test(page) : "html" in Object(page);
 }
 
 function checkAds(ads: readonly AdInput[]): void {

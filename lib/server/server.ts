@@ -1,7 +1,7 @@
 import type { AddressInfo } from "node:net";
-import { readInventory } from "../api/read-inventory.js";
 import { STARTER_MODEL } from "../assets.js";
 import { AdtopicError } from "../errors.js";
+import { openModel } from "../index.js";
 import type { AdOptions } from "../io/read/ads.js";
 import type { OpenOptions } from "../model/loaded-model.js";
 import { type AccessOptions, checkAccessOptions, createGuard } from "./access.js";
@@ -47,8 +47,12 @@ export async function startServer(
 ): Promise<Server & { readonly metrics: Metrics }> {
   checkAccessOptions(options);
   const { host, port, model: path = STARTER_MODEL, ads, engine, kernel, inPlace } = options;
-  const inventory = ads === undefined ? undefined : await readInventory(ads, { ...options, onNotice: log });
-  if (inventory?.texts.ends.length === 0) throw new AdtopicError("BAD_INPUT", `${ads} has no ads`);
+  const first = ads === undefined ? undefined : openModel(path, options);
+  const indexed = await first
+    ?.indexAds(ads as string, { ...options, onNotice: log })
+    .finally(() => first.close());
+  if (indexed?.size === 0) throw new AdtopicError("BAD_INPUT", `${ads} has no ads`);
+  const inventory = indexed?.share();
 
   const metrics = new Metrics();
   const live = await LiveModel.open(

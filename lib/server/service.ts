@@ -1,10 +1,8 @@
-import { Inventory } from "../api/inventory.js";
-import { Model } from "../api/model.js";
+import type { Inventory, SharedInventory } from "../api/inventory.js";
+import type { Model } from "../api/model.js";
 import type { Result } from "../api/results.js";
 import { AdtopicError } from "../errors.js";
 import type { AdInput } from "../io/read/ad-objects.js";
-import type { AdIndex } from "../match/ad-index.js";
-import type { LoadedModel } from "../model/loaded-model.js";
 import type { SuggestOptions } from "../suggest/suggestion.js";
 import type { Answer } from "./answer.js";
 import { type Query, readQuery } from "./fields.js";
@@ -13,17 +11,15 @@ import { SUGGEST } from "./schemas.js";
 
 /** One thread's use of a model and its inventory. These are the answers that come in one go. */
 export class Service {
-  readonly model: Model;
-  private readonly inventory?: Inventory;
+  private constructor(
+    readonly model: Model,
+    readonly inventory?: Inventory,
+  ) {}
 
-  constructor(
-    readonly loaded: LoadedModel,
-    index: AdIndex | undefined,
-  ) {
-    this.model = new Model(loaded);
-    this.inventory = index && new Inventory(loaded, index);
+  static async of(model: Model, ads?: SharedInventory): Promise<Service> {
     // The first call builds scratch space, which no request should wait for.
-    this.model.classify("");
+    model.classify("");
+    return new Service(model, ads && (await model.indexAds(ads)));
   }
 
   classify(request: ClassifyRequest): Answer {

@@ -1,20 +1,20 @@
 // Runs in the thread of an `Edition`.
 
 import { AdtopicError, type ErrorCode } from "../errors.js";
-import { type AdIndex, type AdWords, indexTopics } from "../match/ad-index.js";
-import { LoadedModel, type OpenOptions, type SharedModel } from "../model/loaded-model.js";
+import { openModel, type SharedInventory } from "../index.js";
+import type { OpenOptions, SharedModel } from "../model/loaded-model.js";
 import { type Answer, refusalFor } from "./answer.js";
 import { LARGE_JOBS, type LargeRequest } from "./large-jobs.js";
 import { Service } from "./service.js";
 
 export interface Sources extends OpenOptions {
   readonly path: string;
-  readonly inventory?: AdWords;
+  readonly inventory?: SharedInventory;
 }
 
 export interface Opened {
   readonly model: SharedModel;
-  readonly index?: AdIndex;
+  readonly index?: SharedInventory;
 }
 
 /** An `AdtopicError`, which would lose its code on the way. */
@@ -25,12 +25,10 @@ export interface Failure {
 
 let service: Service | undefined;
 
-export function open({ path, inventory, ...options }: Sources): Opened | Failure {
+export async function open({ path, inventory, ...options }: Sources): Promise<Opened | Failure> {
   try {
-    const model = LoadedModel.open(path, options);
-    const index = inventory && indexTopics(inventory, model.classifier);
-    service = new Service(model, index);
-    return { model: model.share(), index };
+    service = await Service.of(openModel(path, options), inventory);
+    return { model: service.model.share(), index: service.inventory?.share() };
   } catch (error) {
     if (error instanceof AdtopicError) return { code: error.code, message: error.message };
     throw error;
@@ -39,7 +37,7 @@ export function open({ path, inventory, ...options }: Sources): Opened | Failure
 
 export async function run({ opened, request }: { opened: Opened; request: LargeRequest }): Promise<Answer> {
   // A thread that replaces one that died has opened nothing.
-  service ??= new Service(LoadedModel.join(opened.model), opened.index);
+  service ??= await Service.of(openModel(opened.model), opened.index);
   return LARGE_JOBS[request.job](service, request.body, request.query).catch(
     (error) => refusalFor(error) ?? Promise.reject(error),
   );

@@ -1,14 +1,16 @@
-import { withRoom } from "../arrays.js";
 import { MatrixBuilder, rowCount, type SparseMatrix } from "./csr.js";
+import { TopK } from "./top-k.js";
 
-/** Sums sparse vectors in double precision, at a cost that follows their size and not their width. */
+const CHOSEN = 2;
+
+/** A sparse accumulator: sums sparse vectors in double precision, at a cost that follows their size and not their width. */
 export class Accumulator {
   readonly sums: Float64Array;
   /** The first `size` entries are the columns in use. */
   readonly columns: Uint32Array;
   size = 0;
   private readonly inUse: Uint8Array;
-  private passed: Uint32Array = new Uint32Array(0);
+  private readonly largest = new TopK();
 
   constructor(columnCount: number) {
     this.sums = new Float64Array(columnCount);
@@ -45,29 +47,19 @@ export class Accumulator {
     this.clear();
   }
 
-  /** Adds to `builder` the `most` largest sums of a range of columns whose magnitude is above `least`. */
-  addLargest(builder: MatrixBuilder, most: number, least = 0, from = 0, to: number = this.sums.length): void {
-    const { sums, columns } = this;
-    this.passed = withRoom(this.passed, this.size);
-    const { passed } = this;
-    let count = 0;
+  /** Adds to `builder` the k sums of largest magnitude above `min` in a range of columns, in the order met. */
+  addLargest(builder: MatrixBuilder, k: number, min = 0, from = 0, to: number = this.sums.length): void {
+    const { sums, columns, largest } = this;
+    largest.reset(k);
     for (let i = 0; i < this.size; i++) {
-      const column = columns[i];
-      passed[count] = column;
-      count += +(Math.abs(sums[column]) > least) & +(column >= from) & +(column < to);
+      const magnitude = Math.abs(sums[columns[i]]);
+      if (magnitude > min && columns[i] >= from && columns[i] < to) largest.push(i, magnitude);
     }
-    let cutoff = least;
-    if (count > most) {
-      const magnitudes = new Float64Array(count);
-      for (let i = 0; i < count; i++) magnitudes[i] = Math.abs(sums[passed[i]]);
-      cutoff = magnitudes.sort()[count - most];
-    }
-    // Those above the cutoff, then those on it while there is room.
-    let room = most;
-    for (let i = 0; i < count; i++) room -= +(Math.abs(sums[passed[i]]) > cutoff);
-    for (let i = 0; i < count; i++) {
-      const magnitude = Math.abs(sums[passed[i]]);
-      if (magnitude > cutoff || (magnitude === cutoff && room-- > 0)) builder.add(passed[i], sums[passed[i]]);
+    for (let i = 0; i < largest.size; i++) this.inUse[columns[largest.ids[i]]] = CHOSEN;
+    for (let i = 0; i < this.size; i++) {
+      if (this.inUse[columns[i]] !== CHOSEN) continue;
+      this.inUse[columns[i]] = 1;
+      builder.add(columns[i], sums[columns[i]]);
     }
   }
 
@@ -80,13 +72,13 @@ export class Accumulator {
   }
 }
 
-/** The matrix with no more than the `most` largest magnitudes of each row. */
-export function keepLargest(matrix: SparseMatrix, most: number): SparseMatrix {
+/** The matrix with no more than the k largest magnitudes of each row. */
+export function keepLargest(matrix: SparseMatrix, k: number): SparseMatrix {
   const sum = new Accumulator(matrix.columnCount);
   const builder = new MatrixBuilder();
   for (let row = 0; row < rowCount(matrix); row++) {
     sum.addRow(matrix, row, 1);
-    sum.addLargest(builder, most);
+    sum.addLargest(builder, k);
     builder.endRow();
     sum.clear();
   }

@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { type ArrayType, type NumberArray, roundUp } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 const MAX_BYTES = 2 ** 32 - 1;
 export const HEADER_SIZE = 64;
 
@@ -39,7 +39,7 @@ function padded(bytes: Uint8Array): Uint8Array[] {
 }
 
 /** The pieces of the file that holds `contents`, a tree of JSON values and typed arrays. */
-export function encode(contents: object): Uint8Array[] {
+export function encode(contents: unknown): Uint8Array[] {
   const sections: Uint8Array[] = [];
   let offset = 0;
   const manifest = Buffer.from(
@@ -87,12 +87,17 @@ export function checkHeader(header: Buffer, size: number): void {
     throw damaged(`it has ${size} bytes and should have ${expected}`);
 }
 
+export function readHeader(buffer: ArrayBufferLike): { version: number; checksum: number } {
+  const file = Buffer.from(buffer);
+  return { version: file.readUInt32LE(VERSION_AT), checksum: file.readUInt32LE(CHECKSUM_AT) };
+}
+
 export function checkBytes(buffer: ArrayBufferLike): void {
   const file = Buffer.from(buffer);
   checkHeader(file, file.length);
   if (crc32(file.subarray(VERSION_AT)) !== file.readUInt32LE(CHECKSUM_AT))
     throw damaged("its checksum is wrong");
-  const version = file.readUInt32LE(VERSION_AT);
+  const { version } = readHeader(buffer);
   if (version > FORMAT_VERSION) {
     throw new AdtopicError(
       "MODEL_TOO_NEW",

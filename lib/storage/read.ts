@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Engine, FileImage } from "../engine/engine.js";
 import { AdtopicError, fileError, locatedAt } from "../errors.js";
-import { checkBytes, checkHeader, decode, HEADER_SIZE } from "./container.js";
+import { checkBytes, checkHeader, HEADER_SIZE } from "./container.js";
 
 export interface ModelFile<Contents> {
   readonly image: FileImage;
@@ -9,20 +9,20 @@ export interface ModelFile<Contents> {
 }
 
 /**
- * Loads a model file and checks its bytes, then has `check` vouch for its contents. Unless `inPlace`, the
+ * Loads a model file and checks its bytes, then has `parse` read and check its contents. Unless `inPlace`, the
  * checks run on a private copy, so nothing can change what they have passed.
  */
 export function readModelFile<Contents>(
   path: string,
   engine: Engine,
   inPlace: boolean,
-  check: (contents: unknown) => Contents,
+  parse: (buffer: ArrayBufferLike) => Contents,
 ): ModelFile<Contents> {
   let image: FileImage | undefined;
   try {
     image = loadImage(path, engine, inPlace);
     checkBytes(image.buffer);
-    return { image, contents: check(decode(image.buffer)) };
+    return { image, contents: parse(image.buffer) };
   } catch (error) {
     image?.close();
     throw error instanceof AdtopicError ? locatedAt(path, error) : fileError("read", path, error);

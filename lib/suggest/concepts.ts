@@ -1,5 +1,5 @@
 import type { SparseMatrix } from "../sparse/csr.js";
-import { checkArray, checkMatrix, checkOffsets, checkTexts, expect } from "../storage/checks.js";
+import { checkMatrix, checkOffsets, checkTexts, expect } from "../storage/checks.js";
 import type { TextBatch } from "../text/text-batch.js";
 import type { IdLists } from "./id-lists.js";
 
@@ -10,9 +10,9 @@ export interface Phrases {
   /** How many documents hold it. */
   readonly counts: Uint32Array;
   /** How good a keyword it makes, whatever the topic. 0 for boilerplate and fragments. */
-  readonly appeals: Uint8Array;
+  readonly qualities: Uint8Array;
   /** A hash that plurals, other endings and other word orders of one phrase share. */
-  readonly families: Int32Array;
+  readonly variantKeys: Int32Array;
   /** A posting for each document that holds it. */
   readonly postings: IdLists;
 }
@@ -31,20 +31,17 @@ export interface Concepts {
 export function checkConcepts(concepts: Concepts, nodeCount: number): void {
   const part = "the concept index";
   const { phrases, documentPhrases, documentNodes, sizes, contents } = concepts;
-  const checkLists = ({ offsets, bytes }: IdLists, count: number): void => {
-    checkArray(bytes, Uint8Array, part);
+  const checkLists = ({ offsets, bytes }: IdLists, count: number): void =>
     checkOffsets(offsets, count, bytes.length, part);
-  };
   checkTexts(phrases.texts, part);
   const phraseCount = phrases.texts.ends.length;
-  checkArray(phrases.counts, Uint32Array, part, phraseCount);
-  checkArray(phrases.appeals, Uint8Array, part, phraseCount);
-  checkArray(phrases.families, Int32Array, part, phraseCount);
+  for (const { length } of [phrases.counts, phrases.qualities, phrases.variantKeys])
+    expect(length === phraseCount, part);
   checkLists(phrases.postings, phraseCount);
   const documentCount = documentNodes.offsets.length - 1;
-  expect(documentCount >= 0, part);
+  expect(documentCount >= 0 && sizes.length === nodeCount, part);
   checkLists(documentNodes, documentCount);
   checkLists(documentPhrases, documentCount);
-  checkArray(sizes, Uint32Array, part, nodeCount);
+
   checkMatrix(contents, nodeCount, phraseCount, part);
 }

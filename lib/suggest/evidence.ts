@@ -87,10 +87,10 @@ export class EvidenceFinder {
   private inAnyForm(key: string, phrase = this.index.find(key)): Uint32Array {
     const own = this.postingsOf(phrase);
     if (own.length >= ENOUGH_DOCUMENTS || this.index.analyzer.name === "plain") return own;
-    const { appeals } = this.index.data.phrases;
+    const { qualities } = this.index.data.phrases;
     const others = otherForms(key)
       .map((form) => this.index.find(form))
-      .filter((other) => other !== NO_PHRASE && (own.length === 0 || appeals[other] > 0));
+      .filter((other) => other !== NO_PHRASE && (own.length === 0 || qualities[other] > 0));
     return others.map((other) => this.postingsOf(other)).reduce(union, own);
   }
 

@@ -4,7 +4,7 @@ import { type Engine, exactSearch, type Searcher } from "../engine/engine.js";
 import { Accumulator } from "../sparse/accumulator.js";
 import { valueAt } from "../sparse/csr.js";
 import { Queries } from "../sparse/queries.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { ConceptIndex, Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
@@ -89,7 +89,7 @@ export class PublishedMethod {
 
   private drain(most: number): Scored[] {
     const { columns, size, sums } = this.sums;
-    const best = bestOf(columns, size, sums, most).map((phrase) => ({ phrase, score: sums[phrase] }));
+    const best = topK(columns, size, sums, most).map((phrase) => ({ phrase, score: sums[phrase] }));
     this.sums.clear();
     return best;
   }

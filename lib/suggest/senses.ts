@@ -72,16 +72,16 @@ export class SenseFinder {
   /** The cosines of the uses' profiles, below the diagonal of a square matrix. */
   private cosines(uses: readonly Use[], keyword: Evidence): Float64Array {
     const { profile, latest } = this;
-    const { families } = this.index.data.phrases;
+    const { variantKeys } = this.index.data.phrases;
     // All uses share the keyword, whatever it means in them.
     const own = [keyword.phrase, ...keyword.words.map((word) => this.index.find(word))];
-    const ignored = own.filter((phrase) => phrase !== NO_PHRASE).map((phrase) => families[phrase]);
+    const ignored = own.filter((phrase) => phrase !== NO_PHRASE).map((phrase) => variantKeys[phrase]);
     const cosines = new Float64Array(uses.length ** 2);
     let size = 0;
     uses.forEach((use, row) => {
       this.describe(use);
       for (let i = 0; i < profile.size; i++)
-        if (ignored.includes(families[profile.columns[i]])) profile.sums[profile.columns[i]] = 0;
+        if (ignored.includes(variantKeys[profile.columns[i]])) profile.sums[profile.columns[i]] = 0;
       const scale = 1 / (profile.norm() || 1);
       this.entries = withRoom(this.entries, size + 4 * profile.size);
       const { entries } = this;
@@ -112,7 +112,7 @@ export class SenseFinder {
       for (let i = 0; i < count; i++) {
         const phrase = documentPhrases.ids[i];
         // What no other document holds can be shared with none.
-        if (data.phrases.counts[phrase] > 1 && data.phrases.appeals[phrase] > 0)
+        if (data.phrases.counts[phrase] > 1 && data.phrases.qualities[phrase] > 0)
           profile.add(phrase, this.rarity(phrase));
       }
     }

@@ -1,5 +1,5 @@
 import { Accumulator } from "../sparse/accumulator.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { byScore, type ConceptIndex, NO_PHRASE, type Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
@@ -68,7 +68,7 @@ export class SpecificRanker {
       scores[phrase] =
         sums[phrase] * this.specificity(phrase, sums[phrase]) * narrowness * this.appeal(phrase);
     }
-    const best = bestOf(columns, size, scores, CANDIDATES * most + 4);
+    const best = topK(columns, size, scores, CANDIDATES * most + 4);
     const candidates = [...new Set([...best, ...this.complete(best, evidence.phrase)])].map((phrase) =>
       this.candidate(phrase, evidence),
     );
@@ -95,7 +95,7 @@ export class SpecificRanker {
   }
 
   private appeal(phrase: number): number {
-    return Math.sqrt(this.index.data.phrases.appeals[phrase] / 255);
+    return Math.sqrt(this.index.data.phrases.qualities[phrase] / 255);
   }
 
   /**
@@ -105,16 +105,16 @@ export class SpecificRanker {
   private complete(parts: readonly number[], keyword: number): number[] {
     if (keyword === NO_PHRASE) return [];
     const { scores, shares } = this;
-    const { families, appeals } = this.index.data.phrases;
+    const { variantKeys, qualities } = this.index.data.phrases;
     // A phrase's family is the sum of its words' families.
     const wanted = new Map(
-      parts.toReversed().map((part) => [(families[part] + families[keyword]) | 0, part]),
+      parts.toReversed().map((part) => [(variantKeys[part] + variantKeys[keyword]) | 0, part]),
     );
     const completed: number[] = [];
     for (let i = 0; i < shares.size; i++) {
       const phrase = shares.columns[i];
-      const part = wanted.get(families[phrase]);
-      if (part === undefined || appeals[phrase] <= appeals[part]) continue;
+      const part = wanted.get(variantKeys[phrase]);
+      if (part === undefined || qualities[phrase] <= qualities[part]) continue;
       scores[phrase] = Math.max(scores[phrase], (scores[part] * this.appeal(phrase)) / this.appeal(part));
       completed.push(phrase);
     }

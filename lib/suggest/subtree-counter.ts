@@ -1,5 +1,5 @@
 import { type SparseMatrix, transpose } from "../sparse/csr.js";
-import { bestOf } from "../sparse/top-k.js";
+import { topK } from "../sparse/top-k.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { type IdLists, ListReader } from "./id-lists.js";
 
@@ -58,7 +58,7 @@ export class SubtreeCounter {
       scores[phrase] =
         (tallies[3 * phrase] / this.documents) * (measure === "df" ? 1 : this.rarities[outside]);
     }
-    return bestOf(found, this.size, scores, most);
+    return topK(found, this.size, scores, most);
   }
 
   private count(top: number): void {

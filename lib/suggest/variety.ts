@@ -21,8 +21,8 @@ export function chooseVaried(
   keyword: Evidence,
   most: number,
 ): Scored[] {
-  const { families, counts } = index.data.phrases;
-  const own = keyword.phrase === NO_PHRASE ? 0 : families[keyword.phrase];
+  const { variantKeys, counts } = index.data.phrases;
+  const own = keyword.phrase === NO_PHRASE ? 0 : variantKeys[keyword.phrase];
   const seen = new Set<number | string>([keyword.words.join(""), own]);
   const taken: Taken[] = [{ padded: ` ${keyword.words.join(" ")} `, count: Number.POSITIVE_INFINITY }];
   const timesUsed = new Map<string, number>();
@@ -31,7 +31,7 @@ export function chooseVaried(
   const reserves: Scored[] = [];
   for (const candidate of candidates) {
     if (chosen.length === most) break;
-    const family = families[candidate.phrase];
+    const family = variantKeys[candidate.phrase];
     if (seen.has(family)) continue;
     const { words } = candidate;
     const joined = words.join("");
@@ -65,11 +65,11 @@ export function interleave(
   senses: readonly { weight: number; list: readonly Scored[] }[],
   most: number,
 ): Scored[] {
-  const { families } = index.data.phrases;
+  const { variantKeys } = index.data.phrases;
   const seen = new Set<number>();
   return senses
     .flatMap(({ weight, list }) => list.map(({ phrase }, place) => ({ phrase, score: weight / (place + 1) })))
     .sort(byScore)
-    .filter(({ phrase }) => !seen.has(families[phrase]) && seen.add(families[phrase]))
+    .filter(({ phrase }) => !seen.has(variantKeys[phrase]) && seen.add(variantKeys[phrase]))
     .slice(0, most);
 }

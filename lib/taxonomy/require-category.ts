@@ -1,5 +1,6 @@
 import { range } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
+import { topKBy } from "../sparse/top-k.js";
 import { PATH_SEPARATOR } from "./category.js";
 import { pathKey, splitPath, type Taxonomy } from "./taxonomy.js";
 
@@ -19,8 +20,9 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
 
   const likeName = likenessTo(name);
   const likePath = likenessTo(key);
-  const nearest = named.length > 0 ? named : best(range(taxonomy.size), (node) => likeName(names[node]), 50);
-  const offered = best(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MAX_OFFERED)
+  const nearest =
+    named.length > 0 ? named : topKBy(range(taxonomy.size), (node) => likeName(names[node]), 50);
+  const offered = topKBy(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MAX_OFFERED)
     .map((node) => JSON.stringify(taxonomy.category(node).path.join(PATH_SEPARATOR)))
     .join(", ");
   const shown = JSON.stringify(label.slice(0, 200));
@@ -30,14 +32,6 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
       ? `${named.length} categories are named ${shown}; give a path, such as ${offered}`
       : `there is no category ${shown}; the nearest are ${offered}`,
   );
-}
-
-function best(nodes: readonly number[], score: (node: number) => number, most: number): number[] {
-  return nodes
-    .map((node) => ({ node, score: score(node) }))
-    .sort((left, right) => right.score - left.score)
-    .slice(0, most)
-    .map(({ node }) => node);
 }
 
 /** Dice's coefficient over pairs of letters, which forgives both slips and missing words. */

@@ -2,40 +2,40 @@
 // Model files hold these hashes: changing them changes the format.
 import type { PairTable } from "./pair-table.js";
 
+/** One step of FNV-1a. */
 export function mixFirst(hash: number, byte: number): number {
   return Math.imul(hash ^ byte, 0x01000193);
 }
 
+/** One step of a rotate-and-xor hash. */
 export function mixSecond(hash: number, byte: number): number {
   return ((hash << 5) | (hash >>> 27)) ^ byte;
 }
 
-/** The fingerprint of the latest word or part of a word, kept to spare an allocation for each. */
-class Fingerprint {
-  private first = 0;
-  private second = 0;
-
-  /** Hashes the code units from `start` up to `end`, but for `skip`. In ASCII they are the word's bytes. */
-  of(word: string, start = 0, end: number = word.length, skip = -1): this {
-    let first = 0;
-    let second = 0;
-    for (let i = start; i < end; i++) {
-      if (i === skip) continue;
-      first = mixFirst(first, word.charCodeAt(i));
-      second = mixSecond(second, word.charCodeAt(i));
-    }
-    this.first = first;
-    this.second = second;
-    return this;
+/** Looks up the code units from `start` up to `end`, but for `skip`. In ASCII they are the word's bytes. */
+export function getWord(
+  table: PairTable,
+  word: string,
+  start = 0,
+  end: number = word.length,
+  skip = -1,
+): number {
+  let first = 0;
+  let second = 0;
+  for (let i = start; i < end; i++) {
+    if (i === skip) continue;
+    first = mixFirst(first, word.charCodeAt(i));
+    second = mixSecond(second, word.charCodeAt(i));
   }
-
-  getFrom(table: PairTable): number {
-    return table.get(this.first, this.second);
-  }
-
-  setIn(table: PairTable, value: number): void {
-    table.set(this.first, this.second, value);
-  }
+  return table.get(first, second);
 }
 
-export const fingerprint = new Fingerprint();
+export function setWord(table: PairTable, word: string, value: number): void {
+  table.set(hashWord(word, mixFirst), hashWord(word, mixSecond), value);
+}
+
+export function hashWord(word: string, mix: typeof mixFirst): number {
+  let hash = 0;
+  for (let i = 0; i < word.length; i++) hash = mix(hash, word.charCodeAt(i));
+  return hash;
+}

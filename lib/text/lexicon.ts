@@ -1,8 +1,8 @@
 import { ANALYZERS, type Analyzer, type AnalyzerName } from "./analyzer.js";
-import { fingerprint } from "./fingerprint.js";
+import { getWord, setWord } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { stopWords } from "./stop-words.js";
-import { packTexts, type TextBatch } from "./text-batch.js";
+import { concatTexts, packTexts, type TextBatch } from "./text-batch.js";
 import { IGNORED, Tokenizer } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -24,7 +24,7 @@ export class Lexicon {
     private readonly ignored: readonly string[] = stopWords(analyzer),
   ) {
     this.analyzer = ANALYZERS[analyzer];
-    for (const word of ignored) fingerprint.of(word).setIn(this.wordTable, IGNORED);
+    for (const word of ignored) setWord(this.wordTable, word, IGNORED);
     this.tokenizer = new Tokenizer(this.analyzer, this.wordTable, (word) => [this.addWord(word)]);
   }
 
@@ -35,12 +35,13 @@ export class Lexicon {
   }
 
   /** Adds and counts the words of every text. */
-  addTexts(texts: TextBatch): void {
+  addTexts(texts: TextBatch): this {
     const { tokenizer, wordCounts } = this;
     for (let text = 0; text < texts.ends.length; text++) {
       const count = tokenizer.scan(texts, text);
       for (let i = 0; i < count; i++) if (tokenizer.tokens[i] >= 0) wordCounts[tokenizer.tokens[i]]++;
     }
+    return this;
   }
 
   /** Adds a word, and makes it the spelling of its term. */
@@ -70,30 +71,29 @@ export class Lexicon {
   finish(): Vocabulary {
     // Whichever word enters a slot first is found there at once, so common words go in first.
     const words = PairTable.withRoom(this.wordTable.size);
-    for (const word of this.ignored) fingerprint.of(word).setIn(words, IGNORED);
-    for (const word of this.commonestFirst())
-      fingerprint.of(this.words[word]).setIn(words, this.termOfWord[word]);
+    for (const word of this.ignored) setWord(words, word, IGNORED);
+    for (const word of this.commonestFirst()) setWord(words, this.words[word], this.termOfWord[word]);
     const stems = new PairTable();
     this.terms.forEach((stem, term) => {
-      if (fingerprint.of(stem).getFrom(words) !== term) fingerprint.setIn(stems, term);
+      if (getWord(words, stem) !== term) setWord(stems, stem, term);
     });
     return {
       analyzer: this.analyzer.name,
       words: words.slots,
       stems: stems.slots,
-      spellings: packTexts(this.spellings()),
+      spellings: concatTexts([packTexts(this.spellings())]),
       weights: new Float32Array(this.terms.length).fill(1),
     };
   }
 
   private addWord(word: string): number {
     const text = this.analyzer.term(word);
-    let term = fingerprint.of(text).getFrom(this.termTable);
+    let term = getWord(this.termTable, text);
     if (term === ABSENT) {
       term = this.terms.push(text) - 1;
-      fingerprint.setIn(this.termTable, term);
+      setWord(this.termTable, text, term);
     }
-    fingerprint.of(word).setIn(this.wordTable, this.words.length);
+    setWord(this.wordTable, word, this.words.length);
     this.termOfWord.push(term);
     this.wordCounts.push(0);
     return this.words.push(word) - 1;

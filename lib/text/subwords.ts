@@ -1,5 +1,5 @@
 import { isLetters } from "./analyzer.js";
-import { fingerprint } from "./fingerprint.js";
+import { getWord } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { IGNORED, UNKNOWN } from "./tokenizer.js";
 
@@ -7,74 +7,69 @@ import { IGNORED, UNKNOWN } from "./tokenizer.js";
 export interface Subwords {
   /** From the fingerprint of four characters to their row. */
   readonly grams: Int32Array;
-  /** From the fingerprint of a common word, with or without one of its letters, to its term. */
-  readonly typos: Int32Array;
-  /** The terms below this are in the training documents; the others are known by hearsay. */
+  /** From the fingerprint of a common word, or of one of its deletion variants, to its term. */
+  readonly deletionVariants: Int32Array;
+  /** The terms below this are in the training documents; the others are known only from word vectors or the query log. */
   readonly trainedTerms: number;
 }
 
 const GRAM_LENGTH = 4;
 /** Longer words are identifiers, and only their start is read. */
-const LONGEST_WORD = 40;
-/** Too many shorter words are one slip apart. */
-export const SHORTEST_CORRECTED = 6;
-const SHORTEST_JOINED = 7;
+const MAX_WORD_LENGTH = 40;
+/** Too many shorter words are one edit apart. */
+export const MIN_CORRECTED_LENGTH = 6;
+const MIN_COMPOUND_LENGTH = 7;
 
-/** Leaves the fingerprint of each of a term's character 4-grams in `fingerprint`, and calls `visit`. */
-export function forEachGram(term: string, visit: () => void): void {
-  const marked = `<${term.slice(0, LONGEST_WORD)}>`;
-  for (let start = 0; start + GRAM_LENGTH <= marked.length; start++) {
-    fingerprint.of(marked, start, start + GRAM_LENGTH);
-    visit();
-  }
+/** Visits each character 4-gram of `<term>`, as a range of that string. */
+export function forEachGram(term: string, visit: (marked: string, start: number, end: number) => void): void {
+  const marked = `<${term.slice(0, MAX_WORD_LENGTH)}>`;
+  for (let start = 0; start + GRAM_LENGTH <= marked.length; start++)
+    visit(marked, start, start + GRAM_LENGTH);
 }
 
 /**
- * The same for a word, and for the word without each of its letters but the first. Two words that share one
- * of these differ by one letter added, dropped or changed, or by two swapped.
+ * Visits a word's deletion variants, as in SymSpell, by the place of the letter that each lacks: any but the
+ * first, then none. Two words that share a variant differ by one letter added, dropped or changed, or two swapped.
  */
-export function forEachSlip(word: string, visit: () => void): void {
-  if (word.length > LONGEST_WORD || !isLetters(word)) return;
-  for (let skip = 1; skip <= word.length; skip++) {
-    fingerprint.of(word, 0, word.length, skip);
-    visit();
-  }
+export function forEachDeletionVariant(word: string, visit: (skip: number) => void): void {
+  if (word.length > MAX_WORD_LENGTH || !isLetters(word)) return;
+  for (let skip = 1; skip <= word.length; skip++) visit(skip);
 }
 
 /** Reads an unseen word as a misspelling, as words joined up, or else by its character 4-grams. */
-export class WordGuesser {
+export class UnknownWordResolver {
   private readonly grams: PairTable;
-  private readonly typos: PairTable;
-  private readonly pieces = new Uint8Array(LONGEST_WORD + 1);
-  private readonly cuts = new Uint8Array(LONGEST_WORD + 1);
+  private readonly deletionVariants: PairTable;
+  private readonly pieces = new Uint8Array(MAX_WORD_LENGTH + 1);
+  private readonly cuts = new Uint8Array(MAX_WORD_LENGTH + 1);
 
   constructor(
     private readonly subwords: Subwords,
     private readonly words: PairTable,
   ) {
     this.grams = new PairTable(subwords.grams);
-    this.typos = new PairTable(subwords.typos);
+    this.deletionVariants = new PairTable(subwords.deletionVariants);
   }
 
-  guess(word: string, stem: string): number[] {
-    return this.correct(word) ?? this.split(word) ?? this.spell(stem);
+  resolve(word: string, stem: string): number[] {
+    return this.correct(word) ?? this.split(word) ?? this.toGrams(stem);
   }
 
   private correct(word: string): number[] | undefined {
-    if (word.length < SHORTEST_CORRECTED) return undefined;
+    if (word.length < MIN_CORRECTED_LENGTH) return undefined;
     let best = Number.POSITIVE_INFINITY;
-    forEachSlip(word, () => {
-      const term = fingerprint.getFrom(this.typos);
+    forEachDeletionVariant(word, (skip) => {
+      const term = getWord(this.deletionVariants, word, 0, word.length, skip);
       // Terms are numbered as they were met, so common ones come early.
       if (term !== ABSENT) best = Math.min(best, term);
     });
     return Number.isFinite(best) ? [best] : undefined;
   }
 
-  /** Finds the fewest known words that spell `word`. */
+  /** Decompounding: the fewest known words that spell `word`, by dynamic programming. */
   private split(word: string): number[] | undefined {
     const { length } = word;
-    if (length < SHORTEST_JOINED || length > LONGEST_WORD || !isLetters(word)) return undefined;
+    if (length < MIN_COMPOUND_LENGTH || length > MAX_WORD_LENGTH || !isLetters(word)) return undefined;
     const { pieces, cuts } = this;
     pieces.fill(length, 1);
     for (let start = 0; start < length; start++) {
@@ -84,7 +79,7 @@ export class WordGuesser {
         cuts[end] = start;
       }
     }
-    // Any string of letters falls into enough scraps.
+    // Any string of letters splits into short enough pieces, so they must average 3.4 letters.
     if (pieces[length] > length / 3.4) return undefined;
     const terms: number[] = [];
     for (let end = length; end > 0; end = cuts[end]) terms.unshift(this.piece(word, cuts[end], end));
@@ -92,20 +87,20 @@ export class WordGuesser {
   }
 
   private piece(word: string, start: number, end: number): number {
-    const term = fingerprint.of(word, start, end).getFrom(this.words);
+    const term = getWord(this.words, word, start, end);
     if (term < 0) return term;
     return end - start >= (term < this.subwords.trainedTerms ? 3 : 4) ? term : ABSENT;
   }
 
-  private spell(stem: string): number[] {
+  private toGrams(stem: string): number[] {
     const tokens = [UNKNOWN];
     let count = 0;
-    forEachGram(stem, () => {
+    forEachGram(stem, (marked, start, end) => {
       count++;
-      const row = fingerprint.getFrom(this.grams);
+      const row = getWord(this.grams, marked, start, end);
       if (row !== ABSENT) tokens.push(row);
     });
-    // Gibberish has a familiar 4-gram now and then.
+    // Half of the 4-grams must be known, as even gibberish has a few that are.
     return 2 * (tokens.length - 1) >= count ? tokens : [UNKNOWN];
   }
 }

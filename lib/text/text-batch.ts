@@ -27,6 +27,10 @@ export function joinFields({ title = "", description = "", url = "" }: Ad): stri
   return description || url ? title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url : title;
 }
 
+export function isBlank(text: string): boolean {
+  return text.replaceAll(FIELD_SEPARATOR, "").trim() === "";
+}
+
 /** Encodes texts whose fields are already joined. */
 export function packTexts(texts: readonly string[]): TextBatch {
   const joined = `${texts.join("\n")}\n`;

@@ -1,6 +1,6 @@
 import { withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
-import { fingerprint, mixFirst, mixSecond } from "./fingerprint.js";
+import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "./text-batch.js";
 
@@ -108,7 +108,7 @@ export class Tokenizer {
 
   /** The tokens of one normalised word. */
   tokensOf(word: string): readonly number[] {
-    const token = fingerprint.of(word).getFrom(this.words);
+    const token = getWord(this.words, word);
     if (token === ABSENT) return this.resolve(word);
     return token === IGNORED ? [] : [token];
   }

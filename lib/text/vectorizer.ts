@@ -6,7 +6,7 @@ import { FIELD_END, type Tokenizer } from "./tokenizer.js";
 import { createTokenizer, termCount, type Vocabulary } from "./vocabulary.js";
 
 /** How much a word counts by where it stands, against 1 for a word far into the description. */
-export interface Emphasis {
+export interface FieldWeights {
   readonly title: number;
   /** A further factor for the title's last word, which in English tends to name the thing. */
   readonly titleEnd: number;
@@ -17,7 +17,7 @@ export interface Emphasis {
   readonly repeat: number;
 }
 
-export const RAW_COUNTS: Emphasis = { title: 1, titleEnd: 1, lead: 1, url: 1, repeat: 1 };
+export const RAW_COUNTS: FieldWeights = { title: 1, titleEnd: 1, lead: 1, url: 1, repeat: 1 };
 
 const TITLE = 0;
 const DESCRIPTION = 1;
@@ -34,14 +34,14 @@ export class Vectorizer {
   private readonly rowWeights: Float32Array;
   private readonly lead: Float32Array;
   /** Each token's emphasis, which a pair takes from its second term. */
-  private emphases = new Float32Array(0);
+  private tokenWeights = new Float32Array(0);
   /** A hash table from a row to its place in the open query, plus `base`. Smaller entries are from earlier texts. */
   private places = new Int32Array(0);
   private base = 1;
 
   constructor(
     vocabulary: Vocabulary,
-    private readonly emphasis: Emphasis = RAW_COUNTS,
+    private readonly fieldWeights: FieldWeights = RAW_COUNTS,
   ) {
     this.tokenizer = createTokenizer(vocabulary);
     this.bigrams = vocabulary.bigrams && new BigramFinder(vocabulary.bigrams);
@@ -49,14 +49,14 @@ export class Vectorizer {
     this.rowWeights = vocabulary.weights;
     this.lead = Float32Array.from(
       { length: LEAD_LENGTH },
-      (_, place) => 1 + (emphasis.lead - 1) / (1 + place / 3),
+      (_, place) => 1 + (fieldWeights.lead - 1) / (1 + place / 3),
     );
   }
 
   /** Writes the vector of one text as the open query, and leaves that open. */
   append(texts: TextBatch, index: number, queries: Queries): void {
     const count = this.tokenizer.scan(texts, index);
-    if (count >= this.emphases.length || this.base > LARGEST_BASE) this.makeRoom(count);
+    if (count >= this.tokenWeights.length || this.base > LARGEST_BASE) this.makeRoom(count);
     queries.reserve(2 * count);
     this.addTokens(count, queries);
     if (this.bigrams) this.addBigrams(this.bigrams, count, queries);
@@ -76,14 +76,14 @@ export class Vectorizer {
 
   private makeRoom(count: number): void {
     const room = 2 ** Math.ceil(Math.log2(count + 1024));
-    this.emphases = new Float32Array(room);
+    this.tokenWeights = new Float32Array(room);
     this.places = new Int32Array(4 * room);
     this.base = 1;
   }
 
   private addTokens(count: number, queries: Queries): void {
     const { tokens, hasFields } = this.tokenizer;
-    const { emphasis, lead, termCount, emphases } = this;
+    const { fieldWeights, lead, termCount, tokenWeights } = this;
     let field = hasFields ? TITLE : DESCRIPTION;
     let place = 0;
     let weight = 1;
@@ -97,11 +97,13 @@ export class Vectorizer {
       // A 4-gram counts as much as the unknown word that it follows.
       if (token < termCount) {
         if (field === DESCRIPTION) weight = lead[place < LEAD_LENGTH - 1 ? place++ : place];
-        else if (field !== TITLE) weight = emphasis.url;
-        else weight = tokens[i + 1] === FIELD_END ? emphasis.title * emphasis.titleEnd : emphasis.title;
+        else if (field !== TITLE) weight = fieldWeights.url;
+        else
+          weight =
+            tokens[i + 1] === FIELD_END ? fieldWeights.title * fieldWeights.titleEnd : fieldWeights.title;
         surplus += (token >> 31) | 1;
       }
-      emphases[i] = weight;
+      tokenWeights[i] = weight;
       if (token >= 0) this.addRow(token, weight, queries);
     }
     this.knownSurplus = surplus;
@@ -112,7 +114,7 @@ export class Vectorizer {
     const { pairs } = bigrams;
     for (let at = 0; at < size; at += PAIR) {
       const row = bigrams.rows.get(pairs[at], pairs[at + 1]);
-      if (row !== ABSENT) this.addRow(row, this.emphases[pairs[at + 2]], queries);
+      if (row !== ABSENT) this.addRow(row, this.tokenWeights[pairs[at + 2]], queries);
     }
   }
 
@@ -125,7 +127,7 @@ export class Vectorizer {
     for (; places[slot] >= base; slot = (slot + 1) & mask) {
       const at = places[slot] - base;
       if (rows[at] !== row) continue;
-      const { repeat } = this.emphasis;
+      const { repeat } = this.fieldWeights;
       weights[at] = weights[at] > weight ? weights[at] + repeat * weight : weight + repeat * weights[at];
       return;
     }

@@ -1,8 +1,8 @@
 import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
 import type { Bigrams } from "./bigrams.js";
-import { fingerprint } from "./fingerprint.js";
+import { getWord } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
-import { type Subwords, WordGuesser } from "./subwords.js";
+import { type Subwords, UnknownWordResolver } from "./subwords.js";
 import type { TextBatch } from "./text-batch.js";
 import { Tokenizer, UNKNOWN } from "./tokenizer.js";
 
@@ -30,12 +30,12 @@ export function createTokenizer(vocabulary: Vocabulary): Tokenizer {
   const analyzer = ANALYZERS[vocabulary.analyzer];
   const words = new PairTable(vocabulary.words);
   const stems = new PairTable(vocabulary.stems);
-  const guesser = vocabulary.subwords && new WordGuesser(vocabulary.subwords, words);
+  const resolver = vocabulary.subwords && new UnknownWordResolver(vocabulary.subwords, words);
   return new Tokenizer(analyzer, words, (word) => {
     const stem = analyzer.term(word);
-    const listed = fingerprint.of(stem).getFrom(stems);
-    const term = listed === ABSENT ? fingerprint.getFrom(words) : listed;
+    const listed = getWord(stems, stem);
+    const term = listed === ABSENT ? getWord(words, stem) : listed;
     if (term >= 0) return [term];
-    return guesser ? guesser.guess(word, stem) : [UNKNOWN];
+    return resolver ? resolver.resolve(word, stem) : [UNKNOWN];
   });
 }

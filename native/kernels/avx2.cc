@@ -73,11 +73,11 @@ constexpr auto kSetBits = [] {
   return table;
 }();
 
-TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+TARGET size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
   size_t count = 0;
   for (size_t i = 0; i < size; i += 8) {
     const unsigned mask =
-        _mm256_movemask_ps(_mm256_cmp_ps(Load(scores + i), _mm256_set1_ps(least), _CMP_GE_OQ));
+        _mm256_movemask_ps(_mm256_cmp_ps(Load(scores + i), _mm256_set1_ps(min_score), _CMP_GE_OQ));
     const __m256i positions = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kSetBits[mask]));
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(indexes + count),
                         _mm256_add_epi32(positions, _mm256_set1_epi32(static_cast<int>(i))));

@@ -72,9 +72,9 @@ TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
   _mm512_storeu_ps(maxima, _mm512_max_ps(even, odd));
 }
 
-TARGET size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+TARGET size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
   const __m512i lanes = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-  const __m512 bound = _mm512_set1_ps(least);
+  const __m512 bound = _mm512_set1_ps(min_score);
   size_t count = 0;
   for (size_t start = 0; start < size; start += 64 * kBlock) {
     // High scores cluster, so most blocks have none: mark the others first.

@@ -49,7 +49,7 @@ struct Kernels {
   void (*lane_maxima)(const float* scores, size_t size, float* maxima);
 
   // Lists each i with scores[i] >= least, and returns how many. May write kBlock entries past them.
-  size_t (*collect)(const float* scores, size_t size, float least, uint32_t* indexes);
+  size_t (*collect)(const float* scores, size_t size, float min_score, uint32_t* indexes);
 
   // dots[i] = query · (row `rows[i]` of `vectors`); `dimensions` is a multiple of kLine.
   void (*dots_i8)(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,

@@ -41,13 +41,13 @@ void LaneMaxima(const float* scores, size_t size, float* maxima) {
   vst1q_f32_x4(maxima, best);
 }
 
-size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
   size_t count = 0;
   for (uint32_t i = 0; i < size; i += 4) {
-    if (vmaxvq_u32(vcgeq_f32(vld1q_f32(scores + i), vdupq_n_f32(least))) == 0) continue;
+    if (vmaxvq_u32(vcgeq_f32(vld1q_f32(scores + i), vdupq_n_f32(min_score))) == 0) continue;
     for (uint32_t j = i; j < i + 4; j++) {
       indexes[count] = j;
-      count += scores[j] >= least;
+      count += scores[j] >= min_score;
     }
   }
   return count;

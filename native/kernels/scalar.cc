@@ -23,11 +23,11 @@ void LaneMaxima(const float* scores, size_t size, float* maxima) {
   for (size_t i = 0; i < size; i++) maxima[i % kBlock] = std::max(maxima[i % kBlock], scores[i]);
 }
 
-size_t Collect(const float* scores, size_t size, float least, uint32_t* indexes) {
+size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
   size_t count = 0;
   for (uint32_t i = 0; i < size; i++) {
     indexes[count] = i;
-    count += scores[i] >= least;
+    count += scores[i] >= min_score;
   }
   return count;
 }

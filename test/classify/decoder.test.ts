@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Decoder } from "../../lib/classify/decoder.js";
 import { fitLogit } from "../../lib/classify/training/conditional-logit.js";
+import { TreeSoftmax } from "../../lib/classify/tree-softmax.js";
 import { TaxonomyBuilder } from "../../lib/taxonomy/taxonomy-builder.js";
 
 const builder = new TaxonomyBuilder();
@@ -11,23 +11,23 @@ const { taxonomy } = builder.finish();
 const nodes = Uint32Array.from(taxonomy.parents, (_, node) => node);
 
 test("the answer has the largest sum of probability less the threshold along its path", () => {
-  const decoder = new Decoder(taxonomy, nodes, { sharpness: 1, threshold: 0.4, confidence: [1, 0, 0] });
-  const contenders = fc.uniqueArray(fc.tuple(fc.nat(taxonomy.size - 1), fc.integer({ min: 0, max: 300 })), {
+  const tree = new TreeSoftmax(taxonomy, nodes, 1);
+  const candidates = fc.uniqueArray(fc.tuple(fc.nat(taxonomy.size - 1), fc.integer({ min: 0, max: 300 })), {
     selector: ([node]) => node,
     minLength: 1,
     maxLength: 8,
   });
   fc.assert(
-    fc.property(contenders, (unsorted) => {
+    fc.property(candidates, (unsorted) => {
       const hits = unsorted
         .map(([node, score]) => [node, score / 100])
         .sort((left, right) => right[1] - left[1]);
-      decoder.weigh(
+      tree.load(
         { columns: hits.map(([node]) => node), scores: hits.map(([, score]) => score) },
         0,
         hits.length,
       );
-      const answer = decoder.answer();
+      const answer = tree.bestNode(0.4);
 
       const odds = hits.map(([, score]) => Math.exp(score - hits[0][1]));
       const total = odds.reduce((sum, value) => sum + value);
@@ -36,11 +36,11 @@ test("the answer has the largest sum of probability less the threshold along its
           (sum, [hit], i) => sum + (taxonomy.contains(node, hit) ? odds[i] / total : 0),
           0,
         );
-        // Shares fade a little towards the margin.
-        expect(Math.abs(decoder.mass(node) - softmax)).toBeLessThan(0.05);
+        // Probabilities shrink a little towards the margin.
+        expect(Math.abs(tree.subtreeProbability(node) - softmax)).toBeLessThan(0.05);
       }
       const gain = (node) =>
-        taxonomy.lineage(node).reduce((sum, above) => sum + decoder.mass(above) - 0.4, 0);
+        taxonomy.lineage(node).reduce((sum, above) => sum + tree.subtreeProbability(above) - 0.4, 0);
       expect(gain(answer)).toBeCloseTo(Math.max(...Array.from(nodes, gain)), 9);
     }),
     { seed: 6, numRuns: 200 },

@@ -87,7 +87,7 @@ function refinedIndex(random, ranked) {
     return vectors;
   };
   const run = 1 + random.below(20);
-  const refinement = {
+  const reranking = {
     dimensions,
     rowVectors: vectorsOf(ROWS - 4),
     columnVectors: vectorsOf(ranked),
@@ -97,7 +97,7 @@ function refinedIndex(random, ranked) {
     ),
   };
   const rows = randomRows(random, ranked + groupCount, -0.4);
-  return { rows, index: { matrix: pack(matrixOf(rows)), refinement } };
+  return { rows, index: { matrix: pack(matrixOf(rows)), reranking } };
 }
 
 function refinedScores(query, rows, { dimensions, rowVectors, columnVectors, biases, groups }) {
@@ -158,7 +158,7 @@ describe.each(ENGINES)("the $engine engine $kernel", (engine) => {
         const hits = search(engine, index, queries, exactSearch(top));
         // The query's dense vector is rounded to bytes.
         for (const [i, query] of entries.entries())
-          expectBest(hits[i], query.length ? refinedScores(query, rows, index.refinement) : [], top, 3e-3);
+          expectBest(hits[i], query.length ? refinedScores(query, rows, index.reranking) : [], top, 3e-3);
       }),
       { ...RUNS, numRuns: 10 },
     );
@@ -183,8 +183,8 @@ describe.each(ENGINES)("the $engine engine $kernel", (engine) => {
 
 test("every kernel gives the TypeScript engine's very bits, shortcuts and all", () => {
   const shortcuts = fc.record({
-    window: fc.constantFrom(0, 0.3, 2),
-    weak: fc.constantFrom(0, 1, 100),
+    rerankMargin: fc.constantFrom(0, 0.3, 2),
+    fullScanThreshold: fc.constantFrom(0, 1, 100),
     margin: fc.constantFrom(0.2, 9),
   });
   fc.assert(
@@ -193,7 +193,7 @@ test("every kernel gives the TypeScript engine's very bits, shortcuts and all", 
       const { index } = refinedIndex(random, columnCount);
       const { queries } = randomQueries(random);
       const [expected, ...others] = ENGINES.map((engine) =>
-        search(engine, index, queries, { top, depth: 0, ...options }),
+        search(engine, index, queries, { top, postingBudget: 0, ...options }),
       );
       expect(expected[1].length).toBeGreaterThan(0);
       for (const hits of others) expect(hits).toEqual(expected);

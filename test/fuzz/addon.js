@@ -3,8 +3,9 @@ import { closeSync, openSync, statSync } from "node:fs";
 import { sharedArray } from "../../dist/arrays.js";
 import { loadAddon } from "../../dist/engine/addon.js";
 import { createHits } from "../../dist/engine/engine.js";
-import { decode } from "../../dist/storage/container.js";
-import { buildVariety } from "../model/small-models.js";
+import { migrate } from "../../dist/model/migrate.js";
+import { decode, readHeader } from "../../dist/storage/container.js";
+import { keptModels } from "../model/small-models.js";
 import { copyTree, mutate } from "./mutate.js";
 
 const COUNT = 3;
@@ -35,15 +36,15 @@ function treacherous(value, dice, mapping) {
   ]);
 }
 
-export async function prepare(folder) {
+export async function prepare() {
   const { Mapping, Searcher, kernels } = loadAddon();
-  const paths = await buildVariety(folder);
+  const paths = keptModels();
 
   return (dice, describe) => {
     const path = dice.pick(paths);
     const descriptor = openSync(path, "r");
     const mapping = new Mapping(descriptor, statSync(path).size, dice.pick([false, true]));
-    const { weights } = decode(mapping.buffer).classifier;
+    const { weights } = migrate(decode(mapping.buffer), readHeader(mapping.buffer).version).classifier;
     const index = weights.index ?? { matrix: weights.matrix };
     const calls = {
       map: [descriptor, statSync(path).size, dice.pick([false, true])],

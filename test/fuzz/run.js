@@ -29,7 +29,7 @@ async function runCases({ folder, seconds = Infinity, cases = Infinity, seed = D
     let label = "";
     const before = process.cpuUsage();
     try {
-      totals.accepted += runCase(new Dice(next), (changes) => {
+      totals.accepted += await runCase(new Dice(next), (changes) => {
         label = `seed ${next} (${changes})`;
         writeFileSync(progressFile(folder), label);
       });

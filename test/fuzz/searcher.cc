@@ -42,20 +42,20 @@ class Case {
   explicit Case(Dice& dice) : dice_(dice), any_floats_(dice.OneIn(8)), spoiled_(dice.OneIn(4)) {
     const size_t rows = 1 + dice.Below(24);
     const size_t columns = dice.OneIn(3) ? kMaxNarrowColumns - 4 + dice.Below(99) : 1 + dice.Below(150);
-    const bool refined = dice.OneIn(2), transposed = dice.OneIn(3), packed = dice.OneIn(2);
+    const bool reranked = dice.OneIn(2), transposed = dice.OneIn(3), packed = dice.OneIn(2);
     const float limits[] = {std::numeric_limits<float>::infinity(), 0, 0.5f, Float()};
     options = {1 + dice.Below(dice.OneIn(4) ? 200 : 5), dice.Below(3) * dice.Below(40), limits[dice.Below(4)],
                limits[dice.Below(4)], limits[dice.Below(4)]};
     count = dice.Below(5);
     index.matrix = MakeMatrix(rows, columns, packed);
     if (transposed) index.transposed = MakeMatrix(columns, rows, false);
-    if (refined) index.refinement = MakeRefinement(rows, columns);
+    if (reranked) index.reranking = MakeReranking(rows, columns);
     const Matrix asked = MakeMatrix(count, rows, false);
     queries = {asked.offsets, asked.columns, asked.values};
   }
 
   // Rescoring adds in another order in each set, and a NaN's bits depend on the instruction.
-  bool is_exact() const { return !any_floats_ && !(index.transposed && options.depth > 0); }
+  bool is_exact() const { return !any_floats_ && !(index.transposed && options.posting_budget > 0); }
   bool is_finite() const { return !any_floats_; }
 
   Index index;
@@ -112,7 +112,7 @@ class Case {
     return matrix;
   }
 
-  Refinement MakeRefinement(size_t rows, size_t columns) {
+  Reranking MakeReranking(size_t rows, size_t columns) {
     const size_t dimensions = kLine * dice_.Below(columns > 200 ? 2 : 5) + Spoil();
     const size_t groups = 1 + dice_.Below(std::min<size_t>(columns, 20)), ranked = columns - groups;
     const auto vectors = [&](size_t size) {
@@ -153,8 +153,8 @@ Outcome Search(const Kernels& kernels, const Case& asked) try {
   Searcher searcher(asked.index, kernels);
   const Outcome outcome = Search(searcher, asked), again = Search(searcher, asked);
   Expect(!asked.is_finite() || again == outcome, kernels, "a search changed the next one");
-  const auto& refinement = asked.index.refinement;
-  const size_t ranked = refinement ? refinement->biases.size() : asked.index.matrix.column_count;
+  const auto& reranking = asked.index.reranking;
+  const size_t ranked = reranking ? reranking->biases.size() : asked.index.matrix.column_count;
   for (size_t query = 0; query < asked.count; query++) {
     Expect(outcome.found[query] <= asked.options.top, kernels, "too many hits");
     for (size_t hit = 0; hit < outcome.found[query]; hit++)

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { createAnswers } from "../../lib/classify/predictions.js";
+import { predictionsFor } from "../../lib/classify/predictions.js";
 import { ByteWriter } from "../../lib/io/write/byte-writer.js";
 import { formatCell } from "../../lib/io/write/escape.js";
 import { formatRecords } from "../../lib/io/write/records.js";
@@ -15,18 +15,16 @@ const CATEGORIES = [
 
 /** Two ads: the first has both categories, the second none. */
 function print(options, extra = {}, explanations?) {
-  const answers = createAnswers(3, 2);
-  answers.count = 2;
-  answers.found[0] = 2;
-  answers.reasons[1] = 1;
-  answers.nodes.set([0, 1]);
-  answers.scores.set([0.61, -0.12345678]);
-  answers.confidences.set([0.99996, 0.00012]);
+  const predictions = predictionsFor(2, 2);
+  predictions.explanations = explanations;
+  predictions.found[0] = 2;
+  predictions.reasons[1] = 1;
+  predictions.nodes.set([0, 1]);
+  predictions.scores.set([0.61, -0.12345678]);
+  predictions.confidences.set([0.99996, 0.00012]);
   const batch = { texts: packTexts(["beach\x1b hotel", "qzx"]), ids: ["007", undefined], ...extra };
   const writer = createResultWriter({ top: 2, category: (node) => CATEGORIES[node], ...options });
-  const parts = [writer.head(batch), writer.rows(batch, answers, 1, explanations), writer.tail()];
-  for (const part of parts) expect(part.buffer.byteLength).toBe(part.length);
-  return Buffer.concat(parts).toString();
+  return writer.head(batch) + Buffer.from(writer.rows(batch, predictions, 1)) + writer.tail;
 }
 
 const RESULTS = [
@@ -45,7 +43,7 @@ test("prints JSON Lines and JSON", () => {
   expect(print({ format: "jsonl" })).toBe(RESULTS.map((result) => `${JSON.stringify(result)}\n`).join(""));
   expect(JSON.parse(print({ format: "json" }))).toEqual(RESULTS);
   const empty = createResultWriter({ format: "json", top: 1, category: () => CATEGORIES[0] });
-  expect(JSON.parse(Buffer.concat([empty.head(), empty.tail()]).toString())).toEqual([]);
+  expect(JSON.parse(empty.head() + empty.tail)).toEqual([]);
 });
 
 test("prints CSV with codes and the user's columns", () => {

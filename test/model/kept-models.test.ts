@@ -1,14 +1,13 @@
 // Models that earlier releases wrote. scripts/keep-models.js adds those of a new format version.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
 import { LoadedModel } from "../../lib/model/loaded-model.js";
 import { FORMAT_VERSION } from "../../lib/storage/container.js";
-import { answersOf, SMALL_MODELS } from "./small-models.js";
+import { answersOf, KEPT, keptModels, SMALL_MODELS } from "./small-models.js";
 
-const KEPT = join(import.meta.dirname, "../fixtures/models");
-const models = readdirSync(KEPT, { recursive: true }).filter((file) => file.endsWith(".model"));
+const models = keptModels().map((path) => relative(KEPT, path));
 
 const nearly = (_, value) => (typeof value === "number" ? expect.closeTo(value, 3) : value);
 
@@ -22,13 +21,13 @@ describe.each(versions)("the models of %s", (version) => {
   });
 
   test("have the parts that they are kept for", () => {
-    expect(classifierOf("vectors").weights.index.refinement.dimensions).toBeGreaterThan(0);
+    expect(classifierOf("vectors").weights.index.reranking.dimensions).toBeGreaterThan(0);
     expect(classifierOf("wide").weights.index.matrix.columnCount).toBeGreaterThan(2048);
     expect(classifierOf("wide-centroid").weights.index.transposed).toBeDefined();
     const { nodes } = classifierOf("mixture").weights;
     expect(new Set(nodes).size).toBeLessThan(nodes.length);
     expect(classifierOf("expansion").expansion.alpha).toBeGreaterThan(0);
-    expect(classifierOf("expansion").weights.folded).toBeDefined();
+    expect(classifierOf("expansion").weights.expansionRows).toBeDefined();
   });
 });
 

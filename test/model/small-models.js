@@ -1,4 +1,5 @@
 // Small models that, between them, have every part that a model can have.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { METHOD_NAMES } from "../../dist/classify/method.js";
@@ -93,9 +94,19 @@ const VARIATIONS = {
 
 export const SMALL_MODELS = Object.keys(VARIATIONS);
 
+export const KEPT = join(import.meta.dirname, "../fixtures/models");
+
+/** The paths of those that releases wrote. */
+export function keptModels() {
+  return readdirSync(KEPT, { recursive: true })
+    .filter((file) => file.endsWith(".model"))
+    .sort()
+    .map((file) => join(KEPT, file));
+}
+
 /** Builds them all into a folder, and gives their paths. */
-export async function buildVariety(folder, names = SMALL_MODELS) {
-  const builds = names.map((name) => ({
+export async function buildVariety(folder) {
+  const builds = SMALL_MODELS.map((name) => ({
     ...smallBuild("auto", join(folder, `${name}.model`)),
     ...VARIATIONS[name](),
   }));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { range } from "../../lib/arrays.js";
-import { bestOf } from "../../lib/sparse/top-k.js";
+import { topK } from "../../lib/sparse/top-k.js";
 import { ListReader, ListWriter } from "../../lib/suggest/id-lists.js";
 import { wordKeys } from "../../lib/suggest/phrase-pieces.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
@@ -125,14 +125,14 @@ describe("id lists", () => {
   });
 });
 
-it("bestOf is the start of a full sort", () => {
+it("topK is the start of a full sort", () => {
   const property = fc.property(
     fc.array(fc.nat(5), { maxLength: 60 }),
     fc.integer({ min: 1, max: 20 }),
     (scores, most) => {
       const ids = range(scores.length);
       const sorted = ids.filter((id) => scores[id] > 0).sort((left, right) => scores[right] - scores[left]);
-      expect(bestOf(Uint32Array.from(ids).reverse(), ids.length, Float64Array.from(scores), most)).toEqual(
+      expect(topK(Uint32Array.from(ids).reverse(), ids.length, Float64Array.from(scores), most)).toEqual(
         sorted.slice(0, most),
       );
     },

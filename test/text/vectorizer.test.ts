@@ -11,8 +11,8 @@ const lexicon = new Lexicon("plain");
 lexicon.addTexts(packTexts([WORDS.join(" ")]));
 const flat = lexicon.finish();
 
-function vectorsOf(vocabulary, texts, emphasis) {
-  const { offsets, columns, values } = documentVectors(vocabulary, packTexts(texts), emphasis);
+function vectorsOf(vocabulary, texts, fieldWeights) {
+  const { offsets, columns, values } = documentVectors(vocabulary, packTexts(texts), fieldWeights);
   return texts.map(
     (_, i) =>
       new Map(
@@ -50,9 +50,9 @@ test("a vector is raw counts times idf, at unit length, in texts of any size", (
 });
 
 test("emphasis follows the field and the place in it", () => {
-  const emphasis = { title: 2, titleEnd: 1.5, lead: 5, url: 0.5, repeat: 0.25 };
+  const fieldWeights = { title: 2, titleEnd: 1.5, lead: 5, url: 0.5, repeat: 0.25 };
   const fields = joinFields({ title: "w0 w1", description: "w2 w3", url: "w4 w0" });
-  const [withFields, without] = vectorsOf(flat, [fields, "w0 w1"], emphasis);
+  const [withFields, without] = vectorsOf(flat, [fields, "w0 w1"], fieldWeights);
   expectAlong(withFields, { 0: 2 + 0.25 * 0.5, 1: 3, 2: 5, 3: 4, 4: 0.5 });
   expectAlong(without, { 0: 5, 1: 4 });
 });

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { ENGLISH_VECTORS } from "../../assets.js";
-import { writeModelFile } from "../../io/write/model-file.js";
+import { writeContainer } from "../../io/write/model-file.js";
 import { gatherWordVectors } from "../../text/word-vectors.js";
 
 interface Embeddings {
@@ -22,4 +22,4 @@ function* entries(): Generator<{ word: string; vector: readonly number[] }> {
 }
 
 mkdirSync(dirname(ENGLISH_VECTORS), { recursive: true });
-await writeModelFile(ENGLISH_VECTORS, await gatherWordVectors(entries()));
+await writeContainer(ENGLISH_VECTORS, await gatherWordVectors(entries()));

@@ -1,6 +1,6 @@
 import { STARTER_MODEL } from "../../assets.js";
-import type { TrainingContext } from "../../classify/method.js";
 import { type Corpus, labelMatrix } from "../../classify/training/corpus.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
 import { optionsOf } from "../../engine/choose.js";
 import { readDocuments } from "../../io/read/documents.js";
 import { LoadedModel } from "../../model/loaded-model.js";

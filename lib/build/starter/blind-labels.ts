@@ -2,9 +2,9 @@
 // elsewhere: is a payment terminal finance, or a business service? Confidence must allow for that.
 
 import { Classifier } from "../../classify/classifier.js";
-import type { ClassifierData, TrainingContext } from "../../classify/method.js";
-import { createAnswers } from "../../classify/predictions.js";
+import type { ClassifierData } from "../../classify/method.js";
 import { type Choice, fitLogit } from "../../classify/training/conditional-logit.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
 import { splitPath } from "../../taxonomy/taxonomy.js";
 import type { TextBatch } from "../../text/text-batch.js";
 import { iabIdOf } from "./codes.js";
@@ -24,14 +24,10 @@ export function allowForOtherLabellers(
   { taxonomy, engine }: TrainingContext,
 ): ClassifierData {
   const classifier = new Classifier(data, taxonomy, engine);
-  const settings = { ...data.expansion, top: 1, minConfidence: 0, exact: false };
+
   const verdicts: Choice[] = [];
   for (const { texts, labels } of batches) {
-    const { found, nodes, confidences } = classifier.classify(
-      texts,
-      settings,
-      createAnswers(labels.length, 1),
-    );
+    const { found, nodes, confidences } = classifier.predict(texts);
     labels.forEach(([label], ad) => {
       const id = found[ad] > 0 ? iabIdOf(taxonomy, nodes[ad]) : undefined;
       const logOdds = Math.log(confidences[ad] / (1 - confidences[ad]));

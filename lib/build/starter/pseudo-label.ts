@@ -1,10 +1,9 @@
 import { range } from "../../arrays.js";
 import type { Classifier } from "../../classify/classifier.js";
-import { CONTENDERS } from "../../classify/decoder.js";
 import { pathText } from "../../classify/linear/examples.js";
-import type { TrainingContext } from "../../classify/method.js";
 import { centroids } from "../../classify/training/centroids.js";
 import { labelMatrix, labelsOf } from "../../classify/training/corpus.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { packTexts } from "../../text/text-batch.js";
 import { carriersOfTopics } from "./codes.js";
@@ -23,7 +22,6 @@ const vote = (probability: number): number => 1.5 * Math.log1p(30 * probability)
 /** A line that scores less has no place in the taxonomy. */
 const MIN_SCORE = 12;
 const CANDIDATES = 16;
-const MIN_VOTE = 0.02;
 
 /**
  * Files each line under the category that is most like it and its topic, if any is like enough. A topic whose
@@ -79,16 +77,11 @@ function add(first: readonly number[], ...others: readonly (readonly number[])[]
 
 /** For each topic's id, the names that the starter model might file under it, and how likely it is to. */
 function classifyNames(names: readonly string[], starter: Classifier): Map<string, Map<number, number>> {
-  const { decoder, scorer, taxonomy, data } = starter;
-  const hits = starter.contenders(packTexts(names), data.expansion, true);
   const votes = new Map<string, Map<number, number>>();
-  hits.found.forEach((found, name) => {
-    const first = name * CONTENDERS;
-    if (found > 0) decoder.weigh(hits, first, found);
-    for (let hit = first; hit < first + found; hit++) {
-      const { id } = taxonomy.category(scorer.nodes[hits.columns[hit]]);
-      const share = decoder.share(hits.scores[hit]);
-      if (share > MIN_VOTE) votes.set(id, (votes.get(id) ?? new Map<number, number>()).set(name, share));
+  starter.predictProba(packTexts(names), starter.settings({ exact: true })).forEach((posterior, name) => {
+    for (const { node, probability } of posterior?.candidates ?? []) {
+      const { id } = starter.taxonomy.category(node);
+      votes.set(id, (votes.get(id) ?? new Map<number, number>()).set(name, probability));
     }
   });
   return votes;

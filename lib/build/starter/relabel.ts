@@ -1,6 +1,5 @@
 import { range } from "../../arrays.js";
 import { nearestColumns } from "../../classify/linear/base-models/hard-negatives.js";
-import type { TrainingContext } from "../../classify/method.js";
 import {
   type Corpus,
   corpusSize,
@@ -9,11 +8,12 @@ import {
   labelsOf,
   selectDocuments,
 } from "../../classify/training/corpus.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
 import { optionsOf } from "../../engine/choose.js";
 import { cosineIndex } from "../../engine/cosine-index.js";
 import { Lexicon } from "../../text/lexicon.js";
 import { FIELD_SEPARATOR, packTexts, textAt } from "../../text/text-batch.js";
-import { documentFrequencies, documentVectors } from "../../text/tf-idf.js";
+import { documentVectors, fitTfIdf } from "../../text/tf-idf.js";
 
 /** A starter document this near to one of the user's, by tf-idf cosine, is about the same thing. */
 const SAME_THING = 0.45;
@@ -33,11 +33,7 @@ export function deferring(starter: Corpus, documents: Corpus, { analyzer, engine
   // A phrase of two words is never very near a whole ad, but may be to its title.
   const own = joinCorpora([documents, titlesOf(documents)]);
   const { texts } = joinCorpora([starter, own]);
-  const lexicon = new Lexicon(analyzer);
-  lexicon.addTexts(texts);
-  const terms = lexicon.finish();
-  const idf = (frequency: number): number => Math.log(texts.ends.length / frequency);
-  const vocabulary = { ...terms, weights: Float32Array.from(documentFrequencies(terms, texts), idf) };
+  const vocabulary = fitTfIdf(new Lexicon(analyzer).addTexts(texts), texts);
   const { offsets, columns, values } = nearestColumns({
     engine: optionsOf(engine),
     index: cosineIndex(documentVectors(vocabulary, own.texts)),

@@ -1,9 +1,9 @@
 import { centroidIndex } from "../../classify/linear/base-models/base-models.js";
 import { nearestColumns } from "../../classify/linear/base-models/hard-negatives.js";
 import { type Features, findFeatures, weighRows } from "../../classify/linear/features/features.js";
-import { DEFAULT_EMPHASIS } from "../../classify/linear/features/field-weights.js";
+import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
 import { mixVectors } from "../../classify/linear/features/term-vectors.js";
-import type { TrainingContext } from "../../classify/method.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
 import { optionsOf } from "../../engine/choose.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { rowCount, type SparseMatrix, transpose } from "../../sparse/csr.js";
@@ -18,7 +18,7 @@ export interface Senses {
 }
 
 /** A category's own name says more than its ancestors' do. */
-const EMPHASIS = { ...DEFAULT_EMPHASIS, title: 2.5, lead: 1.2 };
+const FIELD_WEIGHTS = { ...DEFAULT_FIELD_WEIGHTS, title: 2.5, lead: 1.2 };
 
 /** Measures how alike texts are to the names of a taxonomy's categories. */
 export class Likeness {
@@ -40,7 +40,7 @@ export class Likeness {
   }
 
   vectorize(texts: readonly string[]): SparseMatrix {
-    return documentVectors(weighRows(this.features, 1), packTexts(texts), EMPHASIS);
+    return documentVectors(weighRows(this.features, 1), packTexts(texts), FIELD_WEIGHTS);
   }
 
   /** Text × the `top` names that are most like it. */

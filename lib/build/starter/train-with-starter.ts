@@ -1,7 +1,7 @@
 import { NO_EXPANSION } from "../../associations/expansion.js";
-import { DEFAULT_EMPHASIS } from "../../classify/linear/features/field-weights.js";
+import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
 import { fitLent, LENT_CALIBRATION } from "../../classify/linear/zero-shot.js";
-import type { MethodName, TrainingContext } from "../../classify/method.js";
+import type { MethodName } from "../../classify/method.js";
 import { type Corpus, corpusSize } from "../../classify/training/corpus.js";
 import {
   type TrainedClassifier,
@@ -9,7 +9,8 @@ import {
   trainOnSplits,
 } from "../../classify/training/model-selection.js";
 import { splitCorpus } from "../../classify/training/splits.js";
-import type { Emphasis } from "../../text/vectorizer.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
+import type { FieldWeights } from "../../text/vectorizer.js";
 import { allowForOtherLabellers } from "./blind-labels.js";
 import { corpusOfLines, splitLists } from "./lines.js";
 import type { Loan } from "./loan.js";
@@ -21,7 +22,7 @@ const ENOUGH_TO_REPLACE_TUNING_ADS = 1500;
 const ENOUGH_TO_TUNE = 200;
 
 /** The headline of a text ad is often a teaser, so the words below it count for nearly as much. */
-const AD_EMPHASIS: Emphasis = { ...DEFAULT_EMPHASIS, title: 1.2, lead: 1 };
+const AD_FIELD_WEIGHTS: FieldWeights = { ...DEFAULT_FIELD_WEIGHTS, title: 1.2, lead: 1 };
 
 /** Trains on the user's documents and the borrowed ones. No borrowed one is ever held out to judge by. */
 export async function trainWithLoan(
@@ -44,7 +45,7 @@ export async function trainWithLoan(
   if (tuningAds) {
     const tuned = await trainClassifier(method, corpus, deferring(tuningAds, own, context), {
       ...context,
-      emphasis: AD_EMPHASIS,
+      fieldWeights: AD_FIELD_WEIGHTS,
     });
     return { ...tuned, data: allowForOtherLabellers(tuned.data, blindAds, context) };
   }

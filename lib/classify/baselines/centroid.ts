@@ -1,7 +1,7 @@
 import { MeanExpander } from "../../associations/expansion.js";
 import { type CosineIndex, cosineSearch } from "../../engine/cosine-index.js";
 import { valueAt } from "../../sparse/csr.js";
-import { checkCosineIndex, checkIndexes } from "../../storage/checks.js";
+import { checkCosineIndex, checkIndexes, checkTermsOnly } from "../../storage/checks.js";
 import type { Method } from "../method.js";
 
 export interface CentroidWeights {
@@ -12,12 +12,12 @@ export interface CentroidWeights {
 }
 
 /** Postings read of an ad's heaviest term. */
-const DEPTH = 256;
+const POSTING_BUDGET = 256;
 
 export const centroid: Method<CentroidWeights> = {
   check({ weights: { nodes, index }, vocabulary }, nodeCount) {
     checkIndexes(nodes, nodeCount, "the centroids");
-    checkCosineIndex(index, vocabulary.weights.length, nodes.length, "the centroids");
+    checkCosineIndex(index, checkTermsOnly(vocabulary), nodes.length, "the centroids");
   },
 
   scorer({ weights: { nodes, index }, associations }, engine) {
@@ -25,7 +25,7 @@ export const centroid: Method<CentroidWeights> = {
     const expander = associations && new MeanExpander(associations);
     return {
       nodes,
-      rank: (queries, top, exact) => searcher.search(queries, cosineSearch(top, exact ? 0 : DEPTH)),
+      rank: (queries, top, exact) => searcher.search(queries, cosineSearch(top, exact ? 0 : POSTING_BUDGET)),
       expander: () => expander,
       contributions: (queries, column) =>
         queries.map((row, weight) => weight * valueAt(index.matrix, row, column)),

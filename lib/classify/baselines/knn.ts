@@ -1,12 +1,12 @@
 import { MeanExpander } from "../../associations/expansion.js";
 import { type CosineIndex, cosineSearch } from "../../engine/cosine-index.js";
-import { createHits, type Hits, hitsWithRoom, type Searcher } from "../../engine/engine.js";
+import { createHits, type Hits, hitsWithRoom, type Searcher, writeHits } from "../../engine/engine.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { rowCount, type SparseMatrix, valueAt } from "../../sparse/csr.js";
 import type { Queries } from "../../sparse/queries.js";
-import { checkCosineIndex, checkMatrix } from "../../storage/checks.js";
+import { TopK } from "../../sparse/top-k.js";
+import { checkCosineIndex, checkMatrix, checkTermsOnly } from "../../storage/checks.js";
 import type { Method } from "../method.js";
-import { offerHit } from "../ranking.js";
 
 export interface KnnWeights {
   /** Term × training document. */
@@ -17,12 +17,13 @@ export interface KnnWeights {
 
 const NEIGHBOURS = 13;
 /** The shortcut reads this many postings of an ad's heaviest term, and rescores this many documents. */
-const DEPTH = 1024;
+const POSTING_BUDGET = 1024;
 const SHORTLIST = 32;
 
 /** A category's score is the sum of the similarities of those nearest documents that have it as a label. */
-class Ballot {
+class NeighbourVote {
   private readonly votes: Accumulator;
+  private readonly best = new TopK();
   private hits = createHits(1, 1);
 
   constructor(
@@ -33,17 +34,18 @@ class Ballot {
   }
 
   rank(queries: Queries, top: number, exact: boolean): Hits {
-    const { votes } = this;
-    const options = exact ? cosineSearch(NEIGHBOURS, 0) : cosineSearch(SHORTLIST, DEPTH);
+    const { votes, best } = this;
+    const options = exact ? cosineSearch(NEIGHBOURS, 0) : cosineSearch(SHORTLIST, POSTING_BUDGET);
     const { found, columns, scores } = this.searcher.search(queries, options);
     this.hits = hitsWithRoom(this.hits, queries.count, top);
     for (let query = 0; query < queries.count; query++) {
       const first = query * options.top;
       for (let at = first; at < first + Math.min(found[query], NEIGHBOURS); at++)
         votes.addRow(this.weights.labels, columns[at], scores[at]);
-      this.hits.found[query] = 0;
+      best.reset(top);
       for (let i = 0; i < votes.size; i++)
-        offerHit(this.hits, query, top, votes.columns[i], votes.sums[votes.columns[i]]);
+        best.push(votes.columns[i], Math.fround(votes.sums[votes.columns[i]]));
+      writeHits(this.hits, query, top, best);
       votes.clear();
     }
     return this.hits;
@@ -51,7 +53,7 @@ class Ballot {
 
   contributions(queries: Queries, node: number): number[] {
     const { index, labels } = this.weights;
-    const { found, columns } = this.searcher.search(queries, cosineSearch(SHORTLIST, DEPTH));
+    const { found, columns } = this.searcher.search(queries, cosineSearch(SHORTLIST, POSTING_BUDGET));
     const voters = columns
       .subarray(0, Math.min(found[0], NEIGHBOURS))
       .filter((document) => valueAt(labels, document, node) > 0);
@@ -64,18 +66,18 @@ class Ballot {
 export const knn: Method<KnnWeights> = {
   check({ weights: { index, labels }, vocabulary }, nodeCount) {
     checkMatrix(labels, rowCount(labels), nodeCount, "the neighbours");
-    checkCosineIndex(index, vocabulary.weights.length, rowCount(labels), "the neighbours");
+    checkCosineIndex(index, checkTermsOnly(vocabulary), rowCount(labels), "the neighbours");
   },
 
   scorer({ weights, associations }, engine, taxonomy) {
     const searcher = engine.searcher(weights.index);
-    const ballot = new Ballot(weights, searcher);
+    const vote = new NeighbourVote(weights, searcher);
     const expander = associations && new MeanExpander(associations);
     return {
       nodes: new Uint32Array(taxonomy.size).map((_, node) => node),
-      rank: (queries, top, exact) => ballot.rank(queries, top, exact),
+      rank: (queries, top, exact) => vote.rank(queries, top, exact),
       expander: () => expander,
-      contributions: (queries, node) => ballot.contributions(queries, node),
+      contributions: (queries, node) => vote.contributions(queries, node),
       close: () => searcher.close(),
     };
   },

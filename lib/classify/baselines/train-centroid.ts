@@ -1,8 +1,8 @@
 import { range } from "../../arrays.js";
 import { cosineIndex } from "../../engine/cosine-index.js";
 import { rowLength, transpose } from "../../sparse/csr.js";
-import type { Trainer } from "../method.js";
 import { centroids } from "../training/centroids.js";
+import type { Trainer } from "../training/trainer.js";
 import type { CentroidWeights } from "./centroid.js";
 import { publishedTrainer } from "./trainer.js";
 

@@ -1,7 +1,7 @@
 import { range } from "../../arrays.js";
 import { cosineIndex } from "../../engine/cosine-index.js";
 import { MatrixBuilder, rowCount, type SparseMatrix } from "../../sparse/csr.js";
-import type { Trainer } from "../method.js";
+import type { Trainer } from "../training/trainer.js";
 import type { KnnWeights } from "./knn.js";
 import { publishedTrainer } from "./trainer.js";
 

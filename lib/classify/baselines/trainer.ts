@@ -2,10 +2,11 @@
 import { adoptAssociations } from "../../associations/pmi.js";
 import type { SparseMatrix } from "../../sparse/csr.js";
 import { Lexicon } from "../../text/lexicon.js";
-import { documentFrequencies, documentVectors } from "../../text/tf-idf.js";
+import { documentVectors, fitTfIdf } from "../../text/tf-idf.js";
 import { RAW_COUNTS } from "../../text/vectorizer.js";
-import type { Fit, MethodName, Trainer, TrainingContext } from "../method.js";
-import { type Corpus, corpusSize } from "../training/corpus.js";
+import type { Fit, MethodName } from "../method.js";
+import type { Corpus } from "../training/corpus.js";
+import type { Trainer, TrainingContext } from "../training/trainer.js";
 
 /** Makes a method's weights from the documents' unit vectors, and their labels. */
 type Learn<Weights> = (
@@ -14,24 +15,18 @@ type Learn<Weights> = (
   context: TrainingContext,
 ) => Promise<Weights> | Weights;
 
-/** `sharpness` is what suits the method's scores when no documents can be held out to fit it. */
+/** `inverseTemperature` is what suits the method's scores when no documents can be held out to fit it. */
 export function publishedTrainer<Weights>(
   method: MethodName,
   learn: Learn<Weights>,
-  sharpness: number,
+  inverseTemperature: number,
 ): Trainer {
   const fit = async (corpus: Corpus, context: TrainingContext): Promise<Fit<Weights>> => {
-    const lexicon = new Lexicon(context.analyzer);
-    lexicon.addTexts(corpus.texts);
+    const lexicon = new Lexicon(context.analyzer).addTexts(corpus.texts);
     const associations = context.associations && adoptAssociations(context.associations, lexicon)();
-    const counted = lexicon.finish();
-    const frequencies = documentFrequencies(counted, corpus.texts);
-    const idf = Float32Array.from(frequencies, (frequency) =>
-      Math.log(corpusSize(corpus) / Math.max(1, frequency)),
-    );
-    const vocabulary = { ...counted, weights: idf };
+    const vocabulary = fitTfIdf(lexicon, corpus.texts);
     const weights = await learn(documentVectors(vocabulary, corpus.texts), corpus.labels, context);
-    return { method, vocabulary, emphasis: RAW_COUNTS, associations, weights };
+    return { method, vocabulary, fieldWeights: RAW_COUNTS, associations, weights };
   };
 
   return async (splits, context) => {
@@ -41,7 +36,7 @@ export function publishedTrainer<Weights>(
     return {
       fits,
       refit: async (corpus) => whole ?? fit(corpus, context),
-      calibration: { sharpness, threshold: 0, confidence: [1, 0, -0.5] },
+      calibration: { inverseTemperature, threshold: 0, confidence: [1, 0, -0.5] },
     };
   };
 }

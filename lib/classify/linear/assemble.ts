@@ -1,14 +1,15 @@
 import { sharedArray } from "../../arrays.js";
-import type { Refinement } from "../../engine/engine.js";
+import type { Reranking } from "../../engine/engine.js";
 import { rowCount, type SparseMatrix, stack } from "../../sparse/csr.js";
 import { addVector, createVectors, paddedDimensions, setVector } from "../../sparse/int8-vectors.js";
 import { pack } from "../../sparse/packed-csr.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { termCount } from "../../text/vocabulary.js";
-import type { Fit, TrainingContext } from "../method.js";
+import type { Fit } from "../method.js";
+import type { TrainingContext } from "../training/trainer.js";
 import type { Experts } from "./base-models/base-models.js";
-import { FOLD_ROWS, foldExpansions, type Pruning } from "./merge-rows.js";
-import type { AutoWeights } from "./scorer.js";
+import { foldExpansions, foldRows, type Pruning } from "./merge-rows.js";
+import type { LinearWeights } from "./scorer.js";
 import { BROAD_SHORTLIST } from "./search-limits.js";
 import { type Blend, constantOpinions, denseOpinions } from "./stacking.js";
 
@@ -16,7 +17,7 @@ import { type Blend, constantOpinions, denseOpinions } from "./stacking.js";
 export interface Scores {
   readonly nodes: Uint32Array;
   readonly rows: SparseMatrix;
-  readonly refinement: Refinement;
+  readonly reranking: Reranking;
 }
 
 /**
@@ -28,7 +29,7 @@ export async function assemble(
   blend: Blend,
   context: TrainingContext,
   only?: SparseMatrix,
-): Promise<Fit<AutoWeights>> {
+): Promise<Fit<LinearWeights>> {
   return packScores(await foldScores(experts, blend, context, { only }), experts);
 }
 
@@ -59,28 +60,30 @@ export async function foldScores(
     wanted: only && rowsReadBy(only, associations),
   };
   const rows = stack(
-    await context.workers.overSlices(FOLD_ROWS, input, rowCount(parts), (done) =>
+    await context.workers.overSlices(foldRows, input, rowCount(parts), (done) =>
       context.onProgress("folding", done),
     ),
   );
-  return { nodes: columns.nodes, rows, refinement: refinement(experts, blend, context.taxonomy) };
+  return { nodes: columns.nodes, rows, reranking: reranking(experts, blend, context.taxonomy) };
 }
 
 export function packScores(
-  { nodes, rows, refinement }: Scores,
-  { features, vocabulary, emphasis }: Experts,
-): Fit<AutoWeights> {
-  const { associations, folded, bigramStart } = features;
+  { nodes, rows, reranking }: Scores,
+  { features, vocabulary, fieldWeights }: Experts,
+): Fit<LinearWeights> {
+  const { associations, expansionRows, bigramStart } = features;
   const terms = termCount(vocabulary);
   const expansions =
-    associations && folded ? [foldExpansions(rows, nodes.length, associations, folded.topN)] : [];
+    associations && expansionRows
+      ? [foldExpansions(rows, nodes.length, associations, expansionRows.topN)]
+      : [];
   const matrix = pack(sliceRows(rows, 0, terms), ...expansions, sliceRows(rows, bigramStart, rowCount(rows)));
   return {
     method: "auto",
     vocabulary,
-    emphasis,
+    fieldWeights,
     associations,
-    weights: { nodes, index: { matrix, refinement }, folded, shortlist: BROAD_SHORTLIST },
+    weights: { nodes, index: { matrix, reranking }, expansionRows, searchLimits: BROAD_SHORTLIST },
   };
 }
 
@@ -104,7 +107,7 @@ function svmFactors({ columns }: Experts, blend: Blend): Float32Array {
   return factors;
 }
 
-function refinement(experts: Experts, blend: Blend, taxonomy: Taxonomy): Refinement {
+function reranking(experts: Experts, blend: Blend, taxonomy: Taxonomy): Reranking {
   const { columns, features } = experts;
   const competing = columns.nodes.length;
   const dimensions = paddedDimensions(features.dimensions);

@@ -1,8 +1,8 @@
 import type { SparseMatrix } from "../../sparse/csr.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { concatTexts, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
-import type { TrainingContext } from "../method.js";
 import { type Corpus, corpusSize, labelMatrix, labelsOf } from "../training/corpus.js";
+import type { TrainingContext } from "../training/trainer.js";
 import { type Columns, chooseColumns, competingNodes } from "./columns.js";
 import { type Features, findFeatures } from "./features/features.js";
 

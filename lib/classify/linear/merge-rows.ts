@@ -1,5 +1,5 @@
 import { forEachShare } from "../../associations/expansion.js";
-import type { Slice, Task } from "../../parallel/pool.js";
+import type { Slice } from "../../parallel/workers.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { isNarrow, MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
 
@@ -94,11 +94,6 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
   }
   return builder.finish(columnCount);
 }
-
-export const FOLD_ROWS: Task<FoldInput & Slice, SparseMatrix> = {
-  module: "classify/linear/merge-rows.js",
-  run: foldRows,
-};
 
 /** A row for each term that has associations: what its expansion would add up from the terms' rows. */
 export function foldExpansions(

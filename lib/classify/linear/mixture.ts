@@ -8,7 +8,7 @@ import type { Scores } from "./assemble.js";
  * decided by the model that knows it better, and a category has the probability of both its columns.
  */
 export function mix(first: Scores, second: Scores): Scores {
-  const [a, b] = [first.refinement, second.refinement];
+  const [a, b] = [first.reranking, second.reranking];
   const firstGroups = first.rows.columnCount - first.nodes.length;
   const builder = new MatrixBuilder();
   // The competing columns of both come before the groups of either.
@@ -26,7 +26,7 @@ export function mix(first: Scores, second: Scores): Scores {
   return {
     nodes: sharedCopy(Uint32Array.from([...first.nodes, ...second.nodes])),
     rows: builder.finish(first.rows.columnCount + second.rows.columnCount),
-    refinement: {
+    reranking: {
       ...a,
       columnVectors: joinVectors(a.columnVectors, b.columnVectors),
       biases: sharedCopy(Float32Array.from([...a.biases, ...b.biases])),

@@ -1,56 +1,56 @@
-import { type FoldedRows, LinearExpander } from "../../associations/expansion.js";
-import type { Refinement } from "../../engine/engine.js";
+import { type ExpansionRows, LinearExpander } from "../../associations/expansion.js";
+import type { Reranking } from "../../engine/engine.js";
 import { addVector, dotVector, norm } from "../../sparse/int8-vectors.js";
 import { type PackedMatrix, packedValueAt } from "../../sparse/packed-csr.js";
 import type { Queries } from "../../sparse/queries.js";
-import { checkIndexes, checkNumbers, checkPacked, checkRefinement, expect } from "../../storage/checks.js";
+import { checkIndexes, checkPacked, checkReranking } from "../../storage/checks.js";
 import { termCount } from "../../text/vocabulary.js";
 import type { Method } from "../method.js";
 
-export interface Shortlist {
+export interface SearchLimits {
   /**
    * Among thousands of categories, those that share no weight with an ad do not compete for it, unless no sum
    * reaches this. It is part of the model, which is calibrated with it.
    */
-  readonly weak: number;
+  readonly fullScanThreshold: number;
   /** The dense product is skipped this far below the best score. It is a shortcut, which `exact` turns off. */
-  readonly window: number;
+  readonly rerankMargin: number;
 }
 
-export interface AutoWeights {
+export interface LinearWeights {
   /** The category of each ranked column. */
   readonly nodes: Uint32Array;
-  readonly index: { readonly matrix: PackedMatrix; readonly refinement: Refinement };
-  readonly folded?: FoldedRows;
-  readonly shortlist: Shortlist;
+  readonly index: { readonly matrix: PackedMatrix; readonly reranking: Reranking };
+  readonly expansionRows?: ExpansionRows;
+  readonly searchLimits: SearchLimits;
 }
 
-export const auto: Method<AutoWeights> = {
-  check({ weights: { nodes, index, folded, shortlist }, vocabulary }, nodeCount) {
+export const linear: Method<LinearWeights> = {
+  scoresAreLogits: true,
+  filtersGibberish: true,
+  check({ weights: { nodes, index, expansionRows }, vocabulary }, nodeCount) {
     const part = "the classifier";
     checkIndexes(nodes, nodeCount, part);
     // No node heads more than two groups, and a mixture has two models' columns.
     checkPacked(index.matrix, vocabulary.weights.length, 2 * (3 * nodeCount + 1), part);
-    checkRefinement(index.refinement, index.matrix, nodes.length, part);
-    if (folded !== undefined)
-      checkIndexes(folded.rows, vocabulary.weights.length, part, termCount(vocabulary));
-    checkNumbers([shortlist.window, shortlist.weak], part);
-    expect(!("transposed" in index), part);
+    checkReranking(index.reranking, index.matrix, nodes.length, part);
+    if (expansionRows !== undefined)
+      checkIndexes(expansionRows.rows, vocabulary.weights.length, part, termCount(vocabulary));
   },
 
-  scorer({ weights: { nodes, index, folded, shortlist }, associations }, engine) {
+  scorer({ weights: { nodes, index, expansionRows, searchLimits }, associations }, engine) {
     const searcher = engine.searcher(index);
-    const { window, weak } = shortlist;
-    const quick = associations && new LinearExpander(associations, folded);
+    const { rerankMargin, fullScanThreshold } = searchLimits;
+    const quick = associations && new LinearExpander(associations, expansionRows);
     const unfolded = associations && new LinearExpander(associations);
     return {
       nodes,
       rank: (queries, top, exact, margin) =>
         searcher.search(queries, {
           top,
-          depth: 0,
-          window: exact ? Number.POSITIVE_INFINITY : window,
-          weak,
+          postingBudget: 0,
+          rerankMargin: exact ? Number.POSITIVE_INFINITY : rerankMargin,
+          fullScanThreshold,
           margin,
         }),
       expander: (exact) => (exact ? unfolded : quick),
@@ -61,11 +61,11 @@ export const auto: Method<AutoWeights> = {
 };
 
 function contributions(
-  { matrix, refinement }: AutoWeights["index"],
+  { matrix, reranking }: LinearWeights["index"],
   queries: Queries,
   column: number,
 ): number[] {
-  const { dimensions, rowVectors, columnVectors, biases, groups } = refinement;
+  const { dimensions, rowVectors, columnVectors, biases, groups } = reranking;
   const embedding = new Float32Array(dimensions);
   queries.map((row, weight) => addVector(embedding, rowVectors, row, weight));
   const direction = new Float32Array(dimensions);

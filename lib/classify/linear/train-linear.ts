@@ -3,17 +3,18 @@ import { optionsOf } from "../../engine/choose.js";
 import { rowCount, type SparseMatrix } from "../../sparse/csr.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit, Split, Trainer, TrainingContext, Tuned } from "../method.js";
+import type { Fit } from "../method.js";
 import { calibrate, type Outcome, withTrials } from "../training/calibrate.js";
 import type { Choice } from "../training/conditional-logit.js";
 import { type Corpus, corpusSize } from "../training/corpus.js";
 import { heldOutCount } from "../training/splits.js";
+import type { Split, Trainer, TrainingContext, Tuned } from "../training/trainer.js";
 import { assemble } from "./assemble.js";
 import { type Experts, type Recipe, topUpExperts, trainExperts } from "./base-models/base-models.js";
 import { nearestColumns } from "./base-models/hard-negatives.js";
 import { type Examples, prepareExamples } from "./examples.js";
-import { chooseEmphasis } from "./features/field-weights.js";
-import type { AutoWeights, Shortlist } from "./scorer.js";
+import { chooseFieldWeights } from "./features/field-weights.js";
+import type { LinearWeights, SearchLimits } from "./scorer.js";
 import { chooseShortlist, withShortlist } from "./search-limits.js";
 import { type Blend, fitBlend, gatherOpinions, PRIOR_BLEND } from "./stacking.js";
 import { fitNames, NAMES_CALIBRATION } from "./zero-shot.js";
@@ -32,18 +33,18 @@ const MIN_TO_COMPARE = 500;
 const MAX_TOPPED_UP = 0.01;
 
 const CANDIDATES = 24;
-const PRIOR_CALIBRATION: Calibration = { sharpness: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
+const PRIOR_CALIBRATION: Calibration = { inverseTemperature: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
 
 /** What tuning decides. */
 interface Plan {
   readonly recipe: Recipe;
   readonly blend: Blend;
-  readonly shortlist: Shortlist;
+  readonly searchLimits: SearchLimits;
 }
 
-interface Attempt extends Omit<Plan, "shortlist">, Outcome {
+interface Attempt extends Omit<Plan, "searchLimits">, Outcome {
   readonly experts: Experts[];
-  readonly fits: Fit<AutoWeights>[];
+  readonly fits: Fit<LinearWeights>[];
 }
 
 /** Chooses, in this order: the emphasis, the style, the blend of the experts, and the shortlist. */
@@ -54,24 +55,25 @@ export const trainAuto: Trainer = async (splits, context) => {
   }
 
   const examples = splits.map(({ training }) => prepareExamples(training, context));
-  const emphasis = context.emphasis ?? (await chooseEmphasis(examples[0], splits[0].heldOut, context));
+  const fieldWeights =
+    context.fieldWeights ?? (await chooseFieldWeights(examples[0], splits[0].heldOut, context));
   const attempts: Attempt[] = [];
   for (const style of stylesFor(splits))
-    attempts.push(await attempt({ emphasis, ...style }, examples, splits, context));
+    attempts.push(await attempt({ fieldWeights, ...style }, examples, splits, context));
   const { recipe, blend, experts, fits, calibration } = attempts.reduce((best, other) =>
     other.hF > best.hF ? other : best,
   );
 
-  const shortlist = chooseShortlist(fits, splits, calibration, context);
+  const searchLimits = chooseShortlist(fits, splits, calibration, context);
   return {
-    fits: fits.map((fit) => withShortlist(fit, shortlist)),
-    refit: refitter({ recipe, blend, shortlist }, splits[0], experts[0], context),
+    fits: fits.map((fit) => withShortlist(fit, searchLimits)),
+    refit: refitter({ recipe, blend, searchLimits }, splits[0], experts[0], context),
     calibration: PRIOR_CALIBRATION,
   };
 };
 
 function refitter(
-  { recipe, blend, shortlist }: Plan,
+  { recipe, blend, searchLimits }: Plan,
   split: Split,
   trial: Experts,
   context: TrainingContext,
@@ -84,7 +86,8 @@ function refitter(
     if (!kept) return trainExperts(prepareExamples(corpus, context), recipe, context);
     return isWhole ? kept : topUpExperts(kept, corpus, context);
   };
-  return async (corpus) => withShortlist(await assemble(await expertsOf(corpus), blend, context), shortlist);
+  return async (corpus) =>
+    withShortlist(await assemble(await expertsOf(corpus), blend, context), searchLimits);
 }
 
 function stylesFor(splits: readonly Split[]): typeof STYLES {
@@ -103,7 +106,7 @@ async function attempt(
   const choices: Choice[][] = [];
   for (const [i, split] of splits.entries()) {
     experts.push(await trainExperts(examples[i], recipe, context));
-    const documents = documentVectors(experts[i].vocabulary, split.heldOut.texts, recipe.emphasis);
+    const documents = documentVectors(experts[i].vocabulary, split.heldOut.texts, recipe.fieldWeights);
     const { index } = (await assemble(experts[i], PRIOR_BLEND, context, documents)).weights;
     context.onProgress("blending");
     const candidates = nearestColumns({
@@ -119,7 +122,7 @@ async function attempt(
   }
 
   const blend = fitBlend(choices.flat());
-  const fits: Fit<AutoWeights>[] = [];
+  const fits: Fit<LinearWeights>[] = [];
   for (const [i, documents] of heldOut.entries())
     fits.push(await assemble(experts[i], blend, context, documents));
   const outcome = withTrials(fits, splits, PRIOR_CALIBRATION, context, (trials) =>

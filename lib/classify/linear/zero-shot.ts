@@ -2,16 +2,17 @@
 // sites, shop offers, business activities and ads, all at once.
 import { concatTexts } from "../../text/text-batch.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit, TrainingContext } from "../method.js";
+import type { Fit } from "../method.js";
 import type { Corpus } from "../training/corpus.js";
+import type { TrainingContext } from "../training/trainer.js";
 import { foldScores, packScores, type Scores } from "./assemble.js";
 import { type Experts, trainExperts } from "./base-models/base-models.js";
 import { prepareExamples } from "./examples.js";
 import { findFeatures } from "./features/features.js";
-import { DEFAULT_EMPHASIS } from "./features/field-weights.js";
+import { DEFAULT_FIELD_WEIGHTS } from "./features/field-weights.js";
 import type { Pruning } from "./merge-rows.js";
 import { mix } from "./mixture.js";
-import type { AutoWeights } from "./scorer.js";
+import type { LinearWeights } from "./scorer.js";
 import { EVERY_CATEGORY, withShortlist } from "./search-limits.js";
 import type { Blend } from "./stacking.js";
 
@@ -60,22 +61,22 @@ const BY_LENT: Scoring = {
 const INNER_BIAS = -2.3;
 
 export const NAMES_CALIBRATION: Calibration = {
-  sharpness: 1,
+  inverseTemperature: 1,
   threshold: 0.47,
   confidence: [0.48, 0.09, -0.65],
 };
 export const LENT_CALIBRATION: Calibration = {
-  sharpness: 1,
+  inverseTemperature: 1,
   threshold: 0.47,
   confidence: [0.47, 0.1, -0.84],
 };
 
-const RECIPE = { emphasis: DEFAULT_EMPHASIS, idfPower: 1, focusPower: 0, cost: 1 };
+const RECIPE = { fieldWeights: DEFAULT_FIELD_WEIGHTS, idfPower: 1, focusPower: 0, cost: 1 };
 /** Names cannot tell which words are common, so idf also counts this many documents of everyday language. */
 const EVERYDAY_DOCUMENTS = 10_000;
 
 /** A model of the categories' names, and of the document or two that there may be. */
-export async function fitNames(corpus: Corpus, context: TrainingContext): Promise<Fit<AutoWeights>> {
+export async function fitNames(corpus: Corpus, context: TrainingContext): Promise<Fit<LinearWeights>> {
   const examples = prepareExamples(corpus, context, (texts) =>
     findFeatures(texts, context, EVERYDAY_DOCUMENTS),
   );
@@ -92,7 +93,7 @@ export async function fitLent(
   own: Corpus,
   lent: Corpus,
   context: TrainingContext,
-): Promise<Fit<AutoWeights>> {
+): Promise<Fit<LinearWeights>> {
   const names = prepareExamples(own, context, (texts) =>
     findFeatures(concatTexts([lent.texts, texts]), context, EVERYDAY_DOCUMENTS),
   );
@@ -113,7 +114,7 @@ async function scoresOf(
 ): Promise<Scores> {
   const scores = await foldScores(experts, blend, context, { pruning });
   scores.nodes.forEach((node, column) => {
-    scores.refinement.biases[column] += bias + (context.taxonomy.childCounts[node] > 0 ? INNER_BIAS : 0);
+    scores.reranking.biases[column] += bias + (context.taxonomy.childCounts[node] > 0 ? INNER_BIAS : 0);
   });
   return scores;
 }

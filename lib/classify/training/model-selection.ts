@@ -1,9 +1,10 @@
 import { type ExpansionSettings, NO_EXPANSION } from "../../associations/expansion.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, MethodName, Split, TrainingContext, Tuned } from "../method.js";
+import type { ClassifierData, MethodName } from "../method.js";
 import { calibrate, type Outcome, type Trial, withTrials } from "./calibrate.js";
 import type { Corpus } from "./corpus.js";
 import { heldOutCount, splitCorpus } from "./splits.js";
+import type { Split, TrainingContext, Tuned } from "./trainer.js";
 import { TRAINERS } from "./trainers.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];

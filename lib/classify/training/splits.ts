@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { range } from "../../arrays.js";
 import { textStart } from "../../text/text-batch.js";
-import type { Split } from "../method.js";
 import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
+import type { Split } from "./trainer.js";
 
 /** Enough held-out documents to choose a few settings and calibrate by. */
 const WANTED = 2500;

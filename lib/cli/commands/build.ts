@@ -1,9 +1,6 @@
 import type { Command } from "commander";
-import { buildModel } from "../../api/build-model.js";
-import type { BuildOptions } from "../../build/options.js";
-import { METHOD_NAMES } from "../../classify/method.js";
-import type { ModelSummary } from "../../model/info.js";
-import { ANALYZER_NAMES } from "../../text/analyzer.js";
+import type { BuildOptions, ModelSummary } from "../../index.js";
+import { ANALYZER_NAMES, buildModel, METHOD_NAMES } from "../../index.js";
 import { notice, showProgress } from "../messages.js";
 import {
   choice,

@@ -1,15 +1,8 @@
 import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { classifyFile } from "../../api/classify-file.js";
-import { threadCount } from "../../check-options.js";
-import { type ClassifyOptions, resolveOptions } from "../../classify/options.js";
-import { AdtopicError } from "../../errors.js";
-import { textOfAd } from "../../io/read/ad-objects.js";
-import { readAds } from "../../io/read/ads.js";
+import { AdtopicError, type ClassifyOptions, openModel } from "../../index.js";
 import { RESULT_FORMATS, type ResultFormat } from "../../io/write/results.js";
-import { LoadedModel } from "../../model/loaded-model.js";
-import { packTexts } from "../../text/text-batch.js";
 import { notice, showProgress } from "../messages.js";
 import {
   type InputFlags,
@@ -21,7 +14,7 @@ import {
   withInputFlags,
   withModelFlags,
 } from "../options.js";
-import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+import { chooseFormat, type OutputFlags, whileWriting, withOutputFlags } from "../output.js";
 
 interface Flags extends ModelFlags, InputFlags, OutputFlags<ResultFormat>, ClassifyOptions {
   readonly text?: string;
@@ -50,22 +43,15 @@ async function classify(file: string | undefined, flags: Flags): Promise<void> {
   const lastColumn = flags.column?.slice(1).at(-1);
   if (file === undefined && lastColumn?.includes(".") && existsSync(lastColumn))
     throw new AdtopicError("INVALID_OPTION", `--column took ${lastColumn} for a column; put the file first`);
-  const model = LoadedModel.open(flags.model, flags);
-  const { expansion, associations } = model.contents.classifier;
-  const options = resolveOptions(flags, expansion);
-  if (options.alpha > 0 && !associations)
+  const model = openModel(flags.model, flags);
+  if (flags.alpha && !model.info().queries)
     notice("--alpha does nothing, as the model was built without --queries");
-
-  const source = flags.text === undefined ? (file ?? "-") : undefined;
-  const batches = source
-    ? readAds(source, { ...readOptions(flags), keepColumns: flags.keepColumns })
-    : [{ texts: packTexts([textOfAd(flags.text ?? "")]) }];
-  await writingTo(flags.out, [source, flags.model], (output) =>
-    classifyFile(model, batches, output, {
-      ...options,
+  await whileWriting(flags.out, () =>
+    model.classifyFile(flags.text === undefined ? (file ?? "-") : [flags.text], {
+      ...flags,
+      ...readOptions(flags),
+      out: flags.out ?? "-",
       format: chooseFormat(flags, "jsonl"),
-      cattax: flags.cattax,
-      threads: threadCount("threads", flags.threads),
       // Results on the terminal are their own progress.
       onProgress: flags.out === undefined && isatty(1) ? undefined : (rows) => showProgress(`${rows} ads`),
     }),

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import type { EvaluateOptions } from "../../api/evaluate.js";
-import type { Evaluation } from "../../evaluate/evaluation.js";
+import type { EvaluateOptions, Evaluation } from "../../index.js";
+import { openModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../io/write/report/tables.js";
-import { LoadedModel } from "../../model/loaded-model.js";
 import { showProgress } from "../messages.js";
 import {
   choice,
@@ -34,10 +33,9 @@ export function addEval(program: Command): void {
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
-  const { evaluate } = await import("../../api/evaluate.js");
-  const model = LoadedModel.open(flags.model, flags);
+  const model = openModel(flags.model, flags);
   await printFindings(file, flags, { input: flags.taxonomy }, async () => {
-    const evaluation = await evaluate(model, file, {
+    const evaluation = await model.evaluate(file, {
       ...flags,
       ...readOptions(flags),
       onProgress: (documents) => showProgress(`${documents} documents`),

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { describeModel } from "../../model/info.js";
-import { LoadedModel } from "../../model/loaded-model.js";
+import { type ModelInfo, openModel } from "../../index.js";
 import { type ModelFlags, withModelFlags } from "../options.js";
 import { type OutputFlags, printObject, withOutputFlags } from "../output.js";
 
 export function addInspection(program: Command): void {
-  const add = (name: string, description: string, report: (model: LoadedModel) => object): void => {
+  const add = (name: string, description: string, report: (info: ModelInfo) => object): void => {
     const command = program
       .command(name)
       .description(description)
@@ -13,14 +12,14 @@ export function addInspection(program: Command): void {
     withOutputFlags(withModelFlags(command)).action(
       (file: string | undefined, flags: ModelFlags & OutputFlags) => {
         const path = file ?? flags.model;
-        return printObject(report(LoadedModel.open(path, flags)), flags, [path]);
+        return printObject(report(openModel(path, flags).info()), flags, [path]);
       },
     );
   };
-  add("info", "show what a model holds, and the engine and kernel in use", describeModel);
+  add("info", "show what a model holds, and the engine and kernel in use", (info) => info);
   // Opening checks every byte and every index.
-  add("verify", "check that a model is whole; exits with 1 if it is not", ({ size }) => ({
+  add("verify", "check that a model is whole; exits with 1 if it is not", ({ bytes }) => ({
     ok: true,
-    bytes: size,
+    bytes,
   }));
 }

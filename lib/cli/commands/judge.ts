@@ -1,25 +1,71 @@
 import type { Command } from "commander";
-import { toNumber, withInputFlags, withModelFlags } from "../options.js";
-import { withOutputFlags } from "../output.js";
+import { openModel, readKeywords } from "../../index.js";
+import { formatRecords, formatTables } from "../../io/write/records.js";
+import {
+  type InputFlags,
+  type ModelFlags,
+  readOptions,
+  toNumber,
+  withInputFlags,
+  withModelFlags,
+} from "../options.js";
+import { chooseFormat, type OutputFlags, printObject, withOutputFlags, writingTo } from "../output.js";
+
+interface Flags extends ModelFlags, InputFlags, OutputFlags {
+  readonly top?: number;
+}
+
+const JUDGMENT_COLUMNS = ["kind", "subject", "item", "grade", "meaning"];
 
 export function addJudging(program: Command): void {
-  const actions = () => import("../actions/judge.js");
   const depth = ["--top <n>", "how many phrases of each list are judged (default: 10)", toNumber] as const;
   const pool = program
     .command("pool")
     .description("list what all weightings suggest for some keywords, shuffled, for a judge to grade")
     .argument("<keywords>", "a file of keywords")
     .option(...depth);
-  withOutputFlags(withInputFlags(withModelFlags(pool))).action(async (file, flags) =>
-    (await actions()).pool(file, flags),
-  );
+  withOutputFlags(withInputFlags(withModelFlags(pool))).action(printPool);
 
   const evaluate = program
     .command("eval-suggest")
     .description("score each weighting against graded judgments")
     .argument("<judgments>", "the table that pool prints, with grades from 0 to 3")
     .option(...depth);
-  withOutputFlags(withModelFlags(evaluate)).action(async (file, flags) =>
-    (await actions()).evaluate(file, flags),
+  withOutputFlags(withModelFlags(evaluate)).action(printEvaluation);
+}
+
+async function printPool(file: string, flags: Flags): Promise<void> {
+  const model = openModel(flags.model, flags);
+  const keywords = new Set<string>();
+  for await (const batch of readKeywords(file, readOptions(flags)))
+    for (const keyword of batch) keywords.add(keyword);
+  const sheet = formatRecords(
+    await model.poolSuggestions(keywords, flags),
+    chooseFormat(flags, "csv"),
+    JUDGMENT_COLUMNS,
   );
+  await writingTo(flags.out, [file, flags.model], (output) => output.write(sheet));
+}
+
+async function printEvaluation(file: string, flags: Flags): Promise<void> {
+  const evaluation = await openModel(flags.model, flags).evaluateSuggestions(file, {
+    ...flags,
+    ...readOptions(flags),
+  });
+  const format = chooseFormat(flags, "json");
+  if (format.startsWith("json")) return printObject(evaluation, flags, [file, flags.model]);
+
+  const { suggestions, senses, matches, contents } = evaluation;
+  const tables = {
+    suggestions: suggestions.map(({ curve, ...row }) => row),
+    "precision at recall": suggestions.map(({ method, curve }) => ({
+      method,
+      ...Object.fromEntries(curve.map((precision, tenth) => [(tenth / 10).toFixed(1), precision])),
+    })),
+    senses,
+    matches,
+    contents,
+  };
+  const titled = Object.entries(tables).map(([title, rows]) => ({ title, rows }));
+  await writingTo(flags.out, [file, flags.model], (output) => output.write(formatTables(titled, format)));
 }

@@ -1,6 +1,30 @@
 import type { Command } from "commander";
-import { toNumber, withInputFlags, withModelFlags } from "../options.js";
-import { withOutputFlags } from "../output.js";
+import type { MatchOptions, MatchResult } from "../../index.js";
+import { AdtopicError, openModel, readPage } from "../../index.js";
+import { formatRecords } from "../../io/write/records.js";
+import { nameOfFile } from "../messages.js";
+import {
+  type InputFlags,
+  type ModelFlags,
+  readOptions,
+  toNumber,
+  withInputFlags,
+  withModelFlags,
+} from "../options.js";
+import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+
+interface Flags extends ModelFlags, InputFlags, OutputFlags, MatchOptions {
+  readonly ads: string;
+  readonly text?: string;
+}
+
+interface PageResult extends MatchResult {
+  readonly page?: string;
+}
+
+const COLUMNS = "page rank row id score category topic nearness terms similarity text reason".split(" ");
+const TABLE_COLUMNS = "page score ad category why".split(" ");
+const AD_WIDTH = 44;
 
 export function addMatch(program: Command): void {
   const command = program
@@ -15,7 +39,74 @@ export function addMatch(program: Command): void {
     .option("--term-weight <x>", "the share of the score for shared words (default: 0.2)", toNumber)
     .option("--min-score <x>", "leave out ads that score less (default: 0.02)", toNumber)
     .option("--exact", "score every ad, with no shortlist");
-  withOutputFlags(withInputFlags(withModelFlags(command))).action(async (pages, flags) =>
-    (await import("../actions/match.js")).match(pages, flags),
-  );
+  withOutputFlags(withInputFlags(withModelFlags(command))).action(match);
+}
+
+async function match(files: string[], flags: Flags): Promise<void> {
+  const pages = checkPages(files, flags);
+  // IAB's ids hold no comma, and people paste `bcat` lists.
+  const block = flags.cattax === undefined ? flags.block : flags.block?.flatMap((ids) => ids.split(","));
+  const options = { ...flags, block };
+  const model = openModel(flags.model, flags);
+  // A mistake in the options shows before a long indexing.
+  (await model.indexAds([])).match("", options);
+
+  await writingTo(flags.out, [flags.ads, flags.model, ...pages], async (output) => {
+    const inventory = await model.indexAds(flags.ads, readOptions(flags));
+    if (inventory.size === 0) throw new AdtopicError("BAD_INPUT", `${nameOfFile(flags.ads)} has no ads`);
+    const format = chooseFormat(flags, "jsonl");
+    const results: PageResult[] = flags.text === undefined ? [] : [inventory.match(flags.text, options)];
+    for (const page of pages) {
+      results.push({ page, ...inventory.match(await readPage(page, readOptions(flags)), options) });
+      if (format === "jsonl") await output.write(formatRecords(results.splice(0), format));
+    }
+    if (format.startsWith("json")) await output.write(formatRecords(results, format));
+    else if (format !== "table") await output.write(formatRecords(results.flatMap(rowsOf), format, COLUMNS));
+    else {
+      const columns = TABLE_COLUMNS.slice(pages.length > 1 ? 0 : 1);
+      await output.write(formatRecords(results.flatMap(tableRowsOf), format, columns));
+    }
+  });
+}
+
+function checkPages(files: string[], { text, ads }: Flags): string[] {
+  const misuse = (message: string) => new AdtopicError("INVALID_OPTION", message);
+  if (text !== undefined && files.length > 0) throw misuse("give pages or --text, not both");
+  const pages = text === undefined && files.length === 0 ? ["-"] : files;
+  if ([ads, ...pages].filter((file) => file === "-").length > 1)
+    throw misuse("standard input can hold the ads or one page, not more");
+  const url = pages.find((page) => /^https?:\/\//i.test(page));
+  if (url) throw misuse(`adtopic fetches nothing; save ${url} to a file, or pipe it in`);
+  return pages;
+}
+
+function rowsOf({ page, matches, reason }: PageResult): object[] {
+  if (reason) return [{ page, reason }];
+  return matches.map(({ category, why, ...ad }, rank) => ({
+    ...ad,
+    ...why,
+    page,
+    rank: rank + 1,
+    category: category?.path,
+    topic: why.topic?.path,
+    terms: why.terms.join(" "),
+  }));
+}
+
+function tableRowsOf({ page, matches, reason }: PageResult): object[] {
+  if (reason) return [{ page, ad: `(${reason})` }];
+  return matches.map(({ row, id, text, score, category, why: { topic, terms } }, rank) => {
+    const ad = [...`${id ?? row}: ${text}`];
+    const reasons = [
+      topic && `both about ${topic.path.at(-1)}`,
+      terms.length > 0 && `both say ${terms.join(", ")}`,
+    ];
+    return {
+      page: rank === 0 ? page : "",
+      score,
+      ad: ad.length > AD_WIDTH ? `${ad.slice(0, AD_WIDTH - 1).join("")}…` : ad.join(""),
+      category: category?.path,
+      why: reasons.filter(Boolean).join("; "),
+    };
+  });
 }

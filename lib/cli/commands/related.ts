@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { openModel } from "../../index.js";
 import { notice } from "../messages.js";
 import { type ModelFlags, toNumber, withModelFlags } from "../options.js";
 import { type OutputFlags, printRecords, withOutputFlags } from "../output.js";
@@ -11,7 +12,6 @@ export function addRelated(program: Command): void {
     .option("--top <n>", "how many (default: 10)", toNumber);
   withOutputFlags(withModelFlags(command)).action(
     async (term: string, flags: ModelFlags & OutputFlags & { top?: number }) => {
-      const { openModel } = await import("../../api/model.js");
       const model = openModel(flags.model, flags);
       const terms = model.related(term, flags);
       if (terms.length === 0) {

@@ -1,9 +1,14 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { threadCount, wholeNumber } from "../../check-options.js";
-import { AdtopicError } from "../../errors.js";
+import { AdtopicError } from "../../index.js";
 import { notice } from "../messages.js";
-import { type InputFlags, type ModelFlags, toNumber, withInputFlags, withModelFlags } from "../options.js";
+import {
+  type InputFlags,
+  type ModelFlags,
+  wholeNumberIn,
+  withInputFlags,
+  withModelFlags,
+} from "../options.js";
 
 interface Flags extends ModelFlags, InputFlags {
   readonly host: string;
@@ -18,18 +23,16 @@ export function addServe(program: Command): void {
     .command("serve")
     .description("answer over HTTP, with a page to try it on; a new model file takes over by itself")
     .option("--host <address>", "any but loopback needs a bearer token in ADTOPIC_TOKEN", "127.0.0.1")
-    .option("--port <n>", "0 picks a free one", toNumber, 8080)
+    .option("--port <n>", "0 picks a free one", wholeNumberIn(0, 65535), 8080)
     .option("--ads <file>", "the inventory for /v1/match")
     .option("--workers <n|all>", "how many processes answer (default: 1)", (text) =>
-      text === "all" ? availableParallelism() : toNumber(text),
+      text === "all" ? availableParallelism() : wholeNumberIn(1, 256)(text),
     )
     .option("--allow-unauthenticated", "serve any address without a token");
   withInputFlags(withModelFlags(command)).action(serve);
 }
 
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
-  wholeNumber("port", flags.port, 0, 65535);
-  threadCount("workers", workers);
   if (workers > 1 && flags.ads === "-")
     throw new AdtopicError("INVALID_OPTION", "several workers need --ads to be a file");
   const { TOKEN_VARIABLE } = await import("../../server/access.js");

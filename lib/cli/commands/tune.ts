@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { type Tuning, tuneModel } from "../../api/tune-model.js";
-import { AdtopicError } from "../../errors.js";
+import { AdtopicError, type Tuning, tuneModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { tuningTables } from "../../io/write/report/tables.js";
 import { notice, showProgress } from "../messages.js";

@@ -7,11 +7,11 @@ import { createScored, type Scored } from "./top-k.js";
 
 const { fround } = Math;
 
-/** Adds up a query's rows of one matrix. Its twin is native/spreader.cc. */
-export class TsSpreader {
+/** Adds up a query's rows of one matrix. Its twin is native/accumulator.cc. */
+export class TsAccumulator {
   readonly narrow: boolean;
   readonly groupSums: Float32Array;
-  /** Whether `depth` left any postings out. */
+  /** Whether `postingBudget` left any postings out. */
   pruned = false;
   /** For a wide matrix, all zero between queries. */
   private readonly sums: Float32Array;
@@ -39,11 +39,13 @@ export class TsSpreader {
   }
 
   /** Gives every ranked column of a narrow matrix, and of a wide one those that the query reached. */
-  spread(queries: Queries, from: number, to: number, depth: number): Scored {
-    return this.narrow ? this.spreadNarrow(queries, from, to) : this.spreadWide(queries, from, to, depth);
+  accumulate(queries: Queries, from: number, to: number, postingBudget: number): Scored {
+    return this.narrow
+      ? this.accumulateNarrow(queries, from, to)
+      : this.accumulateWide(queries, from, to, postingBudget);
   }
 
-  /** Turns what `spread` gave for a wide matrix into every ranked column. */
+  /** Turns what `accumulate` gave for a wide matrix into every ranked column. */
   widen({ columns, scores, size }: Scored): Scored {
     this.every.scores.fill(0);
     for (let i = 0; i < size; i++) this.every.scores[columns[i]] = scores[i];
@@ -51,7 +53,7 @@ export class TsSpreader {
   }
 
   /** Sparse rows first, then the dense ones together. */
-  private spreadNarrow({ rows, weights }: Queries, from: number, to: number): Scored {
+  private accumulateNarrow({ rows, weights }: Queries, from: number, to: number): Scored {
     const { sums, denseRows, packed, sparse, bits } = this;
     const { offsets, columnCount } = this.matrix;
     const width = denseWidth(columnCount);
@@ -79,18 +81,23 @@ export class TsSpreader {
     return this.every;
   }
 
-  private spreadWide({ rows, weights }: Queries, from: number, to: number, depth: number): Scored {
+  private accumulateWide(
+    { rows, weights }: Queries,
+    from: number,
+    to: number,
+    postingBudget: number,
+  ): Scored {
     const { sums, reached, packed, sparse, bits } = this;
     const { offsets } = this.matrix;
     const mask = (1 << bits) - 1;
-    const postingsPerWeight = depth > 0 ? depth / largestMagnitude(weights, from, to) : 0;
+    const postingsPerWeight = postingBudget > 0 ? postingBudget / largestMagnitude(weights, from, to) : 0;
     let count = 0;
     this.pruned = false;
     for (let i = from; i < to; i++) {
       const start = offsets[rows[i]];
       let end = offsets[rows[i] + 1];
       const allowed = postingsPerWeight * Math.abs(weights[i]) + 1;
-      if (depth > 0 && allowed < end - start) {
+      if (postingBudget > 0 && allowed < end - start) {
         end = start + Math.floor(allowed);
         this.pruned = true;
       }

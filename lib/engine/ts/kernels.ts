@@ -8,11 +8,11 @@ export class WeightedRows {
   weights: Float32Array = new Float32Array(64);
   count = 0;
 
-  /** Empties the list, and makes room for `most` rows. */
-  reset(most: number): void {
-    if (most > this.starts.length) {
-      this.starts = new Uint32Array(2 * most);
-      this.weights = new Float32Array(2 * most);
+  /** Empties the list, and makes room for `count` rows. */
+  reset(count: number): void {
+    if (count > this.starts.length) {
+      this.starts = new Uint32Array(2 * count);
+      this.weights = new Float32Array(2 * count);
     }
     this.count = 0;
   }

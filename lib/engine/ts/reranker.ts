@@ -1,28 +1,28 @@
 import type { Queries } from "../../sparse/queries.js";
-import type { Refinement } from "../engine.js";
+import type { Reranking } from "../engine.js";
 import { addBytes, dotBytes, quantize, WeightedRows, wordsOf } from "./kernels.js";
 import type { Scored } from "./top-k.js";
 
 const { fround } = Math;
 
-/** Adds a `Refinement`'s terms to scores. Its twin is native/refiner.cc. */
-export class TsRefiner {
+/** Adds a `Reranking`'s terms to scores. Its twin is native/reranker.cc. */
+export class TsReranker {
   private readonly rowWords: Int32Array;
   private readonly columnWords: Int32Array;
   private readonly rows = new WeightedRows();
   private readonly embedding: Float32Array;
   private readonly rounded: Int32Array;
 
-  constructor(private readonly refinement: Refinement) {
-    this.rowWords = wordsOf(refinement.rowVectors.cells);
-    this.columnWords = wordsOf(refinement.columnVectors.cells);
-    this.embedding = new Float32Array(refinement.dimensions);
-    this.rounded = new Int32Array(refinement.dimensions);
+  constructor(private readonly reranking: Reranking) {
+    this.rowWords = wordsOf(reranking.rowVectors.cells);
+    this.columnWords = wordsOf(reranking.columnVectors.cells);
+    this.embedding = new Float32Array(reranking.dimensions);
+    this.rounded = new Int32Array(reranking.dimensions);
   }
 
   /** Adds each column's groups and bias. */
   addOffsets({ columns, scores, size }: Scored, groupSums: Float32Array): void {
-    const { biases, groups } = this.refinement;
+    const { biases, groups } = this.reranking;
     for (let i = 0; i < size; i++) {
       const column = columns[i];
       const grouped = fround(groupSums[groups[2 * column]] + groupSums[groups[2 * column + 1]]);
@@ -33,7 +33,7 @@ export class TsRefiner {
   /** Adds each column's dense product with the query. */
   addProducts({ columns, scores, size }: Scored, queries: Queries, from: number, to: number): void {
     const { rows, embedding, rounded, columnWords } = this;
-    const { rowVectors, columnVectors, dimensions } = this.refinement;
+    const { rowVectors, columnVectors, dimensions } = this.reranking;
     const words = dimensions >> 2;
     rows.reset(to - from);
     for (let i = from; i < to; i++) {

@@ -8,51 +8,51 @@ import {
   type Searcher,
   type SearchOptions,
 } from "../engine.js";
-import { TsSpreader } from "./accumulator.js";
-import { TsRefiner } from "./reranker.js";
-import { createScored, type Scored, TsSelector, writeBest } from "./top-k.js";
+import { TsAccumulator } from "./accumulator.js";
+import { TsReranker } from "./reranker.js";
+import { createScored, type Scored, TsTopK } from "./top-k.js";
 
 const { fround } = Math;
 const SMALLEST_FLOAT = 2 ** -126;
 
 /** The twin of native/searcher.cc: the same steps and shortcuts, and the same rounding. */
 export class TsSearcher implements Searcher {
-  private readonly spreader: TsSpreader;
-  private readonly selector: TsSelector;
-  private readonly refiner: TsRefiner | undefined;
+  private readonly accumulator: TsAccumulator;
+  private readonly topK: TsTopK;
+  private readonly reranker: TsReranker | undefined;
   private readonly transposed: SparseMatrix | undefined;
   /** All zero between queries. */
   private readonly queryByRow: Float32Array;
   private readonly rescored: Scored;
   private hits = createHits(1, 1);
 
-  constructor({ matrix, transposed, refinement }: Index) {
-    this.spreader = new TsSpreader(matrix, refinement?.biases.length ?? matrix.columnCount);
-    this.selector = new TsSelector(refinement?.biases.length ?? 0);
-    this.refiner = refinement && new TsRefiner(refinement);
+  constructor({ matrix, transposed, reranking }: Index) {
+    this.accumulator = new TsAccumulator(matrix, reranking?.biases.length ?? matrix.columnCount);
+    this.topK = new TsTopK(reranking?.biases.length ?? 0);
+    this.reranker = reranking && new TsReranker(reranking);
     this.transposed = transposed;
     this.queryByRow = new Float32Array(transposed ? rowCount(matrix) : 0);
     this.rescored = createScored(transposed ? matrix.columnCount : 0);
   }
 
   search(queries: Queries, options: SearchOptions): Hits {
-    const { spreader, selector, refiner, transposed } = this;
-    const floor = refiner ? Number.NEGATIVE_INFINITY : SMALLEST_FLOAT;
+    const { accumulator, topK, reranker, transposed } = this;
+    const floor = reranker ? Number.NEGATIVE_INFINITY : SMALLEST_FLOAT;
     this.hits = hitsWithRoom(this.hits, queries.count, options.top);
     for (let query = 0; query < queries.count; query++) {
       const from = queries.offsets[query];
       const to = queries.offsets[query + 1];
       this.hits.found[query] = 0;
       if (from === to) continue;
-      let list = spreader.spread(queries, from, to, transposed ? options.depth : 0);
-      if (refiner) {
-        list = this.shortlist(refiner, list, options);
-        refiner.addProducts(list, queries, from, to);
+      let list = accumulator.accumulate(queries, from, to, transposed ? options.postingBudget : 0);
+      if (reranker) {
+        list = this.shortlist(reranker, list, options);
+        reranker.addProducts(list, queries, from, to);
       }
-      selector.measure(list, options.top);
-      const least = Math.max(floor, selector.reachedByTop, fround(selector.best - fround(options.margin)));
-      writeBest(list, least, options.top, this.hits, query);
-      if (transposed && spreader.pruned) this.rescore(transposed, queries, query, options.top);
+      topK.measure(list, options.top);
+      const minScore = Math.max(floor, topK.reachedByTop, fround(topK.best - fround(options.margin)));
+      topK.write(list, minScore, options.top, this.hits, query);
+      if (transposed && accumulator.pruned) this.rescore(transposed, queries, query, options.top);
     }
     return this.hits;
   }
@@ -60,16 +60,20 @@ export class TsSearcher implements Searcher {
   close(): void {}
 
   /** Adds the cheap terms to every sum, and keeps those that could still be hits. */
-  private shortlist(refiner: TsRefiner, reached: Scored, { top, weak, window }: SearchOptions): Scored {
-    const { spreader, selector } = this;
+  private shortlist(
+    reranker: TsReranker,
+    reached: Scored,
+    { top, fullScanThreshold, rerankMargin }: SearchOptions,
+  ): Scored {
+    const { accumulator, topK } = this;
     let sums = reached;
-    if (!spreader.narrow) {
-      selector.measure(sums, 1);
-      if (sums.size < top || selector.best < fround(weak)) sums = spreader.widen(sums);
+    if (!accumulator.narrow) {
+      topK.measure(sums, 1);
+      if (sums.size < top || topK.best < fround(fullScanThreshold)) sums = accumulator.widen(sums);
     }
-    refiner.addOffsets(sums, spreader.groupSums);
-    selector.measure(sums, top);
-    return selector.keep(sums, Math.min(selector.reachedByTop, fround(selector.best - fround(window))));
+    reranker.addOffsets(sums, accumulator.groupSums);
+    topK.measure(sums, top);
+    return topK.keep(sums, Math.min(topK.reachedByTop, fround(topK.best - fround(rerankMargin))));
   }
 
   /** Replaces the partial scores of one query's hits by whole dot products. */
@@ -93,6 +97,6 @@ export class TsSearcher implements Searcher {
       rescored.scores[i] = dot;
     }
     for (let i = from; i < to; i++) queryByRow[queries.rows[i]] = 0;
-    writeBest(rescored, Number.NEGATIVE_INFINITY, top, hits, query);
+    this.topK.write(rescored, Number.NEGATIVE_INFINITY, top, hits, query);
   }
 }

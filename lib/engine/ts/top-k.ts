@@ -1,4 +1,5 @@
-import type { Hits } from "../engine.js";
+import { TopK } from "../../sparse/top-k.js";
+import { type Hits, writeHits } from "../engine.js";
 
 /** Columns and their scores, as one stage hands them to the next. */
 export interface Scored {
@@ -14,13 +15,14 @@ export function createScored(room: number): Scored {
 const LANES = 16;
 const NO_SCORE = Number.NEGATIVE_INFINITY;
 
-/** Finds the high scores in a list. Its twin is native/selector.cc. */
-export class TsSelector {
+/** Finds the high scores in a list. Its twin is native/top_k.cc. */
+export class TsTopK {
   /** The highest score that `measure` saw, and one that at least `top` of the scores reach. */
   best = NO_SCORE;
   reachedByTop = NO_SCORE;
   private readonly maxima = new Float32Array(LANES);
   private readonly kept: Scored;
+  private readonly heap = new TopK();
 
   constructor(columnCount: number) {
     this.kept = createScored(columnCount);
@@ -44,46 +46,24 @@ export class TsSelector {
     }
   }
 
-  /** The entries with a score of at least `least`. */
-  keep({ columns, scores, size }: Scored, least: number): Scored {
+  /** The entries with a score of at least `minScore`. */
+  keep({ columns, scores, size }: Scored, minScore: number): Scored {
     const { kept } = this;
     let count = 0;
     for (let i = 0; i < size; i++) {
-      if (!(scores[i] >= least)) continue;
+      if (!(scores[i] >= minScore)) continue;
       kept.columns[count] = columns[i];
       kept.scores[count++] = scores[i];
     }
     kept.size = count;
     return kept;
   }
-}
 
-/** Writes the best `top` entries with a score of at least `least` as the hits of one query, in order. */
-export function writeBest(
-  { columns, scores, size }: Scored,
-  least: number,
-  top: number,
-  hits: Hits,
-  query: number,
-): void {
-  const first = query * top;
-  let end = first;
-  for (let i = 0; i < size; i++) {
-    const score = scores[i];
-    if (!(score >= least)) continue;
-    const column = columns[i];
-    let at = end;
-    for (; at > first; at--) {
-      const above = hits.scores[at - 1];
-      if (above > score || (above === score && hits.columns[at - 1] < column)) break;
-      if (at === first + top) continue;
-      hits.scores[at] = above;
-      hits.columns[at] = hits.columns[at - 1];
-    }
-    if (at === first + top) continue;
-    hits.scores[at] = score;
-    hits.columns[at] = column;
-    if (end < first + top) end++;
+  /** Writes the best `top` entries with a score of at least `minScore` as the hits of one query. */
+  write({ columns, scores, size }: Scored, minScore: number, top: number, hits: Hits, query: number): void {
+    const { heap } = this;
+    heap.reset(top);
+    for (let i = 0; i < size; i++) if (scores[i] >= minScore) heap.push(columns[i], scores[i]);
+    writeHits(hits, query, top, heap);
   }
-  hits.found[query] = end - first;
 }

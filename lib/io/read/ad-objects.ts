@@ -1,5 +1,5 @@
 import { invalid } from "../../check-options.js";
-import { AdtopicError } from "../../errors.js";
+import { AdtopicError, locatedAt } from "../../errors.js";
 import { type Ad, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { AdBatch } from "./ads.js";
 
@@ -48,9 +48,24 @@ export function idOfAd(ad: AdInput): string | undefined {
   return id === undefined || id === null ? undefined : String(id);
 }
 
-/** Checks ads that a program passed, and packs them as a file's would be. */
-export function packAds(ads: readonly AdInput[]): AdBatch {
-  return { texts: packTexts(ads.map(textOfAd)), ids: ads.map(idOfAd) };
+/** Few enough that each step of classifying stays in cache. */
+export const ADS_PER_BATCH = 1024;
+
+/** Checks ads that a program passed, and packs them as a file's would be. Errors count them from `first`. */
+export function packAds(ads: readonly AdInput[], first: number): AdBatch {
+  const texts: string[] = [];
+  try {
+    for (const ad of ads) texts.push(textOfAd(ad));
+  } catch (error) {
+    throw locatedAt(`ads[${first + texts.length}]`, error);
+  }
+  return { texts: packTexts(texts), ids: ads.map(idOfAd) };
+}
+
+export function* packInBatches(ads: readonly AdInput[]): Generator<AdBatch> {
+  if (!Array.isArray(ads)) throw invalid("ads", "an array", ads);
+  for (let from = 0; from < ads.length; from += ADS_PER_BATCH)
+    yield packAds(ads.slice(from, from + ADS_PER_BATCH), from);
 }
 
 export function isBatch(item: AdInput | AdBatch): item is AdBatch {

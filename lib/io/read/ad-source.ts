@@ -2,13 +2,28 @@ import { Readable } from "node:stream";
 import { invalid } from "../../check-options.js";
 import type { Source } from "../bytes/source.js";
 import { isSource } from "../bytes/source.js";
-import type { AdInput } from "./ad-objects.js";
+import { ADS_PER_BATCH, type AdInput, isBatch, packAds, packInBatches } from "./ad-objects.js";
 import { type AdBatch, type AdOptions, readAds } from "./ads.js";
 
 type Items<T> = Iterable<T> | AsyncIterable<T>;
 
 /** Ads, a file's path, or a stream of bytes. */
 export type AdSource = Items<AdInput> | AsyncIterable<Uint8Array> | Source;
+
+/** How to read a source that is a file or a stream of bytes. */
+export type AdSourceOptions = Omit<AdOptions, "labels" | "labelColumn" | "keepColumns">;
+
+/** The ads of any source, in batches. */
+export async function* readAdBatches(source: AdSource, options: AdOptions): AsyncGenerator<AdBatch> {
+  if (Array.isArray(source)) return yield* packInBatches(source);
+  const ads: AdInput[] = [];
+  let packed = 0;
+  for await (const item of await openAdSource(source, options)) {
+    if (isBatch(item)) yield item;
+    else if (ads.push(item) === ADS_PER_BATCH) yield packAds(ads.splice(0), ADS_PER_BATCH * packed++);
+  }
+  if (ads.length > 0) yield packAds(ads, ADS_PER_BATCH * packed);
+}
 
 /** Batches of ads from a file or from bytes, or else the source's own ads, one by one. */
 export async function openAdSource(source: AdSource, options: AdOptions): Promise<Items<AdInput | AdBatch>> {

@@ -1,10 +1,18 @@
 import { listOf } from "../../arrays.js";
-import type { Documents, LabelledDocument } from "../../build/options.js";
+
 import { invalid } from "../../check-options.js";
-import { packTexts } from "../../text/text-batch.js";
+import { type Ad, packTexts } from "../../text/text-batch.js";
 import { isSource, type Source, sourceName } from "../bytes/source.js";
 import { textOfAd } from "./ad-objects.js";
 import { type DocumentBatch, type DocumentOptions, readDocuments } from "./documents.js";
+
+export interface LabelledDocument extends Ad {
+  /** A path joined by ` > `, or an id of the taxonomy; or several. */
+  readonly category: string | readonly string[];
+}
+
+/** A file, or a list of files and of documents. */
+export type Documents = Source | readonly (Source | LabelledDocument)[];
 
 export interface LabelledBatch extends Omit<DocumentBatch, "lines"> {
   /** Where a document came from, for messages. */

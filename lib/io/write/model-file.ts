@@ -1,11 +1,13 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { AdtopicError, fileError } from "../../errors.js";
+import type { ModelContents } from "../../model/contents.js";
+import { MODEL_SCHEMA } from "../../model/schema.js";
 import { encode } from "../../storage/container.js";
-import { openOutput, refuseInputAsOutput } from "./output.js";
+import { type Output, refuseInputAsOutput, withOutput } from "./output.js";
 
 /** Finds out before a long build, not after it. */
-export function checkWritable(path: string, inputs: readonly string[]): void {
+export function checkWritable(path: string, inputs: readonly unknown[]): void {
   refuseInputAsOutput(path, inputs);
   try {
     accessSync(dirname(path), constants.W_OK);
@@ -16,15 +18,17 @@ export function checkWritable(path: string, inputs: readonly string[]): void {
     throw new AdtopicError("IO_ERROR", `cannot write ${path}: it is a folder`);
 }
 
-/** Writes to a temporary name and renames, so the path always holds a whole model. Returns the size. */
-export async function writeModelFile(path: string, contents: object): Promise<number> {
-  const pieces = encode(contents);
-  const output = await openOutput(path, []);
-  try {
+/** Returns the file's size. */
+export function writeModel(path: string, contents: ModelContents): Promise<number> {
+  return writeContainer(path, MODEL_SCHEMA.write(contents));
+}
+
+/** Writes to a temporary name and renames, so the path always holds a whole file. */
+export async function writeContainer(path: string, manifest: unknown): Promise<number> {
+  const pieces = encode(manifest);
+  const write = async (output: Output): Promise<void> => {
     for (const piece of pieces) await output.write(piece);
-    await output.commit({ sync: true });
-  } finally {
-    await output.discard();
-  }
+  };
+  await withOutput(path, [], write, { sync: true });
   return pieces.reduce((size, piece) => size + piece.length, 0);
 }

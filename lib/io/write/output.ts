@@ -10,30 +10,57 @@ import {
 } from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import type { Writable } from "node:stream";
 import { AdtopicError, fileError } from "../../errors.js";
 
-/** Where results go. A file appears, or replaces the old one, only on `commit`. */
+/** Where results go. */
 export interface Output {
   /** Await each write before the next. A closed pipe rejects with the system's `EPIPE` as `cause`. */
   write(data: Uint8Array | string): Promise<void>;
+}
+
+/** A temporary file, which takes the place of the target only on `commit`. */
+interface FileOutput extends Output {
   /** With `sync`, the bytes reach the disk first, so that a power cut leaves the old file or the new one. */
-  commit(options?: { readonly sync?: boolean }): Promise<void>;
+  commit(sync: boolean): Promise<void>;
   /** Leaves an existing file as it was. It does nothing after `commit`, so it suits a `finally`. */
   discard(): Promise<void>;
 }
 
-/** Opens a file, or standard output for no path or `-`. Among the `inputs`, `-` is standard input. */
-export async function openOutput(path: string | undefined, inputs: readonly string[]): Promise<Output> {
-  refuseInputAsOutput(path, inputs);
-  if (path === undefined || path === "-") return standardOutput();
-  return failingAs(path, () => fileOutput(path));
+/**
+ * Gives `write` a file, a stream, or standard output for no path or `-`. A file appears only if all goes well,
+ * and never in place of one of the `inputs` that are paths. Among those, `-` is standard input.
+ */
+export async function withOutput(
+  target: string | Writable | undefined,
+  inputs: readonly unknown[],
+  write: (output: Output) => Promise<unknown>,
+  { sync = false } = {},
+): Promise<void> {
+  if (typeof target === "object") return void (await write(streamOutput(target, "the stream")));
+  refuseInputAsOutput(target, inputs);
+  if (target === undefined || target === "-")
+    return void (await write(streamOutput(process.stdout, "standard output")));
+  const output = await failingAs(target, () => fileOutput(target));
+  try {
+    await write(output);
+    await output.commit(sync);
+  } finally {
+    await output.discard();
+  }
+}
+
+/** The format that a path's extension names, if it is one that every job writes. */
+export function formatOfPath(path: unknown): "csv" | "tsv" | "jsonl" | "json" | undefined {
+  const name = typeof path === "string" ? path.toLowerCase() : "";
+  return (["csv", "tsv", "jsonl", "json"] as const).find((format) => name.endsWith(`.${format}`));
 }
 
 /** Compares files, not names, so links and redirections are caught too. */
-export function refuseInputAsOutput(path: string | undefined, inputs: readonly string[]): void {
+export function refuseInputAsOutput(path: string | undefined, inputs: readonly unknown[]): void {
   const output = statOf(path ?? "-", 1);
   if (!output?.isFile()) return;
-  for (const input of inputs) {
+  for (const input of inputs.filter((input) => typeof input === "string")) {
     const stats = statOf(input, 0);
     if (stats?.dev === output.dev && stats.ino === output.ino) {
       const name = input === "-" ? "the file on standard input" : input;
@@ -51,22 +78,20 @@ function statOf(path: string, standardDescriptor: number): Stats | undefined {
   }
 }
 
-function standardOutput(): Output {
+const ignore = (): void => {};
+
+function streamOutput(stream: Writable, name: string): Output {
   // Each write reports its own failure; unheard, the event would end the process.
-  process.stdout.on("error", () => {});
+  stream.off("error", ignore).on("error", ignore);
   return {
     write: (data) =>
       new Promise((resolve, reject) => {
-        process.stdout.write(data, (error) =>
-          error ? reject(fileError("write", "standard output", error)) : resolve(),
-        );
+        stream.write(data, (error) => (error ? reject(fileError("write", name, error)) : resolve()));
       }),
-    commit: async () => {},
-    discard: async () => {},
   };
 }
 
-async function fileOutput(path: string): Promise<Output> {
+async function fileOutput(path: string): Promise<FileOutput> {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe cannot be replaced, and holds nothing to lose.
   const isDirect = existing !== undefined && !existing.isFile();
@@ -87,7 +112,7 @@ async function fileOutput(path: string): Promise<Output> {
   if (existing && !isDirect) await file.chmod(existing.mode);
   return {
     write: (data) => failingAs(path, () => file.writeFile(data)),
-    commit: ({ sync } = {}) =>
+    commit: (sync) =>
       failingAs(path, async () => {
         if (sync && !isDirect) await file.sync();
         await file.close();

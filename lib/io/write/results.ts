@@ -1,4 +1,4 @@
-import type { Answers, Explanation } from "../../classify/predictions.js";
+import type { Predictions } from "../../classify/predictions.js";
 import type { AdBatch } from "../read/ads.js";
 import { ByteWriter } from "./byte-writer.js";
 import { delimitedLayout } from "./results/delimited.js";
@@ -13,18 +13,13 @@ export interface ResultOptions extends LayoutOptions {
   format: ResultFormat;
 }
 
-/** Formats results. No call depends on an earlier one, and each returns a buffer that can be transferred. */
+/** Formats results. No call depends on an earlier one. */
 export interface ResultWriter {
   /** What precedes the rows. It takes the first batch, if the input has one. */
-  head(batch?: Pick<AdBatch, "header">): Uint8Array;
+  head(batch?: Pick<AdBatch, "header">): string;
   /** `firstRow` is the number of the batch's first ad, counted from 1. */
-  rows(
-    batch: AdBatch,
-    answers: Answers,
-    firstRow: number,
-    explanations?: readonly (Explanation | undefined)[],
-  ): Uint8Array;
-  tail(): Uint8Array;
+  rows(batch: AdBatch, predictions: Predictions, firstRow: number): Uint8Array;
+  readonly tail: string;
 }
 
 const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
@@ -38,19 +33,19 @@ const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
 
 // Nothing follows the loop: V8 compiles it in its first run, and would bail out at code that it has not seen.
 function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
-  for (let index = 0; index < results.answers.count; index++) layout.row(out, results, index);
+  for (let index = 0; index < results.predictions.count; index++) layout.row(out, results, index);
 }
 
 export function createResultWriter(options: ResultOptions): ResultWriter {
   const layout = LAYOUTS[options.format](options);
   const out = new ByteWriter();
-  const encoder = new TextEncoder();
+
   return {
-    head: (batch) => encoder.encode(layout.head?.(batch?.header ?? [])),
-    rows(batch, answers, firstRow, explanations) {
-      writeRows(layout, out, { batch, answers, firstRow, explanations });
+    head: (batch) => layout.head?.(batch?.header ?? []) ?? "",
+    rows(batch, predictions, firstRow) {
+      writeRows(layout, out, { batch, predictions, firstRow });
       return out.take();
     },
-    tail: () => encoder.encode(layout.tail),
+    tail: layout.tail ?? "",
   };
 }

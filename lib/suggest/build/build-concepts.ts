@@ -1,5 +1,4 @@
 import { range } from "../../arrays.js";
-import type { Task } from "../../parallel/pool.js";
 import { MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
 import { Taxonomy, type TaxonomyData } from "../../taxonomy/taxonomy.js";
 import { ANALYZERS, type AnalyzerName } from "../../text/analyzer.js";
@@ -24,11 +23,6 @@ export interface ConceptInputs {
 }
 
 const CONTENT_SIZE = 200;
-
-export const BUILD_CONCEPTS: Task<ConceptInputs, Concepts> = {
-  module: "suggest/build/build-concepts.js",
-  run: buildConcepts,
-};
 
 export function buildConcepts(inputs: ConceptInputs): Concepts {
   const { order, labels } = sortByCategory(inputs.labels);
@@ -89,11 +83,15 @@ function readWords({ texts, queries, analyzer }: ConceptInputs, order: readonly 
 }
 
 /** Each document's phrases that have at least some appeal. */
-function listByDocument({ postings, appeals }: Phrases, documentCount: number, leastAppeal: number): IdLists {
+function listByDocument(
+  { postings, qualities }: Phrases,
+  documentCount: number,
+  leastAppeal: number,
+): IdLists {
   const reader = new ListReader(postings, postingOf(documentCount, 0));
   const forEachPosting = (visit: (document: number, phrase: number) => void): void => {
-    for (let phrase = 0; phrase < appeals.length; phrase++) {
-      const count = appeals[phrase] >= leastAppeal ? reader.read(phrase) : 0;
+    for (let phrase = 0; phrase < qualities.length; phrase++) {
+      const count = qualities[phrase] >= leastAppeal ? reader.read(phrase) : 0;
       for (let i = 0; i < count; i++) visit(documentOf(reader.ids[i]), phrase);
     }
   };

@@ -1,6 +1,6 @@
 import { withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
-import { mixFirst } from "../../text/fingerprint.js";
+import { hashWord, mixFirst } from "../../text/fingerprint.js";
 import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
@@ -45,8 +45,8 @@ class PhraseWriter {
   private readonly batches: TextBatch[] = [];
   private readonly texts: string[] = [];
   private counts: Uint32Array = new Uint32Array(256);
-  private appeals: Uint8Array = new Uint8Array(256);
-  private families: Int32Array = new Int32Array(256);
+  private qualities: Uint8Array = new Uint8Array(256);
+  private variantKeys: Int32Array = new Int32Array(256);
   private readonly postings = new ListWriter();
   /** A hash of each word's stem, or 0 for a function word. */
   private readonly stems: Int32Array;
@@ -79,11 +79,11 @@ class PhraseWriter {
 
     const phrase = this.size++;
     this.counts = withRoom(this.counts, this.size);
-    this.appeals = withRoom(this.appeals, this.size);
-    this.families = withRoom(this.families, this.size);
+    this.qualities = withRoom(this.qualities, this.size);
+    this.variantKeys = withRoom(this.variantKeys, this.size);
     this.counts[phrase] = documents;
-    this.appeals[phrase] = Math.ceil(255 * appeal);
-    this.families[phrase] = family;
+    this.qualities[phrase] = Math.ceil(255 * appeal);
+    this.variantKeys[phrase] = family;
     this.postings.add(postings, 0, documents);
   }
 
@@ -91,16 +91,15 @@ class PhraseWriter {
     return {
       texts: concatTexts([...this.batches, packTexts(this.texts)]),
       counts: this.counts.slice(0, this.size),
-      appeals: this.appeals.slice(0, this.size),
-      families: this.families.slice(0, this.size),
+      qualities: this.qualities.slice(0, this.size),
+      variantKeys: this.variantKeys.slice(0, this.size),
       postings: this.postings.finish(),
     };
   }
 }
 
 function hashOf(text: string): number {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = mixFirst(hash, text.charCodeAt(i));
+  const hash = hashWord(text, mixFirst);
   // Hashes are summed, so those of similar words must not differ by similar amounts.
   return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
 }

@@ -1,6 +1,6 @@
 import { asBuffer, range, withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
-import { fingerprint, mixFirst, mixSecond } from "../../text/fingerprint.js";
+import { getWord, mixFirst, mixSecond, setWord } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../phrase-pieces.js";
@@ -63,7 +63,7 @@ export class StreamWriter {
     const sorted = keys.slice(MARK_COUNT).sort();
     const ranks = Uint32Array.from(keys.keys());
     sorted.forEach((key, rank) => {
-      ranks[fingerprint.of(key).getFrom(wordTable)] = MARK_COUNT + rank;
+      ranks[getWord(wordTable, key)] = MARK_COUNT + rank;
     });
     const places = new Uint32Array(this.size);
     textEnds.forEach((end, text) => {
@@ -78,7 +78,7 @@ export class StreamWriter {
       spellings,
       joints,
       keys: keys.slice(0, MARK_COUNT).concat(sorted),
-      hasKey: (key) => fingerprint.of(key).getFrom(wordTable) !== ABSENT,
+      hasKey: (key) => getWord(wordTable, key) !== ABSENT,
     };
   }
 
@@ -138,16 +138,16 @@ export class StreamWriter {
   private formOf(piece: Piece): number {
     if (typeof piece === "number") return piece;
     const { key, spelling, joint } = piece;
-    let form = fingerprint.of(joint + spelling).getFrom(this.formTable);
+    let form = getWord(this.formTable, joint + spelling);
     if (form !== ABSENT) return form;
     form = this.spellings.push(spelling) - 1;
     this.joints.push(joint);
-    fingerprint.setIn(this.formTable, form);
+    setWord(this.formTable, joint + spelling, form);
 
-    let word = fingerprint.of(key).getFrom(this.wordTable);
+    let word = getWord(this.wordTable, key);
     if (word === ABSENT) {
       word = this.keys.push(key) - 1;
-      fingerprint.setIn(this.wordTable, word);
+      setWord(this.wordTable, key, word);
     }
     this.wordOfForm.push(word);
     return form;

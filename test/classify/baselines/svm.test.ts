@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { openModel } from "../../../lib/index.js";
-import { writeModelFile } from "../../../lib/io/write/model-file.js";
+import { writeModel } from "../../../lib/io/write/model-file.js";
 import { LoadedModel } from "../../../lib/model/loaded-model.js";
 import { docsOf, SHOP } from "../../corpora.js";
 import { built, scratch } from "../../helpers.js";
@@ -75,6 +75,6 @@ it("refuses a model whose branches run in a circle", async () => {
   // The fork at "Top > A" leads back to "Top".
   contents.classifier.weights.forks.targets[3] = 0;
   const path = scratch("circle.model");
-  await writeModelFile(path, contents);
+  await writeModel(path, contents);
   expect(() => openModel(path)).toThrow(/the SVM is inconsistent/);
 });

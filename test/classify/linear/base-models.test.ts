@@ -3,7 +3,7 @@ import { topUpExperts, trainExperts } from "../../../lib/classify/linear/base-mo
 import { prepareExamples } from "../../../lib/classify/linear/examples.js";
 import { labelMatrix } from "../../../lib/classify/training/corpus.js";
 import { chooseEngine } from "../../../lib/engine/choose.js";
-import { Workers } from "../../../lib/parallel/pool.js";
+import { Workers } from "../../../lib/parallel/workers.js";
 import { valueAt } from "../../../lib/sparse/csr.js";
 import { TaxonomyBuilder } from "../../../lib/taxonomy/taxonomy-builder.js";
 import { packTexts } from "../../../lib/text/text-batch.js";
@@ -32,7 +32,7 @@ test("topping up learns the added documents in the averages, and keeps the SVMs"
     ["Top > A", "apple"],
     ["Top > B", "brick"],
   ];
-  const recipe = { emphasis: RAW_COUNTS, idfPower: 1, focusPower: 0, cost: 1 };
+  const recipe = { fieldWeights: RAW_COUNTS, idfPower: 1, focusPower: 0, cost: 1 };
   const trial = await trainExperts(prepareExamples(corpusOf(rows), context), recipe, context);
   // "Top" did not compete in the trial, and has no column.
   const whole = topUpExperts(trial, corpusOf([...rows, ["Top > B", "apple"], ["Top", "brick"]]), context);

@@ -1,16 +1,23 @@
 import FlatQueue from "flatqueue";
-import { createHits, exactSearch, type Hits, hitsWithRoom, type Searcher } from "../../../engine/engine.js";
+import {
+  createHits,
+  exactSearch,
+  type Hits,
+  hitsWithRoom,
+  type Searcher,
+  writeHits,
+} from "../../../engine/engine.js";
 import { rowLength } from "../../../sparse/csr.js";
 import { Queries } from "../../../sparse/queries.js";
+import { TopK } from "../../../sparse/top-k.js";
 import { ROOT, type Taxonomy } from "../../../taxonomy/taxonomy.js";
 import { ABSENT } from "../../../text/pair-table.js";
-import { offerHit } from "../../ranking.js";
 import { forkAt } from "./forks.js";
 import { biasTerm, rowOf, type SvmWeights } from "./weights.js";
 
 /** A fork's probability is shared out by a softmax over the decision values of its best branches. */
 const RIVALS = 12;
-const SHARPNESS = 4;
+const INVERSE_TEMPERATURE = 4;
 /** The shortcut opens no more forks than this on one level. */
 const BEAM = 6;
 
@@ -23,6 +30,7 @@ export class Descent {
   private readonly paths = new FlatQueue<number>();
   private readonly opened: Uint32Array;
   private readonly forkQuery = new Queries();
+  private readonly stops = new TopK();
   private hits = createHits(1, 1);
 
   constructor(
@@ -37,9 +45,10 @@ export class Descent {
   rank(queries: Queries, top: number, exact: boolean, margin: number): Hits {
     this.hits = hitsWithRoom(this.hits, queries.count, top);
     for (let query = 0; query < queries.count; query++) {
-      this.hits.found[query] = 0;
+      this.stops.reset(top);
       if (this.hasSeenTerm(queries, query))
         this.descend(queries, query, top, exact ? Number.POSITIVE_INFINITY : BEAM, margin);
+      writeHits(this.hits, query, top, this.stops);
     }
     return this.hits;
   }
@@ -51,23 +60,23 @@ export class Descent {
   }
 
   private descend(queries: Queries, query: number, top: number, beam: number, margin: number): void {
-    const { paths, opened, hits } = this;
+    const { paths, opened, stops } = this;
     let mostCost = Number.POSITIVE_INFINITY;
     opened.fill(0);
     paths.clear();
     this.open(queries, query, top, ROOT, 0, mostCost);
-    while (paths.length > 0 && hits.found[query] < top) {
+    while (paths.length > 0 && stops.size < top) {
       const cost = paths.peekValue() as number;
       const end = paths.pop() as number;
       if (cost > mostCost) break;
       if (end < 0) {
-        offerHit(hits, query, top, ~end, -cost);
+        stops.push(~end, Math.fround(-cost));
         mostCost = Math.min(mostCost, cost + margin);
         continue;
       }
       // The beam never costs a hit that was asked for: each waiting path leads to at least one.
       const isChoice = rowLength(this.weights.forks, forkAt(end)) > 1;
-      const isSpare = hits.found[query] + paths.length >= top;
+      const isSpare = stops.size + paths.length >= top;
       if (isChoice && ++opened[this.taxonomy.depths[end]] > beam && isSpare) continue;
       this.open(queries, query, top, end, cost, mostCost);
     }
@@ -97,10 +106,11 @@ export class Descent {
       Math.min(count, Math.max(top, RIVALS)),
     );
     let odds = 0;
-    for (let i = 0; i < found[0] && i < RIVALS; i++) odds += Math.exp(SHARPNESS * (scores[i] - scores[0]));
+    for (let i = 0; i < found[0] && i < RIVALS; i++)
+      odds += Math.exp(INVERSE_TEMPERATURE * (scores[i] - scores[0]));
     const leastCost = cost + Math.log(odds);
     for (let i = 0; i < found[0]; i++) {
-      const total = leastCost + SHARPNESS * (scores[0] - scores[i]);
+      const total = leastCost + INVERSE_TEMPERATURE * (scores[0] - scores[i]);
       if (total <= mostCost && columns[i] < count) this.extend(node, first + columns[i], total);
     }
   }

@@ -1,4 +1,4 @@
-import type { Slice, Task } from "../../../parallel/pool.js";
+import type { Slice } from "../../../parallel/workers.js";
 import { Random } from "../../../random.js";
 import { Accumulator } from "../../../sparse/accumulator.js";
 import { MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../../sparse/csr.js";
@@ -117,8 +117,3 @@ export function trainBranches(input: BranchInput & Slice): SparseMatrix {
   }
   return builder.finish(documents.columnCount + 1);
 }
-
-export const TRAIN_BRANCHES: Task<BranchInput & Slice, SparseMatrix> = {
-  module: "classify/baselines/svm/branches.js",
-  run: trainBranches,
-};

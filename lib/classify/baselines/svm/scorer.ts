@@ -1,5 +1,6 @@
 import { MeanExpander } from "../../../associations/expansion.js";
 import { valueAt } from "../../../sparse/csr.js";
+import { checkTermsOnly } from "../../../storage/checks.js";
 import { ABSENT } from "../../../text/pair-table.js";
 import type { Method } from "../../method.js";
 import { Descent } from "./beam-search.js";
@@ -7,7 +8,7 @@ import { branchesTo } from "./forks.js";
 import { checkWeights, rowOf, type SvmWeights } from "./weights.js";
 
 export const svm: Method<SvmWeights> = {
-  check: ({ weights, vocabulary }, nodeCount) => checkWeights(weights, vocabulary.weights.length, nodeCount),
+  check: ({ weights, vocabulary }, nodeCount) => checkWeights(weights, checkTermsOnly(vocabulary), nodeCount),
 
   scorer({ weights, associations }, engine, taxonomy) {
     const { forks, matrix } = weights;

@@ -1,6 +1,6 @@
-import type { Trainer } from "../../method.js";
+import type { Trainer } from "../../training/trainer.js";
 import { publishedTrainer } from "../trainer.js";
-import { TRAIN_BRANCHES, totalWork } from "./branches.js";
+import { totalWork, trainBranches } from "./branches.js";
 import { findForks } from "./forks.js";
 import { layOut, type SvmWeights } from "./weights.js";
 
@@ -8,7 +8,7 @@ export const trainHierarchicalSvm: Trainer = publishedTrainer(
   "svm",
   async (documents, labels, { taxonomy, workers, onProgress }): Promise<SvmWeights> => {
     const input = { documents, ...findForks(taxonomy, labels) };
-    const parts = await workers.overSlices(TRAIN_BRANCHES, input, totalWork(input), (done) =>
+    const parts = await workers.overSlices(trainBranches, input, totalWork(input), (done) =>
       onProgress("training", done),
     );
     const seen = new Uint8Array(documents.columnCount);

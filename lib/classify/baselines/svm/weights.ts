@@ -1,6 +1,6 @@
 import { sharedArray, sharedCopy } from "../../../arrays.js";
 import { rowCount, rowLength, type SparseMatrix, transpose } from "../../../sparse/csr.js";
-import { checkArray, checkIndexes, checkMatrix, checkOffsets, expect } from "../../../storage/checks.js";
+import { checkIndexes, checkMatrix, checkOffsets, expect } from "../../../storage/checks.js";
 import { ABSENT } from "../../../text/pair-table.js";
 import { type Forks, forkAt } from "./forks.js";
 
@@ -70,8 +70,7 @@ export function layOut(parts: readonly SparseMatrix[], forks: Forks, seen: Uint8
 export function checkWeights(weights: SvmWeights, terms: number, nodeCount: number): void {
   const part = "the SVM";
   const { forks, matrix, termRows, rowForks, seen } = weights;
-  checkArray(seen, Uint8Array, part, terms);
-  checkArray(rowForks, Uint32Array, part);
+  expect(seen.length === terms, part);
   checkOffsets(termRows, terms + 1, rowForks.length, part);
   checkIndexes(forks.targets, nodeCount, part);
   checkOffsets(forks.offsets, forkAt(nodeCount), forks.targets.length, part);

@@ -7,10 +7,10 @@ import { pack } from "../../../sparse/packed-csr.js";
 import { ROOT, type Taxonomy } from "../../../taxonomy/taxonomy.js";
 import type { TextBatch } from "../../../text/text-batch.js";
 import { documentVectors } from "../../../text/tf-idf.js";
-import type { Emphasis } from "../../../text/vectorizer.js";
+import type { FieldWeights } from "../../../text/vectorizer.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
-import type { TrainingContext } from "../../method.js";
 import type { Corpus } from "../../training/corpus.js";
+import type { TrainingContext } from "../../training/trainer.js";
 import { type Columns, withGroups } from "../columns.js";
 import { type Examples, labelExamples } from "../examples.js";
 import { type Features, weighRows } from "../features/features.js";
@@ -22,7 +22,7 @@ import { type WordProfiles, wordProfiles } from "./word-profiles.js";
 
 /** The settings that training depends on. */
 export interface Recipe {
-  readonly emphasis: Emphasis;
+  readonly fieldWeights: FieldWeights;
   readonly idfPower: number;
   /** Rows also weigh their focus to this power. */
   readonly focusPower: number;
@@ -35,7 +35,7 @@ export interface Experts extends Svms, WordProfiles {
   readonly features: Features;
   readonly columns: Columns;
   readonly vocabulary: Vocabulary;
-  readonly emphasis: Emphasis;
+  readonly fieldWeights: FieldWeights;
   /** The mean word vector of each competing column's examples, and of each node's whole branch. */
   readonly meanVectors: Vectors;
   readonly branchVectors: Vectors;
@@ -53,7 +53,7 @@ interface Averages {
   readonly experts: Omit<Experts, keyof Svms>;
 }
 
-type Basis = Pick<Experts, "features" | "columns" | "vocabulary" | "emphasis">;
+type Basis = Pick<Experts, "features" | "columns" | "vocabulary" | "fieldWeights">;
 
 export async function trainExperts(
   { texts, labels, columns, features }: Examples,
@@ -61,11 +61,11 @@ export async function trainExperts(
   context: TrainingContext,
 ): Promise<Experts> {
   const { parts, dimensions } = features;
-  const { emphasis, cost } = recipe;
+  const { fieldWeights, cost } = recipe;
   const members = transpose(withGroups(labels, columns));
   const vocabulary = weighFor(recipe, features, texts, members, columns.nodes.length);
   const { documents, embeddings, experts } = average(
-    { features, columns, vocabulary, emphasis },
+    { features, columns, vocabulary, fieldWeights },
     texts,
     members,
     context,
@@ -88,7 +88,7 @@ export function topUpExperts(trained: Basis & Svms, corpus: Corpus, context: Tra
 }
 
 function average(
-  { features, columns, vocabulary, emphasis }: Basis,
+  { features, columns, vocabulary, fieldWeights }: Basis,
   texts: TextBatch,
   members: SparseMatrix,
   context: TrainingContext,
@@ -96,14 +96,14 @@ function average(
   context.onProgress("finding centroids");
   const { dimensions, rowVectors } = features;
   const competing = columns.nodes.length;
-  const documents = documentVectors(vocabulary, texts, emphasis);
+  const documents = documentVectors(vocabulary, texts, fieldWeights);
   const embeddings = mixVectors(documents, rowVectors, dimensions);
   const meanVectors = mixVectors(members, embeddings, dimensions, competing);
   const experts = {
     features,
     columns,
     vocabulary,
-    emphasis,
+    fieldWeights,
     ...wordProfiles(documents, members, competing),
     meanVectors,
     branchVectors: mixVectors(transpose(ancestry(context.taxonomy, columns.nodes)), meanVectors, dimensions),
@@ -138,7 +138,7 @@ export function centroidIndex(
   return {
     // The extra column is an empty group for all to lie in.
     matrix: pack({ ...keepLargest(centroidRows, MAX_RIVAL_POSTINGS), columnCount: columnCount + 1 }),
-    refinement: {
+    reranking: {
       dimensions: paddedDimensions(dimensions),
       rowVectors,
       columnVectors: {

@@ -1,9 +1,9 @@
 import { chooseEngine, type EngineOptions, optionsOf } from "../../../engine/choose.js";
 import { exactSearch, type Index } from "../../../engine/engine.js";
-import type { Slice, Task } from "../../../parallel/pool.js";
+import type { Slice } from "../../../parallel/workers.js";
 import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { Queries } from "../../../sparse/queries.js";
-import type { TrainingContext } from "../../method.js";
+import type { TrainingContext } from "../../training/trainer.js";
 import { type Columns, withGroups } from "../columns.js";
 
 interface RivalsInput {
@@ -11,7 +11,7 @@ interface RivalsInput {
   readonly index: Index;
   readonly documents: SparseMatrix;
   readonly top: number;
-  readonly window?: number;
+  readonly rerankMargin?: number;
 }
 
 const BLOCK = 256;
@@ -22,12 +22,12 @@ export function nearestColumns({
   index,
   documents,
   top,
-  window = Number.POSITIVE_INFINITY,
+  rerankMargin = Number.POSITIVE_INFINITY,
   from,
   to,
 }: RivalsInput & Slice): SparseMatrix {
   const searcher = chooseEngine(engine).searcher(index);
-  const options = { ...exactSearch(top), weak: 0, window };
+  const options = { ...exactSearch(top), fullScanThreshold: 0, rerankMargin };
   const queries = new Queries();
   const builder = new MatrixBuilder();
   for (let first = from; first < to; first += BLOCK) {
@@ -45,13 +45,8 @@ export function nearestColumns({
     }
   }
   searcher.close();
-  return builder.finish(index.refinement?.biases.length ?? index.matrix.columnCount);
+  return builder.finish(index.reranking?.biases.length ?? index.matrix.columnCount);
 }
-
-const NEAREST_COLUMNS: Task<RivalsInput & Slice, SparseMatrix> = {
-  module: "classify/linear/base-models/hard-negatives.js",
-  run: nearestColumns,
-};
 
 const MAX_RIVALS = 40;
 const MIN_RIVALS = 8;
@@ -68,8 +63,8 @@ export async function findRivals(
   context: TrainingContext,
 ): Promise<SparseMatrix> {
   const top = Math.max(MIN_RIVALS, Math.min(MAX_RIVALS, Math.round(RIVAL_BUDGET / documents.columns.length)));
-  const input = { engine: optionsOf(context.engine), index, documents, top, window: RIVAL_WINDOW };
-  const nearest = await context.workers.overSlices(NEAREST_COLUMNS, input, rowCount(documents), (done) =>
+  const input = { engine: optionsOf(context.engine), index, documents, top, rerankMargin: RIVAL_WINDOW };
+  const nearest = await context.workers.overSlices(nearestColumns, input, rowCount(documents), (done) =>
     context.onProgress("finding rivals", done),
   );
   return transpose(...nearest.map((part) => withGroups(part, columns)));

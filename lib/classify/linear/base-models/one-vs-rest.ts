@@ -1,10 +1,10 @@
 import { range, sharedArray, sharedCopy } from "../../../arrays.js";
-import type { Slice, Task } from "../../../parallel/pool.js";
+import type { Slice } from "../../../parallel/workers.js";
 import { Random } from "../../../random.js";
 import { isNarrow, MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { createVectors, paddedDimensions, setVector, type Vectors } from "../../../sparse/int8-vectors.js";
-import type { TrainingContext } from "../../method.js";
 import { trainSvm } from "../../training/linear-svm.js";
+import type { TrainingContext } from "../../training/trainer.js";
 import { FeatureSpace, type SvmExamples } from "./feature-space.js";
 
 /** An SVM for each column. */
@@ -64,11 +64,6 @@ export function trainColumns(input: SvmInput): SparseMatrix {
   return builder.finish(input.parts.columnCount);
 }
 
-const TRAIN_COLUMNS: Task<SvmInput, SparseMatrix> = {
-  module: "classify/linear/base-models/one-vs-rest.js",
-  run: trainColumns,
-};
-
 /** Neighbours have many rivals in common, so they stay together. The groups come last, and are dealt out. */
 function trainingOrder(count: number): Uint32Array {
   const stretchOf = (column: number): number =>
@@ -90,7 +85,7 @@ export async function trainSvms(problem: Problem, { workers, onProgress }: Train
     squares: sharedArray(Float32Array, rowCount(problem.documents)),
   };
   const svmWeights = transpose(
-    ...(await workers.overSlices(TRAIN_COLUMNS, input, count, (done) => onProgress("training", done))),
+    ...(await workers.overSlices(trainColumns, input, count, (done) => onProgress("training", done))),
   );
   for (let at = 0; at < svmWeights.columns.length; at++)
     svmWeights.columns[at] = order[svmWeights.columns[at]];

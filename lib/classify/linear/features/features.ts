@@ -1,19 +1,19 @@
 import { sharedArray } from "../../../arrays.js";
-import { type FoldedRows, NO_EXPANSION } from "../../../associations/expansion.js";
+import { type ExpansionRows, NO_EXPANSION } from "../../../associations/expansion.js";
 import { adoptAssociations } from "../../../associations/pmi.js";
 import { MatrixBuilder, rowLength, type SparseMatrix } from "../../../sparse/csr.js";
 import type { Vectors } from "../../../sparse/int8-vectors.js";
 import { packBigrams } from "../../../text/bigrams.js";
 import { commonPairs } from "../../../text/common-pairs.js";
-import { fingerprint } from "../../../text/fingerprint.js";
+import { getWord, setWord } from "../../../text/fingerprint.js";
 import { Lexicon } from "../../../text/lexicon.js";
 import { ABSENT, PairTable } from "../../../text/pair-table.js";
 import { fewStopWords } from "../../../text/stop-words.js";
-import { forEachGram, forEachSlip, SHORTEST_CORRECTED } from "../../../text/subwords.js";
+import { forEachDeletionVariant, forEachGram, MIN_CORRECTED_LENGTH } from "../../../text/subwords.js";
 import type { TextBatch } from "../../../text/text-batch.js";
-import { documentFrequencies } from "../../../text/tf-idf.js";
+import { fitTfIdf } from "../../../text/tf-idf.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
-import type { TrainingContext } from "../../method.js";
+import type { TrainingContext } from "../../training/trainer.js";
 import { adoptVectors } from "./term-vectors.js";
 
 /**
@@ -24,7 +24,7 @@ export interface Features {
   /** Its weights are the rows' idf. */
   readonly vocabulary: Vocabulary;
   readonly associations?: SparseMatrix;
-  readonly folded?: FoldedRows;
+  readonly expansionRows?: ExpansionRows;
   readonly bigramStart: number;
   readonly gramStart: number;
   /** Row × row: what the SVMs see of a query's row. A term is itself and its 4-grams. */
@@ -42,17 +42,17 @@ const MAX_CORRECTED_WORDS = 9000;
 
 /** The idf is that of the texts together with `everydayDocuments` imagined ones in common language. */
 export function findFeatures(texts: TextBatch, context: TrainingContext, everydayDocuments = 0): Features {
-  const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer));
-  lexicon.addTexts(texts);
+  const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer)).addTexts(texts);
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { shares, finishVectors } = adoptVectors(context.wordVectors, lexicon);
-  const terms = lexicon.finish();
+  // The weights stay document frequencies until the other rows have theirs.
+  const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);
   const associations = finishAssociations?.();
 
   // How many documents hold each row; rows are numbered by being pushed here.
-  const frequencies = Array.from(documentFrequencies(terms, texts));
-  const folded = associations && addFoldedRows(associations, frequencies);
+  const frequencies = Array.from(terms.weights);
+  const expansionRows = associations && addFoldedRows(associations, frequencies);
   const bigramStart = frequencies.length;
   const bigrams = addBigrams(terms, texts, frequencies);
   const gramStart = frequencies.length;
@@ -63,16 +63,20 @@ export function findFeatures(texts: TextBatch, context: TrainingContext, everyda
     return 1 + Math.log((documents + everydayDocuments + 1) / (holding + 1));
   });
 
-  const subwords = { grams: grams.slots, typos: listTypos(lexicon).slots, trainedTerms };
+  const subwords = {
+    grams: grams.slots,
+    deletionVariants: listDeletionVariants(lexicon).slots,
+    trainedTerms,
+  };
   return {
     vocabulary: { ...terms, weights: idf, bigrams: packBigrams(bigrams), subwords },
     associations,
-    folded,
+    expansionRows,
     bigramStart,
     gramStart,
     parts: listParts(lexicon.terms, grams, idf, gramStart),
     dimensions: context.wordVectors?.dimensions ?? 0,
-    rowVectors: finishVectors(bigramStart, associations, folded),
+    rowVectors: finishVectors(bigramStart, associations, expansionRows),
   };
 }
 
@@ -87,7 +91,7 @@ export function weighRows({ vocabulary, bigramStart, gramStart }: Features, idfP
   return { ...vocabulary, weights: vocabulary.weights.map((idf, row) => factor(row) * idf ** idfPower) };
 }
 
-function addFoldedRows(associations: SparseMatrix, frequencies: number[]): FoldedRows {
+function addFoldedRows(associations: SparseMatrix, frequencies: number[]): ExpansionRows {
   const rows = sharedArray(Uint32Array, associations.columnCount);
   for (let term = 0; term < rows.length; term++)
     if (rowLength(associations, term) > 0) rows[term] = frequencies.push(0) - 1;
@@ -106,9 +110,9 @@ function addBigrams(terms: Vocabulary, texts: TextBatch, frequencies: number[]):
 function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
   const rows = new PairTable();
   terms.forEach((text, term) => {
-    forEachGram(text, () => {
-      const row = fingerprint.getFrom(rows);
-      if (row === ABSENT) fingerprint.setIn(rows, frequencies.push(frequencies[term]) - 1);
+    forEachGram(text, (marked, start, end) => {
+      const row = getWord(rows, marked, start, end);
+      if (row === ABSENT) setWord(rows, marked.slice(start, end), frequencies.push(frequencies[term]) - 1);
       else frequencies[row] += frequencies[term];
     });
   });
@@ -116,15 +120,19 @@ function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
 }
 
 /** The slips of the documents' common words. Where two words share one, the commoner has it. */
-function listTypos(lexicon: Lexicon): PairTable {
+function listDeletionVariants(lexicon: Lexicon): PairTable {
   const { words, wordCounts, termOfWord } = lexicon;
   const common = lexicon
     .commonestFirst()
-    .filter((word) => wordCounts[word] >= MIN_FREQUENCY && words[word].length >= SHORTEST_CORRECTED - 1);
-  const typos = new PairTable();
-  for (const word of common.slice(0, MAX_CORRECTED_WORDS).reverse())
-    forEachSlip(words[word], () => fingerprint.setIn(typos, termOfWord[word]));
-  return typos;
+    .filter((word) => wordCounts[word] >= MIN_FREQUENCY && words[word].length >= MIN_CORRECTED_LENGTH - 1);
+  const deletionVariants = new PairTable();
+  for (const word of common.slice(0, MAX_CORRECTED_WORDS).reverse()) {
+    const text = words[word];
+    forEachDeletionVariant(text, (skip) =>
+      setWord(deletionVariants, text.slice(0, skip) + text.slice(skip + 1), termOfWord[word]),
+    );
+  }
+  return deletionVariants;
 }
 
 /** A term's 4-grams have unit length for each term, not for each ad, so that they can be folded into its row. */
@@ -141,8 +149,8 @@ function listParts(
     if (row < terms.length) {
       const known: number[] = [];
       let square = 0;
-      forEachGram(terms[row], () => {
-        const gram = fingerprint.getFrom(grams);
+      forEachGram(terms[row], (marked, start, end) => {
+        const gram = getWord(grams, marked, start, end);
         if (gram !== ABSENT) known.push(gram);
         square += (gram === ABSENT ? rarest : idf[gram]) ** 2;
       });

@@ -1,25 +1,30 @@
 import { range } from "../../../arrays.js";
 import type { EngineOptions } from "../../../engine/choose.js";
 import { optionsOf } from "../../../engine/choose.js";
-import type { Task } from "../../../parallel/pool.js";
 import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { HierarchicalScore, truthOfNodes } from "../../../taxonomy/metrics.js";
 import { ROOT, Taxonomy, type TaxonomyData } from "../../../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, type TextBatch, textAt } from "../../../text/text-batch.js";
 import { documentVectors } from "../../../text/tf-idf.js";
-import type { Emphasis } from "../../../text/vectorizer.js";
+import type { FieldWeights } from "../../../text/vectorizer.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
-import type { TrainingContext } from "../../method.js";
 import { centroids } from "../../training/centroids.js";
 import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../../training/corpus.js";
+import type { TrainingContext } from "../../training/trainer.js";
 import { nearestColumns } from "../base-models/hard-negatives.js";
 import type { Examples } from "../examples.js";
 import { weighRows } from "./features.js";
 
-export const DEFAULT_EMPHASIS: Emphasis = { title: 1.8, titleEnd: 1, lead: 1.5, url: 1, repeat: 0.2 };
+export const DEFAULT_FIELD_WEIGHTS: FieldWeights = {
+  title: 1.8,
+  titleEnd: 1,
+  lead: 1.5,
+  url: 1,
+  repeat: 0.2,
+};
 
 /** What is tried in place of each default. */
-const ALTERNATIVES: readonly (readonly [keyof Emphasis, readonly number[]])[] = [
+const ALTERNATIVES: readonly (readonly [keyof FieldWeights, readonly number[]])[] = [
   ["lead", [1, 2.5]],
   ["title", [1.2, 2.7]],
   ["titleEnd", [1.4]],
@@ -29,7 +34,7 @@ const ALTERNATIVES: readonly (readonly [keyof Emphasis, readonly number[]])[] = 
 const MIN_GAIN = 0.001;
 const MAX_EXAMPLES = 100_000;
 
-interface EmphasisInput {
+interface FieldWeightsInput {
   readonly engine: EngineOptions;
   readonly taxonomy: TaxonomyData;
   readonly vocabulary: Vocabulary;
@@ -37,24 +42,26 @@ interface EmphasisInput {
   readonly members: SparseMatrix;
   readonly nodes: Uint32Array;
   readonly heldOut: Corpus;
-  readonly emphasis: Emphasis;
+  readonly fieldWeights: FieldWeights;
 }
 
 /** The held-out hF of plain centroids, which train in a moment and like the emphasis that the SVMs like. */
-export function judgeEmphasis({
+export function scoreFieldWeights({
   engine,
   vocabulary,
   texts,
   members,
   nodes,
   heldOut,
-  emphasis,
+  fieldWeights,
   ...rest
-}: EmphasisInput): number {
+}: FieldWeightsInput): number {
   const index = {
-    matrix: transpose(centroids(documentVectors(vocabulary, texts, emphasis), members, range(nodes.length))),
+    matrix: transpose(
+      centroids(documentVectors(vocabulary, texts, fieldWeights), members, range(nodes.length)),
+    ),
   };
-  const documents = documentVectors(vocabulary, heldOut.texts, emphasis);
+  const documents = documentVectors(vocabulary, heldOut.texts, fieldWeights);
   const best = nearestColumns({ engine, index, documents, top: 1, from: 0, to: rowCount(documents) });
   const taxonomy = new Taxonomy(rest.taxonomy);
   const score = new HierarchicalScore(taxonomy);
@@ -68,17 +75,12 @@ export function judgeEmphasis({
   return score.hF;
 }
 
-const JUDGE_EMPHASIS: Task<EmphasisInput, number> = {
-  module: "classify/linear/features/field-weights.js",
-  run: judgeEmphasis,
-};
-
 /** Tries each alternative on its own, and keeps the best value of each setting. */
-export async function chooseEmphasis(
+export async function chooseFieldWeights(
   examples: Examples,
   heldOut: Corpus,
   context: TrainingContext,
-): Promise<Emphasis> {
+): Promise<FieldWeights> {
   context.onProgress("weighing fields");
   const { columns, features } = examples;
   const step = Math.ceil(corpusSize(examples) / MAX_EXAMPLES);
@@ -114,12 +116,15 @@ export async function chooseEmphasis(
   );
   const [baseline, ...scores] = await Promise.all(
     [{}, ...changes].map((change) =>
-      context.workers.run(JUDGE_EMPHASIS, { ...input, emphasis: { ...DEFAULT_EMPHASIS, ...change } }),
+      context.workers.run(scoreFieldWeights, {
+        ...input,
+        fieldWeights: { ...DEFAULT_FIELD_WEIGHTS, ...change },
+      }),
     ),
   );
   const least = baseline + MIN_GAIN + 3 / fields.length;
   const gains = range(changes.length)
     .filter((i) => scores[i] > least)
     .sort((left, right) => scores[left] - scores[right]);
-  return Object.assign({}, DEFAULT_EMPHASIS, ...gains.map((i) => changes[i]));
+  return Object.assign({}, DEFAULT_FIELD_WEIGHTS, ...gains.map((i) => changes[i]));
 }

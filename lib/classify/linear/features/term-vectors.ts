@@ -1,4 +1,4 @@
-import { type FoldedRows, forEachShare } from "../../../associations/expansion.js";
+import { type ExpansionRows, forEachShare } from "../../../associations/expansion.js";
 import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import {
   addVector,
@@ -34,7 +34,7 @@ interface AdoptedVectors {
   /** The share of short everyday texts that hold each term, going by its words' ranks and Zipf's law. */
   readonly shares: readonly number[];
   /** The vectors of the first `count` rows: the terms, then their folded expansions. */
-  finishVectors(count: number, associations?: SparseMatrix, folded?: FoldedRows): Vectors;
+  finishVectors(count: number, associations?: SparseMatrix, expansionRows?: ExpansionRows): Vectors;
 }
 
 /** Adds the words that have vectors to a lexicon, as its last ones. */
@@ -54,7 +54,7 @@ export function adoptVectors(wordVectors: WordVectors | undefined, lexicon: Lexi
     termsOfWords.endRow();
   }
 
-  const finishVectors: AdoptedVectors["finishVectors"] = (count, associations, folded) => {
+  const finishVectors: AdoptedVectors["finishVectors"] = (count, associations, expansionRows) => {
     const rowVectors = mixVectors(
       transpose(termsOfWords.finish(lexicon.terms.length)),
       vectors,
@@ -62,10 +62,10 @@ export function adoptVectors(wordVectors: WordVectors | undefined, lexicon: Lexi
       count,
     );
     const sum = new Float32Array(dimensions);
-    folded?.rows.forEach((row, term) => {
+    expansionRows?.rows.forEach((row, term) => {
       if (row === 0 || !associations) return;
       sum.fill(0);
-      forEachShare(associations, term, folded.topN, (other, share) =>
+      forEachShare(associations, term, expansionRows.topN, (other, share) =>
         addVector(sum, rowVectors, other, share),
       );
       setVector(rowVectors, row, sum);

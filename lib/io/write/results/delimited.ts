@@ -47,22 +47,23 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
       return `${cellsOf([...ours, ...distinctNames(header, ours)]).slice(1)}\n`;
     },
 
-    row(out, { batch, answers, firstRow, explanations }, index) {
-      const found = answers.found[index];
-      const first = index * answers.top;
+    row(out, { batch, predictions, firstRow }, index) {
+      const { explanations } = predictions;
+      const found = predictions.found[index];
+      const first = index * predictions.top;
       out.integer(firstRow + index);
       writeCell(out, batch.ids?.[index]);
       for (let rank = 0; rank < top; rank++) {
         if (rank < found) {
-          out.bytes(names(answers.nodes[first + rank]));
-          out.decimal(answers.scores[first + rank], SCORE_PLACES);
+          out.bytes(names(predictions.nodes[first + rank]));
+          out.decimal(predictions.scores[first + rank], SCORE_PLACES);
           out.byte(gap);
-          out.decimal(answers.confidences[first + rank], CONFIDENCE_PLACES);
+          out.decimal(predictions.confidences[first + rank], CONFIDENCE_PLACES);
         } else out.bytes(noCategory);
         if (rank === 0) out.byte(gap);
-        if (rank === 0 && found === 0) out.bytes(reasonCells[answers.reasons[index]]);
+        if (rank === 0 && found === 0) out.bytes(reasonCells[predictions.reasons[index]]);
       }
-      if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(answers.nodes[first]) : noCodes);
+      if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(predictions.nodes[first]) : noCodes);
       if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
       if (batch.cells) for (const cell of batch.cells[index]) writeCell(out, cell);
       out.byte(0x0a);

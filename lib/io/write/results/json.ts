@@ -59,7 +59,7 @@ export function openRtbLayout({ category, scheme, codeSchemes, ...options }: Lay
   const fieldsOfOne = cacheByNode((node) => fieldsOf([node]));
   return {
     row(out, results, index) {
-      const { found, nodes, reasons, top } = results.answers;
+      const { found, nodes, reasons, top } = results.predictions;
       openObject(out, results, index);
       if (found[index] === 1) out.bytes(fieldsOfOne(nodes[index * top]));
       else out.text(fieldsOf([...nodes.subarray(index * top, index * top + found[index])]));
@@ -79,7 +79,7 @@ function resultObject({ category }: LayoutOptions): Layout["row"] {
   const first = opening(CATEGORIES);
   const further = opening(",");
   return (out, results, index) => {
-    const { found, nodes, scores, confidences, reasons, top } = results.answers;
+    const { found, nodes, scores, confidences, reasons, top } = results.predictions;
     openObject(out, results, index);
     for (let rank = 0, slot = index * top; rank < found[index]; rank++, slot++) {
       out.bytes(rank === 0 ? first(nodes[slot]) : further(nodes[slot]));
@@ -108,7 +108,7 @@ const keysByHeader = new WeakMap<string[], string[]>();
 
 function closeObject(
   out: ByteWriter,
-  { batch: { header, cells }, explanations }: Results,
+  { batch: { header, cells }, predictions: { explanations } }: Results,
   index: number,
 ): void {
   if (explanations?.[index]) out.text(`,"explanation":${JSON.stringify(explanations[index])}`);

@@ -1,4 +1,4 @@
-import type { Answers, Explanation } from "../../../classify/predictions.js";
+import type { Explanation, Predictions } from "../../../classify/predictions.js";
 import type { Category } from "../../../taxonomy/category.js";
 import type { AdBatch } from "../../read/ads.js";
 import type { ByteWriter } from "../byte-writer.js";
@@ -23,9 +23,8 @@ export interface LayoutOptions {
 /** A batch of ads with its results. */
 export interface Results {
   readonly batch: AdBatch;
-  readonly answers: Answers;
+  readonly predictions: Predictions;
   readonly firstRow: number;
-  readonly explanations?: readonly (Explanation | undefined)[];
 }
 
 /** One output format. */

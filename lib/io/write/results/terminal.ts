@@ -11,19 +11,20 @@ export function terminalLayout({ category }: LayoutOptions): Layout {
   return {
     head: () => line("row", "ad", "score", "confidence", "category"),
 
-    row(out, { batch, answers, firstRow, explanations }, index) {
+    row(out, { batch, predictions, firstRow }, index) {
       const row = String(firstRow + index);
       const id = batch.ids?.[index];
       const ad = shorten((id === undefined ? "" : `${id}: `) + textAt(batch.texts, index));
-      if (answers.found[index] === 0) out.text(line(row, ad, "", "", `(${REASONS[answers.reasons[index]]})`));
-      for (let rank = 0; rank < answers.found[index]; rank++) {
-        const slot = index * answers.top + rank;
-        const score = answers.scores[slot].toFixed(3);
-        const confidence = answers.confidences[slot].toFixed(2);
-        const path = category(answers.nodes[slot]).path.join(PATH_SEPARATOR);
+      if (predictions.found[index] === 0)
+        out.text(line(row, ad, "", "", `(${REASONS[predictions.reasons[index]]})`));
+      for (let rank = 0; rank < predictions.found[index]; rank++) {
+        const slot = index * predictions.top + rank;
+        const score = predictions.scores[slot].toFixed(3);
+        const confidence = predictions.confidences[slot].toFixed(2);
+        const path = category(predictions.nodes[slot]).path.join(PATH_SEPARATOR);
         out.text(rank === 0 ? line(row, ad, score, confidence, path) : line("", "", score, confidence, path));
       }
-      const explanation = explanations?.[index];
+      const explanation = predictions.explanations?.[index];
       if (explanation) out.text(line("", "", "", "", `because of ${describeExplanation(explanation)}`));
     },
   };

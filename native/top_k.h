@@ -23,29 +23,29 @@ class Hit {
   bool operator>(const Hit& other) const { return key_ > other.key_; }
 
  private:
-  friend class Selector;
+  friend class TopK;
   uint64_t key_ = 0;
 };
 
-// Finds the high scores in a list. Its twin is lib/engine/ts-selector.ts.
-class Selector {
+// Finds the high scores in a list. Its twin is lib/engine/ts/top-k.ts.
+class TopK {
  public:
   struct Bounds {
     float best;
     float reached_by_top;  // At least `top` of the scores are this high.
   };
 
-  explicit Selector(const Kernels& kernels) : kernels_(kernels) {}
+  explicit TopK(const Kernels& kernels) : kernels_(kernels) {}
 
   // Pads the list to a whole block, as the other two calls need.
   Bounds Measure(const Scored& list, size_t top) const;
-  // The entries with a score of at least `least`.
-  Scored Keep(const Scored& list, float least);
+  // The entries with a score of at least `min_score`.
+  Scored Keep(const Scored& list, float min_score);
   // The best `top` of those, in order.
-  std::span<Hit> Best(const Scored& list, float least, size_t top);
+  std::span<Hit> Best(const Scored& list, float min_score, size_t top);
 
  private:
-  std::span<const uint32_t> Collect(const Scored& list, float least);
+  std::span<const uint32_t> Collect(const Scored& list, float min_score);
 
   const Kernels& kernels_;
   Scratch<uint32_t> places_;

@@ -7,10 +7,10 @@
 
 namespace adtopic {
 
-// Adds a Refinement's terms to scores. Its twin is lib/engine/ts-refiner.ts.
-class Refiner {
+// Adds a Reranking's terms to scores. Its twin is lib/engine/ts/reranker.ts.
+class Reranker {
  public:
-  Refiner(const Refinement& refinement, const Kernels& kernels);
+  Reranker(const Reranking& reranking, const Kernels& kernels);
 
   void Prefetch(const Query& query) const;
   // Adds each column's groups and bias.
@@ -29,7 +29,7 @@ class Refiner {
   // Neighbouring columns mostly lie in the same groups. Such a stretch is a run.
   using Groups = std::array<uint32_t, 2>;
 
-  const Refinement refinement_;
+  const Reranking reranking_;
   const Kernels& kernels_;
   Scratch<Column> columns_;
   Scratch<Groups> run_groups_;

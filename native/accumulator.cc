@@ -1,11 +1,11 @@
-#include "spreader.h"
+#include "accumulator.h"
 
 #include <numeric>
 #include <utility>
 
 namespace adtopic {
 
-Spreader::Spreader(const Matrix& matrix, size_t ranked, const Kernels& kernels)
+Accumulator::Accumulator(const Matrix& matrix, size_t ranked, const Kernels& kernels)
     : matrix_(matrix),
       ranked_(ranked),
       kernels_(kernels),
@@ -15,7 +15,7 @@ Spreader::Spreader(const Matrix& matrix, size_t ranked, const Kernels& kernels)
   std::iota(every_column_.begin(), every_column_.end(), 0);
 }
 
-void Spreader::Prefetch(const Query& query) const {
+void Accumulator::Prefetch(const Query& query) const {
   constexpr size_t kCellsPerLine = kLine / 4, kMaxLines = 8;
   for (const uint32_t row : query.rows) {
     const size_t start = matrix_.offsets[row];
@@ -30,12 +30,12 @@ void Spreader::Prefetch(const Query& query) const {
   }
 }
 
-Scored Spreader::Spread(const Query& query, size_t depth) {
-  return matrix_.narrow() ? SpreadNarrow(query) : SpreadWide(query, depth);
+Scored Accumulator::Accumulate(const Query& query, size_t posting_budget) {
+  return matrix_.narrow() ? AccumulateNarrow(query) : AccumulateWide(query, posting_budget);
 }
 
 template <typename Add>
-void Spreader::AddPostings(size_t start, size_t size, Add add) const {
+void Accumulator::AddPostings(size_t start, size_t size, Add add) const {
   if (matrix_.packed) {
     const int bits = matrix_.column_bits();
     const uint32_t mask = (uint32_t{1} << bits) - 1;
@@ -50,7 +50,7 @@ void Spreader::AddPostings(size_t start, size_t size, Add add) const {
 }
 
 // Sparse rows first, then the dense ones together.
-Scored Spreader::SpreadNarrow(const Query& query) {
+Scored Accumulator::AccumulateNarrow(const Query& query) {
   const size_t width = matrix_.dense_width();
   const size_t dense_size = matrix_.packed ? width / 2 : width;
   float* const sums = sums_.data();
@@ -77,9 +77,11 @@ Scored Spreader::SpreadNarrow(const Query& query) {
   return {every_column_.data(), sums, ranked_};
 }
 
-Scored Spreader::SpreadWide(const Query& query, size_t depth) {
+Scored Accumulator::AccumulateWide(const Query& query, size_t posting_budget) {
   const double postings_per_weight =
-      depth ? static_cast<double>(depth) / LargestMagnitude(query.weights.data(), query.weights.size()) : 0;
+      posting_budget
+          ? static_cast<double>(posting_budget) / LargestMagnitude(query.weights.data(), query.weights.size())
+          : 0;
   float* const sums = sums_.data();
   size_t count = 0;
   pruned_ = false;
@@ -87,7 +89,7 @@ Scored Spreader::SpreadWide(const Query& query, size_t depth) {
     const size_t start = matrix_.offsets[query.rows[i]];
     size_t size = matrix_.offsets[query.rows[i] + 1] - start;
     if (const double allowed = postings_per_weight * std::abs(query.weights[i]) + 1;
-        depth && allowed < size) {
+        posting_budget && allowed < size) {
       size = static_cast<size_t>(allowed);
       pruned_ = true;
     }
@@ -117,11 +119,11 @@ Scored Spreader::SpreadWide(const Query& query, size_t depth) {
   return {reached, reached_sums, kept};
 }
 
-void Spreader::SetGroupsAside() {
+void Accumulator::SetGroupsAside() {
   std::copy_n(sums_.begin() + ranked_, group_sums_.size(), group_sums_.begin());
 }
 
-Scored Spreader::Widen(const Scored& reached) {
+Scored Accumulator::Widen(const Scored& reached) {
   every_sum_.assign(ranked_ + kBlock, 0.0f);
   for (size_t i = 0; i < reached.size; i++) every_sum_[reached.columns[i]] = reached.scores[i];
   return {every_column_.data(), every_sum_.data(), ranked_};

@@ -1,16 +1,16 @@
-#include "refiner.h"
+#include "reranker.h"
 
 namespace adtopic {
 
-Refiner::Refiner(const Refinement& refinement, const Kernels& kernels)
-    : refinement_(refinement),
+Reranker::Reranker(const Reranking& reranking, const Kernels& kernels)
+    : reranking_(reranking),
       kernels_(kernels),
-      biases_(refinement.biases.begin(), refinement.biases.end()),
-      embedding_(refinement.dimensions),
-      bytes_(refinement.dimensions) {
+      biases_(reranking.biases.begin(), reranking.biases.end()),
+      embedding_(reranking.dimensions),
+      bytes_(reranking.dimensions) {
   columns_.reserve(biases_.size());
   for (uint32_t column = 0; column < biases_.size(); column++) {
-    const uint32_t small = refinement.groups[2 * column], large = refinement.groups[2 * column + 1];
+    const uint32_t small = reranking.groups[2 * column], large = reranking.groups[2 * column + 1];
     columns_.push_back({biases_[column], {static_cast<uint16_t>(small), static_cast<uint16_t>(large)}});
     if (run_groups_.empty() || run_groups_.back() != Groups{small, large})
       run_groups_.push_back({small, large});
@@ -21,9 +21,9 @@ Refiner::Refiner(const Refinement& refinement, const Kernels& kernels)
   biases_.resize(runs_.size());
 }
 
-void Refiner::Prefetch(const Query& query) const {
-  const size_t dimensions = refinement_.dimensions;
-  const Vectors& vectors = refinement_.row_vectors;
+void Reranker::Prefetch(const Query& query) const {
+  const size_t dimensions = reranking_.dimensions;
+  const Vectors& vectors = reranking_.row_vectors;
   for (const uint32_t row : query.rows) {
     if (row >= vectors.scales.size()) continue;
     PrefetchLine(&vectors.scales[row]);
@@ -31,7 +31,7 @@ void Refiner::Prefetch(const Query& query) const {
   }
 }
 
-void Refiner::AddOffsets(const Scored& list, const float* group_sums) const {
+void Reranker::AddOffsets(const Scored& list, const float* group_sums) const {
   for (size_t i = 0; i < list.size; i++) {
     const Column& column = columns_[list.columns[i]];
     list.scores[i] =
@@ -39,16 +39,16 @@ void Refiner::AddOffsets(const Scored& list, const float* group_sums) const {
   }
 }
 
-void Refiner::AddAllOffsets(const Scored& list, const float* group_sums) {
+void Reranker::AddAllOffsets(const Scored& list, const float* group_sums) {
   std::transform(run_groups_.begin(), run_groups_.end(), run_sums_.begin(),
                  [=](const Groups& groups) { return group_sums[groups[0]] + group_sums[groups[1]]; });
   kernels_.add_runs(list.scores, runs_.data(), run_sums_.data(), biases_.data(), runs_.size());
 }
 
-void Refiner::AddProducts(const Scored& list, const Query& query) {
-  const size_t dimensions = refinement_.dimensions;
-  const Vectors& vectors = refinement_.row_vectors;
-  const int8_t* const column_cells = refinement_.column_vectors.cells.data();
+void Reranker::AddProducts(const Scored& list, const Query& query) {
+  const size_t dimensions = reranking_.dimensions;
+  const Vectors& vectors = reranking_.row_vectors;
+  const int8_t* const column_cells = reranking_.column_vectors.cells.data();
   auto* const rows = WithRoom(rows_, query.rows.size());
   size_t count = 0;
   for (size_t i = 0; i < query.rows.size(); i++) {
@@ -66,7 +66,7 @@ void Refiner::AddProducts(const Scored& list, const Query& query) {
   kernels_.dots_i8(bytes_.data(), column_cells, dimensions, list.columns, list.size, dots);
   for (size_t i = 0; i < list.size; i++)
     list.scores[i] +=
-        static_cast<float>(dots[i]) * (unit * refinement_.column_vectors.scales[list.columns[i]]);
+        static_cast<float>(dots[i]) * (unit * reranking_.column_vectors.scales[list.columns[i]]);
 }
 
 }  // namespace adtopic

@@ -5,25 +5,25 @@
 
 namespace adtopic {
 
-// Adds up a query's rows of one matrix. Its twin is lib/engine/ts-spreader.ts.
-class Spreader {
+// Adds up a query's rows of one matrix. Its twin is lib/engine/ts/accumulator.ts.
+class Accumulator {
  public:
   // Columns past `ranked` are groups, whose sums are kept apart.
-  Spreader(const Matrix& matrix, size_t ranked, const Kernels& kernels);
+  Accumulator(const Matrix& matrix, size_t ranked, const Kernels& kernels);
 
   void Prefetch(const Query& query) const;
   // Gives every ranked column of a narrow matrix, and of a wide one those that the query reached.
-  Scored Spread(const Query& query, size_t depth);
-  // Turns what Spread gave for a wide matrix into every ranked column.
+  Scored Accumulate(const Query& query, size_t posting_budget);
+  // Turns what Accumulate gave for a wide matrix into every ranked column.
   Scored Widen(const Scored& reached);
 
   const float* group_sums() const { return group_sums_.data(); }
-  // Whether `depth` left any postings out.
+  // Whether `posting_budget` left any postings out.
   bool pruned() const { return pruned_; }
 
  private:
-  Scored SpreadNarrow(const Query& query);
-  Scored SpreadWide(const Query& query, size_t depth);
+  Scored AccumulateNarrow(const Query& query);
+  Scored AccumulateWide(const Query& query, size_t posting_budget);
   template <typename Add>
   void AddPostings(size_t start, size_t size, Add add) const;
   void SetGroupsAside();

@@ -1,4 +1,4 @@
-#include "selector.h"
+#include "top_k.h"
 
 #include "index.h"
 
@@ -24,7 +24,7 @@ float FoldLanes(float* maxima, size_t top) {
 
 }  // namespace
 
-Selector::Bounds Selector::Measure(const Scored& list, size_t top) const {
+TopK::Bounds TopK::Measure(const Scored& list, size_t top) const {
   std::fill_n(list.scores + list.size, kBlock, kNoScore);
   float maxima[kBlock];
   kernels_.lane_maxima(list.scores, RoundUp(list.size, kBlock), maxima);
@@ -32,16 +32,16 @@ Selector::Bounds Selector::Measure(const Scored& list, size_t top) const {
   return {maxima[0], reached_by_top};
 }
 
-std::span<const uint32_t> Selector::Collect(const Scored& list, float least) {
+std::span<const uint32_t> TopK::Collect(const Scored& list, float min_score) {
   const size_t size = RoundUp(list.size, kBlock);
   uint32_t* const places = WithRoom(places_, size);
   // The padding must never pass.
-  return {places,
-          kernels_.collect(list.scores, size, std::max(std::numeric_limits<float>::lowest(), least), places)};
+  return {places, kernels_.collect(list.scores, size,
+                                   std::max(std::numeric_limits<float>::lowest(), min_score), places)};
 }
 
-Scored Selector::Keep(const Scored& list, float least) {
-  const auto places = Collect(list, least);
+Scored TopK::Keep(const Scored& list, float min_score) {
+  const auto places = Collect(list, min_score);
   uint32_t* const columns = WithRoom(kept_columns_, places.size());
   float* const scores = WithRoom(kept_scores_, places.size());
   for (size_t i = 0; i < places.size(); i++) {
@@ -51,8 +51,8 @@ Scored Selector::Keep(const Scored& list, float least) {
   return {columns, scores, places.size()};
 }
 
-std::span<Hit> Selector::Best(const Scored& list, float least, size_t top) {
-  const auto places = Collect(list, least);
+std::span<Hit> TopK::Best(const Scored& list, float min_score, size_t top) {
+  const auto places = Collect(list, min_score);
   const size_t found = std::min(top, places.size());
   Hit* const hits = WithRoom(hits_, places.size());
   const auto hit_at = [&](uint32_t place) { return Hit(list.scores[place], list.columns[place]); };
@@ -61,7 +61,7 @@ std::span<Hit> Selector::Best(const Scored& list, float least, size_t top) {
     std::partial_sort(hits, hits + found, hits + places.size(), std::greater<>{});
     return {hits, found};
   }
-  // Each hit sinks through the few places without a branch, which would be a coin toss.
+  // Each hit sinks through the few places without a branch, which the processor could not predict.
   std::fill_n(hits, kBlock, Hit{});
   for (const uint32_t place : places) {
     uint64_t key = hit_at(place).key_;

@@ -1,0 +1,82 @@
+import type { Settings } from "../classify/options.js";
+import type { Predictions } from "../classify/predictions.js";
+import { predictAtThresholds, type ThresholdPredictions } from "../evaluate/thresholds.js";
+import type { AdBatch } from "../io/read/ads.js";
+import { createResultWriter, type ResultFormat, type ResultWriter } from "../io/write/results.js";
+import type { LoadedModel } from "../model/loaded-model.js";
+import { ROOT } from "../taxonomy/taxonomy.js";
+import type { TextBatch } from "../text/text-batch.js";
+
+/** Texts, and how to classify them. */
+export interface Work {
+  readonly texts: TextBatch;
+  readonly settings: Settings;
+}
+
+export interface Formatting {
+  readonly format: ResultFormat;
+  readonly cattax?: number;
+}
+
+export interface FormatWork extends Work, AdBatch, Formatting {
+  readonly texts: TextBatch;
+  readonly firstRow: number;
+}
+
+export interface Formatted {
+  readonly bytes: Uint8Array;
+  /** Each ad's best category, or `ROOT`. */
+  readonly nodes: Int32Array;
+}
+
+/** What a thread can do with a batch of ads. The calling thread has one of these, and so does each worker. */
+export class Tasks {
+  private reused?: Predictions;
+  /** A writer remembers the bytes of each category, so the latest one of each format is kept. */
+  private readonly writers = new Map<ResultFormat, { key: string; writer: ResultWriter }>();
+
+  constructor(readonly model: LoadedModel) {}
+
+  predict({ texts, settings }: Work): Predictions {
+    return this.model.classifier.predict(texts, settings);
+  }
+
+  predictAtThresholds({ texts, settings }: Work): ThresholdPredictions {
+    return predictAtThresholds(this.model.classifier, texts, settings);
+  }
+
+  predictAndFormat(work: FormatWork): Formatted {
+    const predictions = this.predictInPlace(work.texts, work.settings);
+    const bytes = this.writer(work, work.settings).rows(work, predictions, work.firstRow);
+    return { bytes, nodes: bestNodes(predictions) };
+  }
+
+  /** The next call overwrites the result. */
+  predictInPlace(texts: TextBatch, settings: Settings): Predictions {
+    this.reused = this.model.classifier.predict(texts, settings, this.reused);
+    return this.reused;
+  }
+
+  writer({ format, cattax }: Formatting, { top, explain }: Settings): ResultWriter {
+    const key = `${cattax} ${top} ${explain}`;
+    let kept = this.writers.get(format);
+    if (kept?.key !== key) {
+      const { taxonomy } = this.model;
+      const { scheme, codes } = taxonomy.data;
+      const codeSchemes = codes.map((code) => code.scheme);
+      const category = (node: number) => taxonomy.category(node);
+      kept = {
+        key,
+        writer: createResultWriter({ format, cattax, top, explain, category, scheme, codeSchemes }),
+      };
+      this.writers.set(format, kept);
+    }
+    return kept.writer;
+  }
+}
+
+function bestNodes({ count, top, found, nodes }: Predictions): Int32Array {
+  const best = new Int32Array(count);
+  for (let ad = 0; ad < count; ad++) best[ad] = found[ad] > 0 ? nodes[ad * top] : ROOT;
+  return best;
+}
