@@ -1,5 +1,5 @@
 import { ROOT } from "../taxonomy/taxonomy.js";
-import { FUNCTION_WORDS } from "../text/function-words.js";
+import { FUNCTION_WORDS, hasEnglishGrammar } from "../text/function-words.js";
 import { type ConceptIndex, NO_PHRASE } from "./concept-index.js";
 import { documentOf, intersection, union } from "./postings.js";
 import type { MatchedBy } from "./suggestion.js";
@@ -49,7 +49,7 @@ export class EvidenceFinder {
     if (own.length > 0) return by("phrase", own);
 
     const lists = [...new Set(words)]
-      .filter((word) => !FUNCTION_WORDS.has(word))
+      .filter((word) => !(hasEnglishGrammar(this.index.analyzer) && FUNCTION_WORDS.has(word)))
       .map((word) => this.inAnyForm(word));
     if (lists.length === 0) return undefined;
     const withAll = lists.reduce(intersection);
@@ -86,7 +86,7 @@ export class EvidenceFinder {
 
   private inAnyForm(key: string, phrase = this.index.find(key)): Uint32Array {
     const own = this.postingsOf(phrase);
-    if (own.length >= ENOUGH_DOCUMENTS || this.index.analyzer.name === "plain") return own;
+    if (own.length >= ENOUGH_DOCUMENTS || this.index.analyzer.language !== "en") return own;
     const { qualities } = this.index.data.phrases;
     const others = otherForms(key)
       .map((form) => this.index.find(form))

@@ -25,7 +25,7 @@ const RUN = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}]*`;
 /** Keeps "men's", "at&t", "3.5", "node.js" and "c++" whole. */
 const COMPOUND = String.raw`${RUN}(?:(?:'|(?<=\b[a-z]{1,2})&|(?<=\d)[.,](?=\d)|\.(?=(?:js|net)\b))${RUN}){0,4}(?:\+\+|(?<=\b[a-z])#)?`;
 const PIECES = {
-  plain: new RegExp(String.raw`(${RUN})|\S`, "gu"),
+  other: new RegExp(String.raw`(${RUN})|\S`, "gu"),
   english: new RegExp(String.raw`(${COMPOUND})|\S`, "gu"),
 };
 const RUNS = new RegExp(RUN, "gu");
@@ -39,19 +39,22 @@ const LONGEST_WORD = 40;
 /** The words and marks of a stretch of text that has no ASCII space. */
 export function piecesOf(chunk: string, analyzer: Analyzer): Piece[] {
   const lower = chunk.toLowerCase();
-  const isPlain = analyzer.name === "plain";
+  const { isPublished } = analyzer;
+  const isEnglish = analyzer.language === "en";
   if (SIMPLE.test(lower) && lower.length <= LONGEST_WORD)
     return [{ key: lower, spelling: lower, joint: " " }];
-  if (!isPlain && lower === "&") return [{ key: "and", spelling: "&", joint: " " }];
-  if (!isPlain && ADDRESS.test(lower)) return [STOP];
+  if (isEnglish && lower === "&") return [{ key: "and", spelling: "&", joint: " " }];
+  if (!isPublished && ADDRESS.test(lower)) return [STOP];
 
-  const text = (isPlain ? lower : lower.replace(UNSEEN, "")).normalize().replaceAll("’", "'");
+  const text = (isPublished ? lower : lower.replace(UNSEEN, "")).normalize().replaceAll("’", "'");
   const pieces: Piece[] = [];
   let joint = " ";
   let wordEnd = -1;
-  for (const { 0: found, 1: run, index } of text.matchAll(PIECES[analyzer.name])) {
+  for (const { 0: found, 1: run, index } of text.matchAll(isEnglish ? PIECES.english : PIECES.other)) {
     if (run) {
-      for (const piece of isPlain ? [{ key: run, spelling: run, joint }] : englishWords(run, joint, analyzer))
+      for (const piece of isPublished
+        ? [{ key: run, spelling: run, joint }]
+        : analyzedWords(run, joint, analyzer))
         pieces.push(piece);
       joint = " ";
       wordEnd = index + run.length;
@@ -68,7 +71,7 @@ export function piecesOf(chunk: string, analyzer: Analyzer): Piece[] {
   return pieces;
 }
 
-function englishWords(run: string, joint: string, analyzer: Analyzer): Piece[] {
+function analyzedWords(run: string, joint: string, analyzer: Analyzer): Piece[] {
   const words = analyzer.words(run);
   if (words.length > 1 && !/['&.,]/.test(run))
     return words.map((key, i) => ({ key, spelling: key, joint: i === 0 ? joint : "" }));

@@ -1,52 +1,74 @@
 import { stem } from "porter2";
 
-export const ANALYZER_NAMES = ["english", "plain"] as const;
+export const ANALYZER_NAMES = ["english", "standard", "plain"] as const;
 export type AnalyzerName = (typeof ANALYZER_NAMES)[number];
 
-/** Turns text into words, and words into terms. It works on strings, so hot paths remember its answers. */
+/** Turns text into words, and words into terms. It works on strings, so hot paths cache its results. */
 export interface Analyzer {
+  /** For the model file. Behaviour depends on the two properties below, never on the name. */
   readonly name: AnalyzerName;
+  /** The language whose stemmer, stop words and plurals apply, if any. */
+  readonly language?: "en";
+  /** The papers' setting: every word counts, those of URLs too, and no phrase is filtered. */
+  readonly isPublished: boolean;
   /** The words of a text, normalised and in lower case. */
   words(text: string): string[];
   term(word: string): string;
 }
 
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+export const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const ASCII_WORD = /^[0-9A-Za-z]+$/;
 const LETTERS = /^[a-z]+$/;
 /** Signs that would otherwise decompose into letters, as in "Acme™". */
 const SYMBOLS = /\p{S}/gu;
 const LATIN_ACCENTS = /(?<=[a-z])\p{M}+/gu;
 const INVISIBLE = /[\u00ad\u2060\ufeff]/g;
+/** NFKC splits the Thai and Lao vowel AM in two, and the segmenter's dictionaries have it whole. */
+const ALL_BUT_AM = /[^\u0e33\u0eb3]+/g;
 const UNSPACED_SCRIPT =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
-const LONGEST_SEGMENTED = /.{1,256}/gu;
+/** The segmenter takes quadratic time, so it gets 256 characters at once. */
+const SEGMENTER_INPUT = /.{1,256}/gu;
 
 let segmenter: Intl.Segmenter | undefined;
 
-function segment(run: string): string[] {
-  if (!UNSPACED_SCRIPT.test(run)) return [run];
+function segment(letters: string): string[] {
+  if (!UNSPACED_SCRIPT.test(letters)) return [letters];
   segmenter ??= new Intl.Segmenter("und", { granularity: "word" });
   const words = segmenter;
-  // The segmenter takes quadratic time on long runs.
-  return (run.match(LONGEST_SEGMENTED) ?? []).flatMap((part) =>
+  return (letters.match(SEGMENTER_INPUT) ?? []).flatMap((part) =>
     Array.from(words.segment(part), (it) => it.segment),
   );
 }
 
 const plain: Analyzer = {
   name: "plain",
+  isPublished: true,
   words: (text) => text.toLowerCase().normalize("NFC").match(WORD) ?? [],
+  term: (word) => word,
+};
+
+function segmentedWords(text: string, normalize: (text: string) => string): string[] {
+  if (ASCII_WORD.test(text)) return [text.toLowerCase()];
+  return plain.words(normalize(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
+}
+
+const toNfkc = (text: string): string => text.replace(ALL_BUT_AM, (part) => part.normalize("NFKC"));
+const foldAccents = (text: string): string => text.normalize("NFKD").toLowerCase().replace(LATIN_ACCENTS, "");
+
+/** For any language, after Lucene's StandardAnalyzer. */
+const standard: Analyzer = {
+  name: "standard",
+  isPublished: false,
+  words: (text) => segmentedWords(text, toNfkc),
   term: (word) => word,
 };
 
 const english: Analyzer = {
   name: "english",
-  words(text) {
-    if (ASCII_WORD.test(text)) return [text.toLowerCase()];
-    const decomposed = text.replace(INVISIBLE, "").replace(SYMBOLS, " ").normalize("NFKD");
-    return plain.words(decomposed.toLowerCase().replace(LATIN_ACCENTS, "")).flatMap(segment);
-  },
+  language: "en",
+  isPublished: false,
+  words: (text) => segmentedWords(text, foldAccents),
   term: (word) => (isLetters(word) ? stem(word) : word),
 };
 
@@ -55,4 +77,4 @@ export function isLetters(word: string): boolean {
   return LETTERS.test(word);
 }
 
-export const ANALYZERS: Readonly<Record<AnalyzerName, Analyzer>> = { english, plain };
+export const ANALYZERS: Readonly<Record<AnalyzerName, Analyzer>> = { english, standard, plain };

@@ -1,3 +1,5 @@
+import type { Analyzer } from "./analyzer.js";
+
 const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 /** What follows a verb more than it follows a noun. */
@@ -19,3 +21,8 @@ export const FUNCTION_WORDS = wordsOf(
   toward towards under until upon us usually various very via was we were what when where whether which while who
   whom whose why will within without would yet yours yourself furthermore moreover therefore ll ve`,
 );
+
+/** Whether these lists apply. The published setting filters no phrase, but rates phrases as English. */
+export function hasEnglishGrammar({ language, isPublished }: Analyzer): boolean {
+  return language === "en" || isPublished;
+}

@@ -1,5 +1,5 @@
 import { eng } from "stopword";
-import type { AnalyzerName } from "./analyzer.js";
+import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
 
 /** On the usual list, but they name things that are sold: cans, wells, stills, makes of car. */
 const NOUNS = ["can", "well", "still", "make"];
@@ -9,13 +9,13 @@ const CLITICS = ["s", "ll", "ve"];
 const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"];
 
 /** A model's word table marks these, so only building loads the list. */
-export function stopWords(analyzer: AnalyzerName): string[] {
-  return analyzer === "plain"
-    ? []
-    : [...eng.filter((word) => !NOUNS.includes(word)), ...URL_PARTS, ...CLITICS];
+export function stopWords(analyzer: AnalyzerName, english = eng): string[] {
+  const { language, isPublished } = ANALYZERS[analyzer];
+  if (language !== "en") return isPublished ? [] : URL_PARTS;
+  return [...english.filter((word) => !NOUNS.includes(word)), ...URL_PARTS, ...CLITICS];
 }
 
-/** For a classifier that learns what words are worth: "who" and "your" tell it something. */
+/** A shorter list, for a classifier that learns term weights: "who" and "your" are useful features. */
 export function fewStopWords(analyzer: AnalyzerName): string[] {
-  return analyzer === "plain" ? [] : [...CONNECTIVES, ...URL_PARTS, ...CLITICS];
+  return stopWords(analyzer, CONNECTIVES);
 }

@@ -35,7 +35,7 @@ export function buildConcepts(inputs: ConceptInputs): Concepts {
     analyzer,
     inputs.maxPhrase,
   );
-  const documentPhrases = listByDocument(phrases, order.length, analyzer.name === "plain" ? 0 : 1);
+  const documentPhrases = listByDocument(phrases, order.length, analyzer.isPublished ? 0 : 1);
 
   const documentNodes = new ListWriter();
   for (let document = 0; document < order.length; document++)

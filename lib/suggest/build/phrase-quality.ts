@@ -1,4 +1,4 @@
-import { CONNECTIVES } from "../../text/function-words.js";
+import { CONNECTIVES, hasEnglishGrammar } from "../../text/function-words.js";
 import type { Run, Runs } from "./n-grams.js";
 import type { Usage } from "./usage.js";
 import type { WordStream } from "./word-stream.js";
@@ -46,7 +46,7 @@ export class AppealJudge {
     this.topicalities = new Float32Array(stream.keys.length);
     this.isModifier = Uint8Array.from(
       stream.keys,
-      (key) => +basesOf(key).some((base) => stream.hasKey(base)),
+      (key) => +(hasEnglishGrammar(stream.analyzer) && basesOf(key).some(stream.hasKey)),
     );
     let inItems = 0;
     runs.walk((run) => {

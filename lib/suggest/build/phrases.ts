@@ -26,14 +26,14 @@ export function findPhrases(
   const usage = new Usage(stream, nodes, queryCounts);
   const judge = new AppealJudge(stream, runs, usage, nodes, maxPhrase);
   const writer = new PhraseWriter(stream, usage, analyzer);
-  const isPlain = analyzer.name === "plain";
+  const { isPublished } = analyzer;
   const leastDocuments = stream.places[MAX_UNFILTERED] < postingOf(nodes.length, 0) ? 2 : 1;
   runs.walk((run) => {
-    if (!isPlain && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
+    if (!isPublished && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
     usage.measure(run);
     if (usage.documents === 0) return false;
     const appeal = judge.appeal(run);
-    if (appeal > 0 || run.length === 1 || (isPlain && usage.documents >= leastDocuments))
+    if (appeal > 0 || run.length === 1 || (isPublished && usage.documents >= leastDocuments))
       writer.add(run.length, appeal);
     return run.length < maxPhrase;
   });

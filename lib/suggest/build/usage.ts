@@ -1,5 +1,5 @@
 import { withRoom } from "../../arrays.js";
-import { DETERMINERS, FUNCTION_WORDS } from "../../text/function-words.js";
+import { DETERMINERS, FUNCTION_WORDS, hasEnglishGrammar } from "../../text/function-words.js";
 import { COMMA, EDGE, MARK_COUNT, PAUSE } from "../phrase-pieces.js";
 import { documentOf, PASTED, PROMINENT, postingOf } from "../postings.js";
 import type { Run } from "./n-grams.js";
@@ -69,8 +69,12 @@ export class Usage {
     private readonly nodes: Uint32Array,
     private readonly queryCounts: Float64Array,
   ) {
-    this.isGap = Uint8Array.from(stream.keys, (key, word) => +(word < MARK_COUNT || FUNCTION_WORDS.has(key)));
-    this.isDeterminer = Uint8Array.from(stream.keys, (key) => +DETERMINERS.has(key));
+    const isEnglish = hasEnglishGrammar(stream.analyzer);
+    this.isGap = Uint8Array.from(
+      stream.keys,
+      (key, word) => +(word < MARK_COUNT || (isEnglish && FUNCTION_WORDS.has(key))),
+    );
+    this.isDeterminer = Uint8Array.from(stream.keys, (key) => +(isEnglish && DETERMINERS.has(key)));
     this.isHyphenated = Uint8Array.from(stream.joints, (joint) => +(joint !== " " && joint !== ""));
   }
 

@@ -8,6 +8,7 @@ import { PASSING, PLAIN, PROMINENT, postingOf } from "../postings.js";
 
 /** Texts as one run of forms. A form is a mark, or a word with one spelling and one joint. */
 export interface WordStream {
+  readonly analyzer: Analyzer;
   /** Every text has an `EDGE` before and after it. */
   readonly forms: Uint32Array;
   /** At each position, a posting: the text, and the prominence of the field. */
@@ -72,6 +73,7 @@ export class StreamWriter {
       places.fill(postingOf(text, PROMINENT), start, titleEnds[text]);
     });
     return {
+      analyzer: this.analyzer,
       forms: this.forms.subarray(0, this.size),
       places,
       wordOfForm: Uint32Array.from(this.wordOfForm).map((word) => ranks[word]),
@@ -85,7 +87,7 @@ export class StreamWriter {
   /** Returns where the title ends. */
   private addText(bytes: Buffer, start: number, end: number): number {
     let titleEnd = 0;
-    const skipsUrl = this.analyzer.name !== "plain";
+    const skipsUrl = !this.analyzer.isPublished;
     for (let at = start, field = 0; at <= end && !(skipsUrl && field === URL_FIELD); at++) {
       if (bytes[at] > SPACE) {
         const from = at;
