@@ -16,13 +16,13 @@ export function invalid(name: string, rule: string, value: unknown): AdtopicErro
 export function wholeNumber<T extends number | undefined>(
   name: string,
   value: T,
-  least: number,
-  most: number = Number.MAX_SAFE_INTEGER,
+  min: number,
+  max: number = Number.MAX_SAFE_INTEGER,
 ): T {
-  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return value;
+  if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
   throw invalid(
     name,
-    `a whole number ${most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`}`,
+    `a whole number ${max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`}`,
     value,
   );
 }

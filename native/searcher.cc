@@ -58,7 +58,7 @@ std::span<Hit> Searcher::SearchOne(const Query& query, const SearchOptions& opti
   return hits;
 }
 
-// Adds the cheap terms to every sum, and the dense product to those that could still be hits.
+// Adds the bias and the groups to every sum, and the dense product to those that could still be hits.
 Scored Searcher::Rerank(Scored sums, const Query& query, const SearchOptions& options) {
   if (index_.matrix.narrow()) {
     reranker_->AddAllOffsets(sums, accumulator_.group_sums());

@@ -7,7 +7,7 @@ namespace adtopic {
 namespace {
 
 // Halves the lanes down to one, which holds the best. On the way, each of `top` lanes or more holds a score
-// as high as the least of their maxima, which is returned.
+// as high as the smallest of their maxima, which is returned.
 template <size_t kLanes>
 float FoldLanes(float* maxima, size_t top) {
   float lowest = maxima[0];

@@ -67,6 +67,7 @@ export async function classifyFile(
     )) {
       if (rows === 0) await output.write(writer.head(batch));
       await output.write(bytes);
+      writer.recycle(bytes);
       countNodes(counts, nodes);
       rows += nodes.length;
       onProgress?.(rows);

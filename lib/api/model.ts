@@ -78,7 +78,9 @@ export class Model {
     let json = writer.head();
     let row = 1;
     for (const batch of packInBatches(ads)) {
-      json += asBuffer(writer.rows(batch, this.#tasks.predictInPlace(batch.texts, settings), row)).toString();
+      const bytes = writer.rows(batch, this.#tasks.predictInPlace(batch.texts, settings), row);
+      json += asBuffer(bytes).toString();
+      writer.recycle(bytes);
       row += batch.texts.ends.length;
     }
     return json + writer.tail;

@@ -31,14 +31,14 @@ export function createModelPool(model: LoadedModel, threads: number): WorkerPool
   );
 }
 
-/** Maps items in order, reading no further ahead than keeps `threads` busy. */
+/** Maps items in order, reading no further ahead than keeps `workers` threads busy. */
 export function mapInOrder<Item, Result>(
   items: Iterable<Item> | AsyncIterable<Item>,
-  threads: number,
+  workers: number,
   map: (item: Item) => Result | Promise<Result>,
 ): AsyncIterable<Result> {
   return pMapIterable(items, (item) => map(item as Item), {
-    concurrency: 2 * TASKS_PER_THREAD * threads,
+    concurrency: 1 + 2 * TASKS_PER_THREAD * workers,
   }) as AsyncIterable<Result>;
 }
 
@@ -84,7 +84,7 @@ export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Wo
   }
 
   try {
-    yield* mapInOrder(paced(), threads, async (batch): Promise<[Batch, Output<Name>]> => {
+    yield* mapInOrder(paced(), threads - 1, async (batch): Promise<[Batch, Output<Name>]> => {
       if (room === 0) return [batch, runHere(inputOf(batch))];
       room--;
       return [batch, await pool.run<Output<Name>>(name, inputOf(batch)).finally(() => room++)];

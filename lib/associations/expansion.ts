@@ -13,21 +13,25 @@ export interface ExpansionSettings {
 export const NO_EXPANSION: ExpansionSettings = { alpha: 0, minWeight: 0.2, topN: 100 };
 
 export interface Expander {
-  /** Turns the open query, an ad's unit vector, into its blend with the expanded ad, whose rows follow its own. */
+  /** Turns the open query, an ad's unit vector, into (1 − α) · ad + α · expanded ad. The added rows follow its own. */
   expand(queries: Queries, settings: ExpansionSettings): void;
 }
 
 /** The weight that a term of the open query needs to be expanded. */
-function leastExpandedWeight({ weights, start, size }: Queries, minWeight: number): number {
+function minExpandedWeight({ weights, start, size }: Queries, minWeight: number): number {
   let largest = 0;
   for (let at = start; at < size; at++) if (weights[at] > largest) largest = weights[at];
   // Weights are single-precision, and a term right on the limit must not be lost to rounding.
   return Math.max(Number.MIN_VALUE, minWeight * largest * (1 - 1e-6));
 }
 
+/** A count of offers so far below 0 that the ad's own terms never seem new. */
 const OWN_TERM = -(2 ** 30);
 
-/** The published expansion: a term's weight is the mean of the offers that the ad's terms make it. */
+/**
+ * The published expansion: each term a of the ad offers an associated term b the weight
+ * w(a) · PMI(a,b) / (a's largest PMI), and b takes the mean of its offers.
+ */
 export class MeanExpander implements Expander {
   /** For each term, the sum of its offers and their number, side by side. All zero between ads. */
   private readonly offers: Float32Array;
@@ -40,11 +44,11 @@ export class MeanExpander implements Expander {
     const { offers } = this;
     const { offsets, columns, values } = this.associations;
     const { start, size: ownEnd } = queries;
-    const least = leastExpandedWeight(queries, minWeight);
+    const threshold = minExpandedWeight(queries, minWeight);
     for (let at = start; at < ownEnd; at++) offers[2 * queries.rows[at] + 1] = OWN_TERM;
 
     for (let source = start; source < ownEnd; source++) {
-      if (queries.weights[source] < least) continue;
+      if (queries.weights[source] < threshold) continue;
       const first = offsets[queries.rows[source]];
       const end = Math.min(offsets[queries.rows[source] + 1], first + topN);
       if (first === end) continue;
@@ -79,7 +83,7 @@ export class MeanExpander implements Expander {
 /** Rows that already hold what `LinearExpander` would add for a term, at one value of `topN`. */
 export interface ExpansionRows {
   readonly topN: number;
-  /** Each term's folded row, or 0 if it has no associations. */
+  /** Each term's precomputed row, or 0 if it has no associations. */
   readonly rows: Uint32Array;
 }
 
@@ -98,7 +102,7 @@ export function forEachShare(
 
 /**
  * Each term shares its weight out among its associations. Since that is linear, a model can hold the result
- * in one folded row for the term, and an ad then reads one row where it would read a hundred.
+ * in one precomputed row for the term, and an ad then reads one row where it would read a hundred.
  */
 export class LinearExpander implements Expander {
   constructor(
@@ -108,16 +112,16 @@ export class LinearExpander implements Expander {
 
   expand(queries: Queries, { alpha, minWeight, topN }: ExpansionSettings): void {
     const { start, size } = queries;
-    const least = leastExpandedWeight(queries, minWeight);
+    const threshold = minExpandedWeight(queries, minWeight);
     const terms = rowCount(this.associations);
-    // The larger side keeps its size, since the scores are logits and confidence depends on their scale.
+    // Scaled so that the larger of α and 1 − α is 1: the scores are logits, and confidence depends on their scale.
     const scale = 1 / Math.max(alpha, 1 - alpha);
     const expansionRows = this.expansionRows?.topN === topN ? this.expansionRows.rows : undefined;
     for (let at = start; at < size; at++) {
       const term = queries.rows[at];
       const weight = queries.weights[at];
       queries.weights[at] *= scale * (1 - alpha);
-      if (weight < least || term >= terms) continue;
+      if (weight < threshold || term >= terms) continue;
       if (!expansionRows) this.addShares(queries, term, topN, scale * alpha * weight);
       else if (expansionRows[term] > 0) queries.add(expansionRows[term], scale * alpha * weight);
     }

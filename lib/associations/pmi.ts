@@ -18,7 +18,7 @@ export interface Associations extends Thresholds {
   readonly matrix: SparseMatrix;
 }
 
-/** Power laws through two points that work well: 10 and 3 for 300,000 queries, 100 and 10 for 8.8 million. */
+/** Power laws through two points, the second being the paper's: 10 and 3 for 300,000 queries, 100 and 10 for 8.8 million. */
 export function defaultThresholds(queryCount: number): Thresholds {
   const growth = Math.log(queryCount / 300_000) / Math.log(8_800_000 / 300_000);
   return {
@@ -60,8 +60,8 @@ export function findAssociations(log: QueryLog, given: Partial<Thresholds>): Ass
 }
 
 /**
- * Adds the terms that have associations to a model's lexicon, spelt as in the log. Once that is complete, the returned function
- * gives the table with its terms numbered as there.
+ * Adds the terms that have associations to a model's lexicon, spelt as in the log. Call the returned function
+ * once the lexicon is complete: it gives the PMI matrix, renumbered to the lexicon's terms.
  */
 export function adoptAssociations(
   { lexicon: own, matrix }: Associations,

@@ -38,8 +38,9 @@ export interface Index {
 }
 
 /**
- * What is added to the sum of a column: its bias, the sums of its groups, and its vector times
- * the unit-length sum of the query's row vectors. Columns past the biases are groups, and are never hits.
+ * The second stage of a search. A column's score is its sparse sum, plus its bias, plus the sparse sums of its two
+ * groups, plus its vector · the query's embedding (the weighted sum of its rows' vectors, at unit length).
+ * Columns past the biases are groups: branches of the tree, which add to their classes' scores and are never hits.
  */
 export interface Reranking {
   readonly dimensions: number;
@@ -54,16 +55,16 @@ export interface Reranking {
 export const MAX_GROUPS = 2 ** 16;
 
 export interface SearchOptions {
-  /** The most hits for a query. Without a refinement, only columns with a sum above 0 are hits. */
+  /** How many hits a query may have. Without reranking, only columns with a sum above 0 are hits. */
   readonly top: number;
   /**
    * How many postings to read of the heaviest row of a wide matrix, and of the others in proportion to their
    * weights. The hits are then rescored in full. 0 reads them all.
    */
   readonly postingBudget: number;
-  /** With a refinement, the columns that get the dense product: at least `top`, and all this near the best. */
+  /** The columns that get the dense product: at least `top`, and all within this margin of the best. */
   readonly rerankMargin: number;
-  /** The columns of a wide matrix that the query does not reach are left out, unless no sum is this high. */
+  /** In a wide matrix, only columns with a posting in the query are scored, unless their best sum is below this. */
   readonly fullScanThreshold: number;
   /** Hits further than this below the best are left out. */
   readonly margin: number;

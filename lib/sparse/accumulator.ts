@@ -1,9 +1,10 @@
 import { MatrixBuilder, rowCount, type SparseMatrix } from "./csr.js";
 import { TopK } from "./top-k.js";
 
+/** In `inUse`, marks the columns that `addLargest` keeps. */
 const CHOSEN = 2;
 
-/** A sparse accumulator: sums sparse vectors in double precision, at a cost that follows their size and not their width. */
+/** Sums sparse vectors in double precision, at a cost that follows their non-zeros and not their width. */
 export class Accumulator {
   readonly sums: Float64Array;
   /** The first `size` entries are the columns in use. */

@@ -9,7 +9,8 @@ export interface SparseMatrix {
 }
 
 /**
- * A narrow matrix's sums fit the first-level cache, so it may hold dense rows, which SIMD adds whole.
+ * A matrix is narrow if a sum for each column fits the first-level cache, and otherwise wide. Only a narrow
+ * one may hold dense rows, which SIMD adds whole.
  * A row is dense when it has `denseWidth` values, more than any sparse row can.
  */
 export function isNarrow(columnCount: number): boolean {
@@ -116,11 +117,11 @@ export function sortRowsByValue(matrix: SparseMatrix): SparseMatrix {
 export function withDenseRows(matrix: SparseMatrix): SparseMatrix {
   const { columnCount, offsets, columns, values } = matrix;
   const dense = new Float32Array(denseWidth(columnCount));
-  // A few vectors take less time than the mispredicted end of a loop over postings.
-  const mostSparse = dense.length / (dense.length <= 128 ? 32 : 4);
+  // Adding a few SIMD registers whole is quicker than one mispredicted branch, at the end of a loop over postings.
+  const maxSparse = dense.length / (dense.length <= 128 ? 32 : 4);
   const builder = new MatrixBuilder();
   for (let row = 0; row < rowCount(matrix); row++) {
-    if (rowLength(matrix, row) > mostSparse) {
+    if (rowLength(matrix, row) > maxSparse) {
       dense.fill(0);
       for (let at = offsets[row]; at < offsets[row + 1]; at++) dense[columns[at]] = values[at];
       for (let i = 0; i < dense.length; i++) builder.add(i % columnCount, dense[i]);

@@ -1,6 +1,6 @@
 import { roundUp, sharedArray } from "../arrays.js";
 
-/** Dense vectors of one length in bytes: vector `i` is `scales[i]` times its cells. */
+/** Dense vectors of one length, quantized to int8: vector `i` is `scales[i]` times its cells. */
 export interface Vectors {
   readonly cells: Int8Array;
   readonly scales: Float32Array;

@@ -2,11 +2,11 @@ import { ABSENT, hashPair, PairTable } from "./pair-table.js";
 import type { TextBatch } from "./text-batch.js";
 import { createTokenizer, type Vocabulary } from "./vocabulary.js";
 
-/** The pairs of neighbouring terms that occur at least `least` times, with their counts, commonest first. */
+/** The pairs of neighbouring terms that occur `minCount` times or more, with their counts, commonest first. */
 export function commonPairs(
   vocabulary: Vocabulary,
   texts: TextBatch,
-  least: number,
+  minCount: number,
 ): [number, number, number][] {
   const tokenizer = createTokenizer(vocabulary);
   const forEachPair = (visit: (first: number, second: number) => void): void => {
@@ -18,7 +18,7 @@ export function commonPairs(
     }
   };
 
-  // Most pairs are rare. Counters that pairs share by their hash rule those out in a byte each.
+  // Most pairs are rare. A count-min sketch of one row rules those out before they are counted exactly.
   const shift = Math.min(24, Math.clz32(texts.bytes.length) + 1);
   const bounds = new Uint8ClampedArray(2 ** (32 - shift));
   forEachPair((first, second) => bounds[hashPair(first, second) >>> shift]++);
@@ -26,10 +26,10 @@ export function commonPairs(
   const places = new PairTable();
   const pairs: [number, number, number][] = [];
   forEachPair((first, second) => {
-    if (bounds[hashPair(first, second) >>> shift] < least) return;
+    if (bounds[hashPair(first, second) >>> shift] < minCount) return;
     const place = places.get(first, second);
     if (place === ABSENT) places.set(first, second, pairs.push([first, second, 1]) - 1);
     else pairs[place][2]++;
   });
-  return pairs.filter((pair) => pair[2] >= least).sort((left, right) => right[2] - left[2]);
+  return pairs.filter((pair) => pair[2] >= minCount).sort((left, right) => right[2] - left[2]);
 }

@@ -69,7 +69,7 @@ export class Lexicon {
 
   /** The vocabulary of all that was added, with every term's weight at 1. */
   finish(): Vocabulary {
-    // Whichever word enters a slot first is found there at once, so common words go in first.
+    // With linear probing, the words inserted first take the fewest probes, so common words go in first.
     const words = PairTable.withRoom(this.wordTable.size);
     for (const word of this.ignored) setWord(words, word, IGNORED);
     for (const word of this.commonestFirst()) setWord(words, this.words[word], this.termOfWord[word]);

@@ -2,7 +2,7 @@ import { sharedArray } from "../arrays.js";
 
 export const ABSENT = -1;
 const STRIDE = 3;
-const FULLEST = 0.6;
+const MAX_LOAD = 0.6;
 
 /**
  * A hash table from a pair of 32-bit keys to a 32-bit value, in one typed array that a model file holds as
@@ -12,6 +12,7 @@ export class PairTable {
   slots: Int32Array;
   /** How many pairs `set` has added. */
   size = 0;
+  /** What `warm` read. It is stored only so that the compiler keeps the loads. */
   touched = 0;
   private shift: number;
 
@@ -21,15 +22,15 @@ export class PairTable {
   }
 
   static withRoom(size: number): PairTable {
-    return new PairTable(sharedArray(Int32Array, STRIDE * 2 ** Math.ceil(Math.log2(2 + size / FULLEST))));
+    return new PairTable(sharedArray(Int32Array, STRIDE * 2 ** Math.ceil(Math.log2(2 + size / MAX_LOAD))));
   }
 
-  /** Whether the slots are a table in which every search ends, and whose values lie in a range. */
-  static isSound(slots: Int32Array, least: number, bound: number): boolean {
+  /** Whether the slots have a valid size, values in a range, and enough empty ones for every probe to end. */
+  static isSound(slots: Int32Array, min: number, bound: number): boolean {
     const capacity = slots.length / STRIDE;
     let empty = 0;
     for (let at = STRIDE - 1; at < slots.length; at += STRIDE) {
-      if (slots[at] > bound || (slots[at] <= least && slots[at] !== 0)) return false;
+      if (slots[at] > bound || (slots[at] <= min && slots[at] !== 0)) return false;
       empty += +(slots[at] === 0);
     }
     return capacity > 1 && Number.isInteger(Math.log2(capacity)) && empty >= capacity / 4;
@@ -40,14 +41,14 @@ export class PairTable {
   }
 
   /**
-   * Touches the slots of many pairs, `stride` apart in `pairs`. With no branch between them the cache misses
+   * Prefetches the slots of many pairs, `stride` apart in `pairs`. With no branch between them the cache misses
    * overlap, where each `get` would wait for its own.
    */
   warm(pairs: Int32Array, size: number, stride: number): void {
     const { slots } = this;
     let touched = 0;
     for (let at = 0; at < size; at += stride) touched |= slots[this.home(pairs[at], pairs[at + 1]) + 2];
-    // Stored, or the compiler would drop the loads.
+
     this.touched = touched;
   }
 
@@ -57,7 +58,7 @@ export class PairTable {
     this.slots[at] = first;
     this.slots[at + 1] = second;
     this.slots[at + 2] = value + 1;
-    if (this.size * STRIDE > FULLEST * this.slots.length) this.grow();
+    if (this.size * STRIDE > MAX_LOAD * this.slots.length) this.grow();
   }
 
   clear(): void {
@@ -97,7 +98,7 @@ export class PairTable {
   }
 }
 
-/** The high bits are the good ones. */
+/** Multiplicative hashing, so take a slot from the high bits. */
 export function hashPair(first: number, second: number): number {
   return Math.imul(first ^ Math.imul(second, 0x85ebca6b), 0x9e3779b1);
 }

@@ -10,7 +10,7 @@ export interface FieldWeights {
   readonly title: number;
   /** A further factor for the title's last word, which in English tends to name the thing. */
   readonly titleEnd: number;
-  /** The description's first word. The words after it fade towards 1. */
+  /** The description's first word. The word at place i counts 1 + (lead − 1) / (1 + i / 3). */
   readonly lead: number;
   readonly url: number;
   /** What a word adds each time that it comes again. */
@@ -22,20 +22,23 @@ export const RAW_COUNTS: FieldWeights = { title: 1, titleEnd: 1, lead: 1, url: 1
 const TITLE = 0;
 const DESCRIPTION = 1;
 const LEAD_LENGTH = 64;
-const LARGEST_BASE = 2 ** 30;
+const MAX_BASE = 2 ** 30;
 
 /** Turns texts into tf-idf vectors of unit length. A text without fields is read as a description. */
 export class Vectorizer {
   readonly tokenizer: Tokenizer;
-  /** How many more words of the latest text had a term than had none. */
+  /** In the latest text, the known words less the unknown ones. */
   knownSurplus = 0;
   private readonly bigrams: BigramFinder | undefined;
   private readonly termCount: number;
   private readonly rowWeights: Float32Array;
   private readonly lead: Float32Array;
-  /** Each token's emphasis, which a pair takes from its second term. */
+  /** Each token's field weight, which a pair takes from its second term. */
   private tokenWeights = new Float32Array(0);
-  /** A hash table from a row to its place in the open query, plus `base`. Smaller entries are from earlier texts. */
+  /**
+   * A hash table from a row to its place in the open query, plus `base`. Raising `base` after each text makes
+   * every entry stale, so the table is never cleared.
+   */
   private places = new Int32Array(0);
   private base = 1;
 
@@ -56,7 +59,7 @@ export class Vectorizer {
   /** Writes the vector of one text as the open query, and leaves that open. */
   append(texts: TextBatch, index: number, queries: Queries): void {
     const count = this.tokenizer.scan(texts, index);
-    if (count >= this.tokenWeights.length || this.base > LARGEST_BASE) this.makeRoom(count);
+    if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
     queries.reserve(2 * count);
     this.addTokens(count, queries);
     if (this.bigrams) this.addBigrams(this.bigrams, count, queries);
@@ -101,6 +104,7 @@ export class Vectorizer {
         else
           weight =
             tokens[i + 1] === FIELD_END ? fieldWeights.title * fieldWeights.titleEnd : fieldWeights.title;
+        // +1 for a term and −1 for UNKNOWN, without a branch.
         surplus += (token >> 31) | 1;
       }
       tokenWeights[i] = weight;
@@ -118,7 +122,7 @@ export class Vectorizer {
     }
   }
 
-  /** A row weighs its largest emphasis, plus `repeat` times each other. */
+  /** Sublinear tf: a row's count is its largest field weight, plus `repeat` times each of its others. */
   private addRow(row: number, weight: number, queries: Queries): void {
     const { places, base } = this;
     const { rows, weights, size } = queries;

@@ -15,12 +15,12 @@ export interface WordVectors {
 export const VECTOR_WORDS = 100_000;
 const WORDS_IN_MEAN = 20_000;
 
-/** Keeps the first vector of each plain word, less the direction that all words share. */
+/** Keeps the first vector of each plain word, centred and at unit length. */
 export async function gatherWordVectors(
   entries:
     | AsyncIterable<{ word: string; vector: ArrayLike<number> }>
     | Iterable<{ word: string; vector: ArrayLike<number> }>,
-  most: number = VECTOR_WORDS,
+  maxWords: number = VECTOR_WORDS,
 ): Promise<WordVectors> {
   const words = new Set<string>();
   let values: Float32Array = new Float32Array(0);
@@ -37,10 +37,10 @@ export async function gatherWordVectors(
     }
     values = withRoom(values, (words.size + 1) * dimensions);
     values.set(vector, words.size * dimensions);
-    if (words.add(plain).size === most) break;
+    if (words.add(plain).size === maxWords) break;
   }
 
-  // A short list has no shared direction to speak of, and would lose what tells its words apart.
+  // A short list is not centred: its mean is part of what tells its words apart.
   const mean = new Float32Array(dimensions);
   for (let at = 0; words.size >= WORDS_IN_MEAN && at < WORDS_IN_MEAN * dimensions; at++)
     mean[at % dimensions] += values[at] / WORDS_IN_MEAN;

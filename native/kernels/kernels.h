@@ -48,7 +48,7 @@ struct Kernels {
   // maxima[j] = the largest scores[i] with i % kBlock == j; `size` is a multiple of kBlock.
   void (*lane_maxima)(const float* scores, size_t size, float* maxima);
 
-  // Lists each i with scores[i] >= least, and returns how many. May write kBlock entries past them.
+  // Lists each i with scores[i] >= min_score, and returns how many. May write kBlock entries past them.
   size_t (*collect)(const float* scores, size_t size, float min_score, uint32_t* indexes);
 
   // dots[i] = query · (row `rows[i]` of `vectors`); `dimensions` is a multiple of kLine.

@@ -45,7 +45,7 @@ export class TsAccumulator {
       : this.accumulateWide(queries, from, to, postingBudget);
   }
 
-  /** Turns what `accumulate` gave for a wide matrix into every ranked column. */
+  /** For a full scan: the sums of a wide matrix, with a 0 for every ranked column that the query did not reach. */
   widen({ columns, scores, size }: Scored): Scored {
     this.every.scores.fill(0);
     for (let i = 0; i < size; i++) this.every.scores[columns[i]] = scores[i];

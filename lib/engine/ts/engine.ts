@@ -2,7 +2,7 @@ import { readSync } from "node:fs";
 import type { Engine, FileImage } from "../engine.js";
 import { TsSearcher } from "./searcher.js";
 
-const LARGEST_READ = 2 ** 30;
+const MAX_READ_BYTES = 2 ** 30;
 
 function imageOf(buffer: SharedArrayBuffer): FileImage {
   return { buffer, handle: buffer, close: () => {} };
@@ -16,7 +16,7 @@ export const tsEngine: Engine = {
   load(descriptor, size) {
     const buffer = new SharedArrayBuffer(size);
     for (let done = 0, read = 1; done < size && read > 0; done += read) {
-      read = readSync(descriptor, new Uint8Array(buffer, done, Math.min(size - done, LARGEST_READ)), {
+      read = readSync(descriptor, new Uint8Array(buffer, done, Math.min(size - done, MAX_READ_BYTES)), {
         position: done,
       });
     }

@@ -8,11 +8,11 @@ export class WeightedRows {
   weights: Float32Array = new Float32Array(64);
   count = 0;
 
-  /** Empties the list, and makes room for `count` rows. */
-  reset(count: number): void {
-    if (count > this.starts.length) {
-      this.starts = new Uint32Array(2 * count);
-      this.weights = new Float32Array(2 * count);
+  /** Empties the list, and makes room for `size` rows. */
+  reset(size: number): void {
+    if (size > this.starts.length) {
+      this.starts = new Uint32Array(2 * size);
+      this.weights = new Float32Array(2 * size);
     }
     this.count = 0;
   }

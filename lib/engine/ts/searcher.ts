@@ -46,7 +46,7 @@ export class TsSearcher implements Searcher {
       if (from === to) continue;
       let list = accumulator.accumulate(queries, from, to, transposed ? options.postingBudget : 0);
       if (reranker) {
-        list = this.shortlist(reranker, list, options);
+        list = this.candidates(reranker, list, options);
         reranker.addProducts(list, queries, from, to);
       }
       topK.measure(list, options.top);
@@ -59,8 +59,8 @@ export class TsSearcher implements Searcher {
 
   close(): void {}
 
-  /** Adds the cheap terms to every sum, and keeps those that could still be hits. */
-  private shortlist(
+  /** Adds the bias and the groups to every sum, and keeps the columns that are worth a dense product. */
+  private candidates(
     reranker: TsReranker,
     reached: Scored,
     { top, fullScanThreshold, rerankMargin }: SearchOptions,

@@ -15,7 +15,7 @@ export function createScored(room: number): Scored {
 const LANES = 16;
 const NO_SCORE = Number.NEGATIVE_INFINITY;
 
-/** Finds the high scores in a list. Its twin is native/top_k.cc. */
+/** Finds the high scores in a list, first by bounds that rule most of it out. Its twin is native/top_k.cc. */
 export class TsTopK {
   /** The highest score that `measure` saw, and one that at least `top` of the scores reach. */
   best = NO_SCORE;
@@ -30,7 +30,7 @@ export class TsTopK {
 
   measure({ scores, size }: Scored, top: number): void {
     const { maxima } = this;
-    // Each lane holds a score as high as the least of the lanes' maxima, so `top` lanes are enough.
+    // Score i is in lane i % lanes. With `top` lanes or more, at least `top` scores reach the smallest lane maximum.
     let lanes = LANES;
     while (lanes >> 1 >= top) lanes >>= 1;
     for (let lane = 0; lane < lanes; lane++) {

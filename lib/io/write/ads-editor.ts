@@ -17,7 +17,7 @@ export interface AdGroup {
 
 const MAX_CHARACTERS = 80;
 const MAX_WORDS = 10;
-const LONGEST_NAME = 255;
+const MAX_NAME_LENGTH = 255;
 const CRITERION_TYPES = { broad: "Broad", phrase: "Phrase", exact: "Exact" };
 
 /** Lays out the ad groups of one campaign. */
@@ -47,7 +47,7 @@ export class AdsEditorSheet {
 
   /** Rows with one name would merge into one group, where each sense's negatives would block the other's keywords. */
   private uniqueName(wanted: string): string {
-    const name = [...wanted.replace(/\s+/g, " ").trim()].slice(0, LONGEST_NAME - 10).join("");
+    const name = [...wanted.replace(/\s+/g, " ").trim()].slice(0, MAX_NAME_LENGTH - 10).join("");
     const times = (this.timesNamed.get(name.toLowerCase()) ?? 0) + 1;
     this.timesNamed.set(name.toLowerCase(), times);
     return times === 1 ? name : `${name} (${times})`;

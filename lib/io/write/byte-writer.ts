@@ -1,18 +1,32 @@
 const ZERO = 0x30;
 /** Room for any number that is written digit by digit. */
 const NUMBER_BYTES = 24;
+const MAX_SPARES = 8;
 
 /** A growing buffer that takes numbers and short texts without making strings. */
 export class ByteWriter {
   private buffer = Buffer.allocUnsafeSlow(64 * 1024);
   private size = 0;
+  private readonly spares: ArrayBufferLike[] = [];
 
   /** Everything written since the last call, in a buffer of its own. */
   take(): Uint8Array {
-    const bytes = Buffer.allocUnsafeSlow(this.size);
-    this.buffer.copy(bytes, 0, 0, this.size);
+    const { size } = this;
+    const spare = this.spares.pop();
+    // An eighth more, so that the next batch will probably fit too.
+    const bytes = new Uint8Array(
+      spare && spare.byteLength >= size ? spare : Buffer.alloc(size + (size >> 3)).buffer,
+      0,
+      size,
+    );
+    this.buffer.copy(bytes, 0, 0, size);
     this.size = 0;
     return bytes;
+  }
+
+  /** Takes back what `take` gave, to use again: fresh memory costs a page fault for every 4 KiB. */
+  recycle({ buffer }: Uint8Array): void {
+    if (this.spares.length < MAX_SPARES) this.spares.push(buffer);
   }
 
   byte(value: number): void {

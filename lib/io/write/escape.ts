@@ -1,6 +1,6 @@
 /** What a spreadsheet would run, also in full-width forms or after blanks that it trims. */
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-/** Signed numbers and Google's ` --` start alike, but run nothing. */
+/** Signed numbers and Google's ` --` start like formulas, but are none. */
 const HARMLESS = /^ *(?:[+-]?\d[\d,.]*(?:e[+-]?\d+)?%?|-+)$/i;
 
 /** One cell of CSV or TSV. A formula gets a leading apostrophe, so that it stays text. */

@@ -15,7 +15,7 @@ import { AdtopicError, fileError } from "../../errors.js";
 
 /** Where results go. */
 export interface Output {
-  /** Await each write before the next. A closed pipe rejects with the system's `EPIPE` as `cause`. */
+  /** Await each write before the next, or before reusing `data`. A closed pipe rejects with the system's `EPIPE` as `cause`. */
   write(data: Uint8Array | string): Promise<void>;
 }
 
@@ -86,7 +86,10 @@ function streamOutput(stream: Writable, name: string): Output {
   return {
     write: (data) =>
       new Promise((resolve, reject) => {
-        stream.write(data, (error) => (error ? reject(fileError("write", name, error)) : resolve()));
+        // A program's own stream may keep what it is given.
+        stream.write(stream === process.stdout ? data : Buffer.from(data), (error) =>
+          error ? reject(fileError("write", name, error)) : resolve(),
+        );
       }),
   };
 }

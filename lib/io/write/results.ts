@@ -19,6 +19,8 @@ export interface ResultWriter {
   head(batch?: Pick<AdBatch, "header">): string;
   /** `firstRow` is the number of the batch's first ad, counted from 1. */
   rows(batch: AdBatch, predictions: Predictions, firstRow: number): Uint8Array;
+  /** Takes back what `rows` gave, once it has been written. */
+  recycle(bytes: Uint8Array): void;
   readonly tail: string;
 }
 
@@ -31,7 +33,7 @@ const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
   openrtb: openRtbLayout,
 };
 
-// Nothing follows the loop: V8 compiles it in its first run, and would bail out at code that it has not seen.
+// A function of its own: V8 compiles a long loop while it runs, and would deoptimize at any code after it.
 function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
   for (let index = 0; index < results.predictions.count; index++) layout.row(out, results, index);
 }
@@ -46,6 +48,7 @@ export function createResultWriter(options: ResultOptions): ResultWriter {
       writeRows(layout, out, { batch, predictions, firstRow });
       return out.take();
     },
+    recycle: (bytes) => out.recycle(bytes),
     tail: layout.tail ?? "",
   };
 }

@@ -29,13 +29,13 @@ interface Axis {
 
 /** An axis from one pixel to another, whose round ticks take in the values. Whole values get whole ticks. */
 function axis(values: readonly number[], from: number, to: number): Axis {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const isWhole = most > 1 && values.every(Number.isInteger);
-  const rough = Math.max((most - least) / MAX_STEPS, isWhole ? 1 : MIN_STEP);
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  const isWhole = max > 1 && values.every(Number.isInteger);
+  const rough = Math.max((max - min) / MAX_STEPS, isWhole ? 1 : MIN_STEP);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((times) => times * power >= rough) ?? 10);
-  const last = Math.max(1, Math.ceil(most / step - 1e-9));
-  const first = Math.min(last - 1, Math.floor(least / step + 1e-9));
+  const last = Math.max(1, Math.ceil(max / step - 1e-9));
+  const first = Math.min(last - 1, Math.floor(min / step + 1e-9));
   return {
     ticks: range(last - first + 1).map((tick) => Number(((first + tick) * step).toPrecision(12))),
     place: (value) => Math.round(10 * (from + ((to - from) * (value / step - first)) / (last - first))) / 10,
