@@ -38,7 +38,7 @@ export async function classifyFile(
 ): Promise<FileSummary> {
   const { classifier, taxonomy, path } = tasks.model;
   const settings = classifier.settings(options);
-  const { out, onProgress } = options;
+  const { out, onProgress } = { ...options };
   if (typeof out !== "string" && typeof out?.write !== "function")
     throw invalid("out", "a path or a writable stream", out);
   const threads = resolveThreads(options.threads);

@@ -67,7 +67,12 @@ export class LoadedModel {
 
   static join(shared: SharedModel): LoadedModel {
     const engine = chooseEngine(shared.engine);
-    const image = engine.join(shared.handle);
+    let image: FileImage;
+    try {
+      image = engine.join(shared.handle);
+    } catch (cause) {
+      throw new AdtopicError("MODEL_CLOSED", "the shared model is closed", { cause });
+    }
     return new LoadedModel(engine, image, readContents(image.buffer));
   }
 
