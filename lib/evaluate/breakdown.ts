@@ -7,55 +7,55 @@ import type { DetailedTruth } from "./labels.js";
 export class Breakdown {
   private readonly actual: Float64Array;
   private readonly predicted: Float64Array;
-  private readonly right: Float64Array;
+  private readonly correct: Float64Array;
   /** True categories that the taxonomy lacks, by level from the top. */
   private readonly unknown: number[] = [];
 
   constructor(private readonly taxonomy: Taxonomy) {
     this.actual = new Float64Array(taxonomy.size);
     this.predicted = new Float64Array(taxonomy.size);
-    this.right = new Float64Array(taxonomy.size);
+    this.correct = new Float64Array(taxonomy.size);
   }
 
-  add(answer: number, { lineage, unknownLevels }: DetailedTruth): void {
+  add(prediction: number, { lineage, unknownLevels }: DetailedTruth): void {
     for (const node of lineage) this.actual[node]++;
     for (const level of unknownLevels) this.unknown[level - 1] = (this.unknown[level - 1] ?? 0) + 1;
-    for (let node = answer; node !== ROOT; node = this.taxonomy.parents[node]) {
+    for (let node = prediction; node !== ROOT; node = this.taxonomy.parents[node]) {
       this.predicted[node]++;
-      this.right[node] += +lineage.includes(node);
+      this.correct[node] += +lineage.includes(node);
     }
   }
 
   get categories(): CategoryResult[] {
-    return this.nodesMet().map((node) => {
+    return this.seenNodes().map((node) => {
       const { id, path } = this.taxonomy.category(node);
-      return { id, path, ...agreement(this.actual[node], this.predicted[node], this.right[node]) };
+      return { id, path, ...agreement(this.actual[node], this.predicted[node], this.correct[node]) };
     });
   }
 
   get levels(): LevelResult[] {
     const { depths } = this.taxonomy;
-    const met = this.nodesMet();
-    const deepest = met.reduce((most, node) => Math.max(most, depths[node]), this.unknown.length);
+    const seen = this.seenNodes();
+    const deepest = seen.reduce((max, node) => Math.max(max, depths[node]), this.unknown.length);
     return range(deepest).map((above) => {
-      const nodes = met.filter((node) => depths[node] === above + 1);
+      const nodes = seen.filter((node) => depths[node] === above + 1);
       const total = (counts: Float64Array): number => nodes.reduce((sum, node) => sum + counts[node], 0);
       const actual = total(this.actual) + (this.unknown[above] ?? 0);
-      return { level: above + 1, ...agreement(actual, total(this.predicted), total(this.right)) };
+      return { level: above + 1, ...agreement(actual, total(this.predicted), total(this.correct)) };
     });
   }
 
-  private nodesMet(): number[] {
+  private seenNodes(): number[] {
     return range(this.taxonomy.size).filter((node) => this.actual[node] + this.predicted[node] > 0);
   }
 }
 
-function agreement(actual: number, predicted: number, right: number): Agreement {
+function agreement(actual: number, predicted: number, correct: number): Agreement {
   return {
     actual,
     predicted,
-    precision: share(right, predicted),
-    recall: share(right, actual),
-    f1: share(2 * right, actual + predicted),
+    precision: share(correct, predicted),
+    recall: share(correct, actual),
+    f1: share(2 * correct, actual + predicted),
   };
 }

@@ -1,3 +1,4 @@
+import { TopK } from "../sparse/top-k.js";
 import type { Truth } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import type { Confusion } from "./evaluation.js";
@@ -5,44 +6,40 @@ import type { Confusion } from "./evaluation.js";
 const LISTED = 20;
 const MAX_PAIRS = 2 ** 19;
 
-/** Counts which categories are taken for which. */
+/** The off-diagonal cells of a sparse confusion matrix. */
 export class Confusions {
-  private readonly counts = new Map<number, number>();
+  private counts = new Map<number, number>();
 
   constructor(
     private readonly taxonomy: Taxonomy,
-    private readonly mostPairs = MAX_PAIRS,
+    private readonly maxPairs = MAX_PAIRS,
   ) {}
 
-  /** Takes an answer that lies on no true path. */
-  add(answer: number, { nodes }: Truth): void {
+  /** Takes a prediction that lies on no true path, and counts it against the nearest label. */
+  add(prediction: number, { nodes }: Truth): void {
     const { taxonomy, counts } = this;
-    const nearness = (node: number): number =>
-      node === ROOT ? -1 : taxonomy.depth(taxonomy.commonAncestor(answer, node));
-    const actual = nodes.reduce((best, node) => (nearness(node) > nearness(best) ? node : best));
+    const sharedLevels = (node: number): number =>
+      node === ROOT ? -1 : taxonomy.depth(taxonomy.commonAncestor(prediction, node));
+    const actual = nodes.reduce((best, node) => (sharedLevels(node) > sharedLevels(best) ? node : best));
     if (actual === ROOT) return;
-    const pair = actual * taxonomy.size + answer;
+    const pair = actual * taxonomy.size + prediction;
     counts.set(pair, (counts.get(pair) ?? 0) + 1);
-    if (counts.size > this.mostPairs) this.forgetRarest();
+    // Keeps memory bounded when a large taxonomy meets millions of documents.
+    if (counts.size > this.maxPairs) this.counts = new Map(this.top(this.maxPairs / 2));
   }
 
   get commonest(): Confusion[] {
     const { taxonomy } = this;
-    return this.ranked()
-      .slice(0, LISTED)
-      .map(([pair, count]) => ({
-        count,
-        actual: taxonomy.category(Math.floor(pair / taxonomy.size)).path,
-        predicted: taxonomy.category(pair % taxonomy.size).path,
-      }));
+    return this.top(LISTED).map(([pair, count]) => ({
+      count,
+      actual: taxonomy.category(Math.floor(pair / taxonomy.size)).path,
+      predicted: taxonomy.category(pair % taxonomy.size).path,
+    }));
   }
 
-  private ranked(): [pair: number, count: number][] {
-    return [...this.counts].sort((left, right) => right[1] - left[1] || left[0] - right[0]);
-  }
-
-  /** Keeps memory bounded when a large taxonomy meets millions of documents. */
-  private forgetRarest(): void {
-    for (const [pair] of this.ranked().slice(this.mostPairs / 2)) this.counts.delete(pair);
+  private top(k: number): [pair: number, count: number][] {
+    const best = new TopK(k);
+    for (const [pair, count] of this.counts) best.push(pair, count);
+    return best.sort().ids.map((pair, rank) => [pair, best.scores[rank]]);
   }
 }

@@ -1,4 +1,4 @@
-/** Hierarchical precision, recall and their harmonic mean, and the share of answers that are exactly a label. */
+/** Hierarchical precision, recall and their harmonic mean, and the share of predictions that are exactly a label. */
 export interface Scores {
   readonly hP: number;
   readonly hR: number;
@@ -6,7 +6,7 @@ export interface Scores {
   readonly accuracy: number;
 }
 
-/** How often some categories were true and were given. Both count the categories below them too. */
+/** Support, predictions, precision and recall of some categories. Each counts the categories below it too. */
 export interface Agreement {
   readonly actual: number;
   readonly predicted: number;
@@ -25,7 +25,7 @@ export interface CategoryResult extends Agreement {
   readonly path: readonly string[];
 }
 
-/** An answer off the true path, and the label nearest to it. */
+/** A prediction off the true path, and the label nearest to it. */
 export interface Confusion {
   readonly count: number;
   readonly actual: readonly string[];
@@ -36,11 +36,11 @@ export interface Confusion {
 export interface Tradeoff extends Omit<Scores, "accuracy"> {
   readonly minConfidence: number;
   readonly coverage: number;
-  /** The share of answers that lie on a true path. */
+  /** The share of predictions that lie on a true path. */
   readonly precision: number;
 }
 
-/** The answers whose confidence is from `from` up to `to`. */
+/** The predictions whose confidence is from `from` up to `to`. */
 export interface ReliabilityBin {
   readonly from: number;
   readonly to: number;
@@ -51,24 +51,24 @@ export interface ReliabilityBin {
   readonly precision: number;
 }
 
-/** How well a model's answers agree with some documents' labels. A share of nothing is 0. */
+/** How well a model's predictions agree with some documents' labels. A ratio with a denominator of 0 is 0. */
 export interface Evaluation extends Scores {
   readonly count: number;
   /** With `top` above 1: the share of documents with a label among their categories. */
   readonly topAccuracy?: number;
-  /** The share of documents that got an answer. */
+  /** The share of documents that got a prediction. */
   readonly coverage: number;
   /** Expected calibration error: the bins' gaps between confidence and precision, weighted by their counts. */
   readonly calibrationError: number;
   /** Documents with a label that the taxonomy lacks, in whole or in part. What it lacks counts as missed. */
   readonly unknownLabels: number;
   readonly levels: readonly LevelResult[];
-  /** Every category that was true or was given, in the order of their paths. */
+  /** Every category that was true or was predicted, in the order of their paths. */
   readonly categories: readonly CategoryResult[];
   /** The commonest first. */
   readonly confusions: readonly Confusion[];
   readonly tradeoffs: readonly Tradeoff[];
-  /** Those of ten bins of equal width that hold an answer. */
+  /** Those of ten bins of equal width that hold a prediction. */
   readonly reliability: readonly ReliabilityBin[];
 }
 

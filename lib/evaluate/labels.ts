@@ -10,7 +10,7 @@ export interface DetailedTruth extends Truth {
   readonly unknownLevels: readonly number[];
 }
 
-const MAX_REMEMBERED = 2 ** 17;
+const MAX_CACHED = 2 ** 17;
 
 /** Finds documents' labels in a taxonomy, and keeps count of those that it lacks. */
 export class LabelReader {
@@ -18,7 +18,7 @@ export class LabelReader {
   private count = 0;
   private hasMatched = false;
   private firstUnknown = "";
-  private readonly remembered = new Map<string, DetailedTruth>();
+  private readonly cache = new Map<string, DetailedTruth>();
 
   /** `name` is what messages call the taxonomy. */
   constructor(
@@ -59,11 +59,11 @@ export class LabelReader {
 
   private truthOf(labels: readonly string[]): DetailedTruth {
     const key = labels.length === 1 ? labels[0] : JSON.stringify(labels);
-    let truth = this.remembered.get(key);
+    let truth = this.cache.get(key);
     if (!truth) {
-      if (this.remembered.size === MAX_REMEMBERED) this.remembered.clear();
+      if (this.cache.size === MAX_CACHED) this.cache.clear();
       truth = this.lookUp(labels);
-      this.remembered.set(key, truth);
+      this.cache.set(key, truth);
     }
     return truth;
   }

@@ -49,7 +49,7 @@ export function measureOn(
   };
 }
 
-/** The published sweeps: min-weight, then top-n, then alpha. */
+/** The published sweeps, a coordinate ascent on hF: min-weight, then top-n, then alpha. */
 export async function sweepSettings(
   measure: Measure,
   current: SweepPoint,

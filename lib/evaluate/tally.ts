@@ -1,5 +1,5 @@
 import type { Settings } from "../classify/options.js";
-import { HierarchicalScore, sharedDepth, type Truth } from "../taxonomy/metrics.js";
+import { HierarchicalScore } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { Breakdown } from "./breakdown.js";
 import { Confusions } from "./confusions.js";
@@ -8,35 +8,23 @@ import type { DetailedTruth } from "./labels.js";
 import { Reliability } from "./reliability.js";
 import { type ThresholdPredictions, thresholdsFrom } from "./thresholds.js";
 
-/** The counts at one least confidence. */
-interface Threshold {
-  readonly minConfidence: number;
-  readonly score: HierarchicalScore;
-  answered: number;
-  right: number;
-}
-
 /** Sums predictions up into an evaluation, in memory that follows the taxonomy's size and not the documents'. */
 export class Tally {
-  private readonly thresholds: Threshold[];
+  /** One for each confidence threshold. */
+  private readonly scores: HierarchicalScore[];
   private readonly bestOfTop: HierarchicalScore;
   private readonly breakdown: Breakdown;
   private readonly confusions: Confusions;
   private readonly reliability = new Reliability();
   private unknownLabels = 0;
 
-  /** If `taxonomy` is not the model's own, `nodeOfAnswer` has each of the model's nodes' place in it. */
+  /** If `taxonomy` is not the model's own, `referenceNodes` maps each of the model's nodes to one of its nodes. */
   constructor(
-    private readonly taxonomy: Taxonomy,
+    taxonomy: Taxonomy,
     private readonly settings: Pick<Settings, "top" | "minConfidence">,
-    private readonly nodeOfAnswer?: Int32Array,
+    private readonly referenceNodes?: Int32Array,
   ) {
-    this.thresholds = thresholdsFrom(settings.minConfidence).map((minConfidence) => ({
-      minConfidence,
-      score: new HierarchicalScore(taxonomy),
-      answered: 0,
-      right: 0,
-    }));
+    this.scores = thresholdsFrom(settings.minConfidence).map(() => new HierarchicalScore(taxonomy));
     this.bestOfTop = new HierarchicalScore(taxonomy);
     this.breakdown = new Breakdown(taxonomy);
     this.confusions = new Confusions(taxonomy);
@@ -44,38 +32,34 @@ export class Tally {
 
   add({ predictions, nodes }: ThresholdPredictions, truths: readonly DetailedTruth[]): void {
     truths.forEach((truth, ad) => {
-      this.thresholds.forEach((threshold, step) => {
-        const answer = this.translate(nodes[step][ad]);
-        threshold.score.add(answer, truth);
-        threshold.answered += +(answer !== ROOT);
-        threshold.right += +this.isRight(answer, truth);
-      });
-
-      const answer = this.translate(nodes[0][ad]);
+      const [isOnPath] = this.scores.map((score, step) => score.add(this.translate(nodes[step][ad]), truth));
+      const prediction = this.translate(nodes[0][ad]);
       const first = ad * predictions.top;
-      let best = answer;
+      let best = prediction;
       for (let at = first + 1; at < first + predictions.found[ad] && !truth.nodes.includes(best); at++)
         best = this.translate(predictions.nodes[at]);
       this.bestOfTop.add(best, truth);
-      this.breakdown.add(answer, truth);
+      this.breakdown.add(prediction, truth);
       this.unknownLabels += +(truth.unknownLevels.length > 0);
-      if (answer === ROOT) return;
-      const isRight = this.isRight(answer, truth);
-      this.reliability.add(predictions.confidences[first], isRight);
-      if (!isRight) this.confusions.add(answer, truth);
+      if (prediction === ROOT) return;
+      this.reliability.add(predictions.confidences[first], isOnPath);
+      if (!isOnPath) this.confusions.add(prediction, truth);
     });
   }
 
   finish(): Evaluation {
-    const { count, hP, hR, hF, accuracy } = this.thresholds[0].score;
-    const tradeoffs = this.thresholds.map(({ minConfidence, score, answered, right }) => ({
-      minConfidence,
-      coverage: share(answered, count),
-      precision: share(right, answered),
-      hP: score.hP,
-      hR: score.hR,
-      hF: score.hF,
-    }));
+    const { count, hP, hR, hF, accuracy } = this.scores[0];
+    const tradeoffs = thresholdsFrom(this.settings.minConfidence).map((minConfidence, step) => {
+      const { covered, onPath, hP, hR, hF } = this.scores[step];
+      return {
+        minConfidence,
+        coverage: share(covered, count),
+        precision: share(onPath, covered),
+        hP,
+        hR,
+        hF,
+      };
+    });
     return {
       count,
       hP,
@@ -95,10 +79,6 @@ export class Tally {
   }
 
   private translate(node: number): number {
-    return this.nodeOfAnswer && node !== ROOT ? this.nodeOfAnswer[node] : node;
-  }
-
-  private isRight(answer: number, truth: Truth): boolean {
-    return answer !== ROOT && sharedDepth(this.taxonomy, answer, truth) === this.taxonomy.depth(answer);
+    return this.referenceNodes && node !== ROOT ? this.referenceNodes[node] : node;
   }
 }

@@ -7,18 +7,18 @@ import { selectTexts, type TextBatch } from "../text/text-batch.js";
 
 const STEPS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 
-/** The least confidences to compare: the one asked for, then stricter ones. */
+/** The values of `minConfidence` to compare: the one asked for, then stricter ones. */
 export function thresholdsFrom(minConfidence: number): number[] {
   return [minConfidence, ...STEPS.filter((step) => step > minConfidence)];
 }
 
 export interface ThresholdPredictions {
   readonly predictions: Predictions;
-  /** For each threshold, every ad's answer, or `ROOT`. */
+  /** For each threshold, every ad's prediction, or `ROOT`. */
   readonly nodes: readonly Int32Array[];
 }
 
-/** Classifies ads as asked, and at each stricter threshold those again whose answer falls short of it. */
+/** Classifies all the ads once, and at each stricter threshold only those whose confidence is below it. */
 export function predictAtThresholds(
   classifier: Classifier,
   texts: TextBatch,

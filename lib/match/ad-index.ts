@@ -9,7 +9,7 @@ import type { Vocabulary } from "../text/vocabulary.js";
 
 // Every array of an index is shared memory, so posting one to a thread copies nothing.
 
-/** The half of an index that no model has a part in. Its words are the ads' own, brand names included. */
+/** The part of an index that needs no model: tf-idf over the ads' own vocabulary, brand names included. */
 export interface AdWords {
   readonly texts: TextBatch;
   /** Empty for an ad that has none. */
@@ -22,7 +22,7 @@ export interface AdWords {
 }
 
 export interface AdIndex extends AdWords {
-  /** Each ad's predicted node, or `ROOT`, and the calibrated chance that its top level is right. */
+  /** Each ad's predicted node, or `ROOT`, and the calibrated probability that its top level is right. */
   readonly answers: Int32Array;
   readonly confidences: Float32Array;
   /** Ad × category: probabilities. */
@@ -34,7 +34,7 @@ export interface AdIndex extends AdWords {
 const CHUNK = 4096;
 
 export function indexWords(texts: TextBatch, ids: TextBatch): AdWords {
-  // The 1 keeps a word that every ad has, as all do in an inventory of one.
+  // Smoothed idf: without the 1, every word of an inventory of one ad would weigh 0.
   const vocabulary = fitTfIdf(new Lexicon("english").addTexts(texts), texts, (frequency, ads) =>
     Math.log(1 + ads / frequency),
   );

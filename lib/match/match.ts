@@ -23,7 +23,7 @@ export interface Match {
   readonly id?: string;
   /** The start of the ad's text. */
   readonly text: string;
-  /** From 0 to 1: `why.nearness` blended with `why.similarity`. */
+  /** From 0 to 1: (1 - termWeight) · `why.nearness` + termWeight · `why.similarity`. */
   readonly score: number;
   /** Null if the model knows none of the ad's words. */
   readonly category: Category | null;
@@ -60,6 +60,7 @@ export function resolveMatchOptions(options: MatchOptions): MatchSettings {
     top: wholeNumber("top", options.top, 1, MAX_MATCHES) ?? 5,
     block,
     cattax: wholeNumber("cattax", options.cattax, 1),
+    // Fitted by bench/match/fit.ts.
     termWeight: fraction("termWeight", options.termWeight) ?? 0.2,
     minScore: fraction("minScore", options.minScore) ?? 0.02,
     exact: options.exact === true,

@@ -1,89 +1,137 @@
 import type { Classifier } from "../classify/classifier.js";
+import { toFourPlaces } from "../rounding.js";
 import { Blocker } from "../screen/blocking.js";
 import type { SparseMatrix } from "../sparse/csr.js";
-import { topK } from "../sparse/top-k.js";
-import { ROOT } from "../taxonomy/taxonomy.js";
-import { isBlank } from "../text/text-batch.js";
+import { TopK, topK } from "../sparse/top-k.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { FIELD_SEPARATOR, isBlank, textAt } from "../text/text-batch.js";
 import type { AdIndex } from "./ad-index.js";
-import type { MatchResult, MatchSettings } from "./match.js";
+import type { Match, MatchResult, MatchSettings } from "./match.js";
 import { PageProfile } from "./page-profile.js";
-import { Reporter, type Scored } from "./reporter.js";
 import { Shortlister } from "./shortlist.js";
 
 /** Up to this many ads, scoring them all is as quick as a shortlist. */
-const MAX_ADS_SCORED = 1500;
-/** An ad is blocked when barred categories hold this much of its probability… */
-const MAX_RISK = 0.05;
-/** …or when even its top level is less sure than this, as it could then be about anything. */
+const FULL_SCAN_THRESHOLD = 1500;
+
+// A policy, which errs towards blocking. bench/match/fit.ts shows what other values let through and lose.
+/** An ad is blocked when blocked categories hold this much of its probability. */
+const MAX_BLOCKED_PROBABILITY = 0.05;
+/** Any block list also removes an ad whose top level has less confidence, as it could be about anything. */
 const MIN_CONFIDENCE = 0.3;
+
+// How much a result shows.
+const MAX_CATEGORIES = 5;
+const MIN_CATEGORY_SHARE = 0.05;
+const MAX_TERMS = 5;
+const MAX_CHARACTERS = 200;
 
 /** Ranks an inventory's ads for a page. Each thread needs its own. */
 export class Matcher {
+  private readonly taxonomy: Taxonomy;
   private readonly page: PageProfile;
   private readonly shortlister: Shortlister;
   private readonly blocker: Blocker;
-  private readonly reporter: Reporter;
 
   constructor(
     private readonly index: AdIndex,
     classifier: Classifier,
   ) {
+    this.taxonomy = classifier.taxonomy;
     this.page = new PageProfile(classifier, index.vocabulary);
     this.shortlister = new Shortlister(index, this.page);
     this.blocker = new Blocker(classifier.taxonomy);
-    this.reporter = new Reporter(index, this.page, classifier.taxonomy);
   }
 
   match(text: string, settings: MatchSettings): MatchResult {
-    const { page, reporter } = this;
     const { block, cattax } = settings;
-    const barred = block.length > 0 ? this.blocker.barredNodes(block, cattax) : undefined;
-    page.read(text);
-    const categories = reporter.pageCategories();
-    const matches = this.rank(settings, barred).map((scored) => reporter.match(scored));
+    const blocked = block.length > 0 ? this.blocker.maskOf(block, cattax) : undefined;
+    this.page.read(text);
+    const { columns, size, sums } = this.page.topics;
+    const categories = topK(columns, size, sums, MAX_CATEGORIES)
+      .filter((node, rank) => rank === 0 || sums[node] >= MIN_CATEGORY_SHARE)
+      .map((node) => ({ ...this.taxonomy.category(node), share: toFourPlaces(sums[node]) }));
+    const { ids, scores } = this.rank(settings, blocked);
+    const matches = ids.map((ad, rank) => this.describe(ad, scores[rank]));
     if (matches.length > 0) return { categories, matches };
-    if (page.topics.size > 0) return { categories, matches, reason: "no-related-ads" };
-
+    if (size > 0) return { categories, matches, reason: "no-related-ads" };
     return { categories, matches, reason: isBlank(text) ? "empty" : "no-known-words" };
   }
 
-  private rank(settings: MatchSettings, barred: Uint8Array | undefined): Scored[] {
-    const { index, page } = this;
-    const { top, termWeight, minScore } = settings;
-    const isAllowed = (ad: number): boolean => !barred || this.isClear(ad, barred);
-    const ads = this.candidates(settings, barred, isAllowed);
-    const score = (ad: number): Scored => {
+  private rank(settings: MatchSettings, blocked: Uint8Array | undefined): TopK {
+    const { index, page, shortlister } = this;
+    const { top, termWeight, minScore, exact } = settings;
+    const isAllowed = (ad: number): boolean => !blocked || this.passes(ad, blocked);
+    const count = index.answers.length;
+    const shortlist =
+      exact || count <= FULL_SCAN_THRESHOLD
+        ? undefined
+        : [
+            ...new Set(
+              shortlister.byTopic(top, blocked, isAllowed).concat(shortlister.byTerms(settings, blocked)),
+            ),
+          ];
+    const best = new TopK(top);
+    for (let i = 0, end = shortlist?.length ?? count; i < end; i++) {
+      const ad = shortlist ? shortlist[i] : i;
+      if (!isAllowed(ad)) continue;
       const nearness = dotRow(index.topics, ad, page.nearness);
-      const similarity = dotRow(index.terms, ad, page.terms.sums);
-      return { ad, nearness, similarity, score: (1 - termWeight) * nearness + termWeight * similarity };
-    };
-    const scores = new Float64Array(ads.length);
-    for (let i = 0; i < ads.length; i++) {
-      const value = isAllowed(ads[i]) ? score(ads[i]).score : 0;
-      if (value >= minScore) scores[i] = value;
+      const score = (1 - termWeight) * nearness + termWeight * dotRow(index.terms, ad, page.terms.sums);
+      if (score > 0 && score >= minScore) best.push(ad, score);
     }
-    return topK(countTo(ads.length), ads.length, scores, top).map((i) => score(ads[i]));
+    return best.sort();
   }
 
-  /** In the inventory's order, which settles ties. */
-  private candidates(
-    settings: MatchSettings,
-    barred: Uint8Array | undefined,
-    isAllowed: (ad: number) => boolean,
-  ): Uint32Array {
-    const { shortlister } = this;
-    const count = this.index.answers.length;
-    if (settings.exact || count <= MAX_ADS_SCORED) return countTo(count);
-    const ads = shortlister
-      .byTopic(settings.top, barred, isAllowed)
-      .concat(shortlister.byTerms(settings, barred));
-    return new Uint32Array(ads).sort().filter((ad, i, sorted) => ad !== sorted[i - 1]);
-  }
-
-  private isClear(ad: number, barred: Uint8Array): boolean {
+  private passes(ad: number, blocked: Uint8Array): boolean {
     const { answers, confidences, topics } = this.index;
-    if (answers[ad] === ROOT || barred[answers[ad]] === 1) return false;
-    return confidences[ad] >= MIN_CONFIDENCE && dotRow(topics, ad, barred) < MAX_RISK;
+    if (answers[ad] === ROOT || blocked[answers[ad]] === 1) return false;
+    return confidences[ad] >= MIN_CONFIDENCE && dotRow(topics, ad, blocked) < MAX_BLOCKED_PROBABILITY;
+  }
+
+  private describe(ad: number, score: number): Match {
+    const { index, page, taxonomy } = this;
+    const id = textAt(index.ids, ad);
+    const fields = textAt(index.texts, ad).slice(0, MAX_CHARACTERS).toWellFormed().split(FIELD_SEPARATOR);
+    const match = {
+      text: fields.filter(Boolean).join(" | ").trim(),
+      score: toFourPlaces(score),
+      category: taxonomy.categoryOrNull(index.answers[ad]),
+      why: {
+        topic: taxonomy.categoryOrNull(this.sharedTopic(ad)),
+        nearness: toFourPlaces(dotRow(index.topics, ad, page.nearness)),
+        terms: this.sharedTerms(ad),
+        similarity: toFourPlaces(dotRow(index.terms, ad, page.terms.sums)),
+      },
+    };
+    return id ? { row: ad + 1, id, ...match } : { row: ad + 1, ...match };
+  }
+
+  /** The common ancestor of a category of the page and one of the ad that maximises P(one) · P(other) · its depth. */
+  private sharedTopic(ad: number): number {
+    const { taxonomy } = this;
+    const { offsets, columns, values } = this.index.topics;
+    const { topics } = this.page;
+    let best = ROOT;
+    let max = 0;
+    for (let at = offsets[ad]; at < offsets[ad + 1]; at++) {
+      for (let i = 0; i < topics.size; i++) {
+        const common = taxonomy.commonAncestor(topics.columns[i], columns[at]);
+        const weight = values[at] * topics.sums[topics.columns[i]] * taxonomy.depth(common);
+        if (weight <= max) continue;
+        best = common;
+        max = weight;
+      }
+    }
+    return best;
+  }
+
+  /** The terms that add most to the cosine. */
+  private sharedTerms(ad: number): string[] {
+    const { offsets, columns, values } = this.index.terms;
+    const { sums } = this.page.terms;
+    const best = new TopK(MAX_TERMS);
+    for (let at = offsets[ad]; at < offsets[ad + 1]; at++)
+      if (sums[columns[at]] > 0) best.push(at, values[at] * sums[columns[at]]);
+    return best.sort().ids.map((at) => textAt(this.index.vocabulary.spellings, columns[at]));
   }
 }
 
@@ -91,10 +139,4 @@ function dotRow({ offsets, columns, values }: SparseMatrix, row: number, dense: 
   let sum = 0;
   for (let at = offsets[row], end = offsets[row + 1]; at < end; at++) sum += values[at] * dense[columns[at]];
   return sum;
-}
-
-function countTo(count: number): Uint32Array {
-  const numbers = new Uint32Array(count);
-  for (let i = 0; i < count; i++) numbers[i] = i;
-  return numbers;
 }

@@ -6,7 +6,7 @@ import { FIELD_SEPARATOR, packTexts, type TextBatch } from "../text/text-batch.j
 import { Vectorizer } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 
-/** About 5,000 words. A page has said what it is about by then. */
+/** About 5,000 words. The rest of a page is ignored, to bound the time. */
 const MAX_CHARACTERS = 32_000;
 /** Up to 300 characters that end a sentence, or failing that a word. */
 const PASSAGE = /.{1,300}$|.{120,300}[.!?\n]\s|.{120,300}\s|.{300}/gs;
@@ -22,36 +22,33 @@ export class PageProfile {
 
   private readonly vectorizer: Vectorizer;
   private readonly query = new Queries();
-  /** One over the root of each category's depth. */
+  /** 1 / √depth of each category. */
   private readonly scales: Float64Array;
-  private readonly parents: Int32Array;
 
   constructor(
     private readonly classifier: Classifier,
     vocabulary: Vocabulary,
   ) {
-    const { size, depths, parents } = classifier.taxonomy;
+    const { size, depths } = classifier.taxonomy;
     this.topics = new Accumulator(size);
     this.nearness = new Float64Array(size);
     this.terms = new Accumulator(vocabulary.weights.length);
-
     this.vectorizer = new Vectorizer(vocabulary);
     this.scales = Float64Array.from(depths, (depth) => 1 / Math.sqrt(depth));
-    this.parents = parents;
   }
 
   read(page: string): void {
     const text = page.slice(0, MAX_CHARACTERS);
-    const running = text.replaceAll(FIELD_SEPARATOR, "\n");
-    const passages = running.match(PASSAGE) ?? [];
+    const body = text.replaceAll(FIELD_SEPARATOR, "\n");
+    const passages = body.match(PASSAGE) ?? [];
     this.readTopics(packTexts(passages.length > 1 ? [text, ...passages] : [text]));
-    this.spreadNearness();
-    this.readTerms(packTexts([running]));
+    this.computeNearness();
+    this.readTerms(packTexts([body]));
   }
 
   /**
-   * The whole text has half the say. Its passages share the rest by how sure they are: they are as long as the
-   * ads that the model learnt from, and they bring out a page's second topic.
+   * Averages class probabilities, weighted by confidence: the whole text counts as much as all its passages.
+   * Passages are as long as the ads that the model was trained on, and bring out a page's second topic.
    */
   private readTopics(texts: TextBatch): void {
     const { topics } = this;
@@ -67,9 +64,10 @@ export class PageProfile {
     for (let i = 0; i < topics.size; i++) topics.sums[topics.columns[i]] /= total;
   }
 
-  /** Two categories are as near as the cosine of their paths: the levels shared, over the root of both depths. */
-  private spreadNearness(): void {
-    const { topics, nearness, scales, parents } = this;
+  /** The expectation, over the page's categories, of the cosine of two paths: shared levels / √(depth · depth). */
+  private computeNearness(): void {
+    const { topics, nearness, scales } = this;
+    const { parents } = this.classifier.taxonomy;
     nearness.fill(0);
     for (let i = 0; i < topics.size; i++) {
       const topic = topics.columns[i];
@@ -85,7 +83,7 @@ export class PageProfile {
     const { terms, query, vectorizer } = this;
     query.clear();
     vectorizer.append(texts, 0, query);
-    // Words that no ad has count in the page's length, or one stray word in common would be all of it.
+    // Scales by √(known words / all words), as if unknown words were in the norm. Else one shared word could score 1.
     const words = vectorizer.tokenizer.scan(texts, 0);
     const scale = Math.sqrt((words + vectorizer.knownSurplus) / (2 * words));
     terms.clear();

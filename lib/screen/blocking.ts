@@ -7,7 +7,7 @@ import { textAt } from "../text/text-batch.js";
 import { iabAncestors } from "./iab-tree.js";
 
 /** The categories that one blocked name stands for. */
-interface Reach {
+interface BlockedNodes {
   /** These lie in it, with their subtrees. */
   readonly inside: number[];
   /** These are wider than it, so their ads may lie in it too. */
@@ -15,28 +15,28 @@ interface Reach {
 }
 
 /** Publishers have few block lists and send them with every request. */
-const MAX_REMEMBERED = 256;
+const MAX_CACHED = 256;
 
 /** Turns block lists into the categories whose ads must not be shown. */
 export class Blocker {
-  private readonly remembered = new Map<string, Uint8Array>();
-  private readonly iab = new Map<number, (id: string) => Reach>();
+  private readonly cache = new Map<string, Uint8Array>();
+  private readonly iab = new Map<number, (id: string) => BlockedNodes>();
 
   constructor(private readonly taxonomy: Taxonomy) {}
 
   /** 1 for each node that is blocked, lies below a blocked one, or has a blocked one below it. */
-  barredNodes(labels: readonly string[], cattax: number | undefined): Uint8Array {
+  maskOf(labels: readonly string[], cattax: number | undefined): Uint8Array {
     const key = JSON.stringify([labels, cattax]);
-    let barred = this.remembered.get(key);
-    if (!barred) {
-      barred = this.bar([...new Set(labels)].map(this.resolver(cattax)));
-      if (this.remembered.size === MAX_REMEMBERED) this.remembered.clear();
-      this.remembered.set(key, barred);
+    let mask = this.cache.get(key);
+    if (!mask) {
+      mask = this.buildMask([...new Set(labels)].map(this.resolver(cattax)));
+      if (this.cache.size === MAX_CACHED) this.cache.clear();
+      this.cache.set(key, mask);
     }
-    return barred;
+    return mask;
   }
 
-  private resolver(cattax: number | undefined): (label: string) => Reach {
+  private resolver(cattax: number | undefined): (label: string) => BlockedNodes {
     if (cattax === undefined)
       return (label) => ({ inside: [requireCategory(this.taxonomy, label)], wider: [] });
     const resolve = this.iab.get(cattax) ?? iabResolver(this.taxonomy, cattax);
@@ -44,21 +44,21 @@ export class Blocker {
     return resolve;
   }
 
-  private bar(reaches: readonly Reach[]): Uint8Array {
+  private buildMask(resolved: readonly BlockedNodes[]): Uint8Array {
     const { size, parents } = this.taxonomy;
-    const barred = new Uint8Array(size);
-    for (const { inside } of reaches) for (const node of inside) barred[node] = 1;
+    const mask = new Uint8Array(size);
+    for (const { inside } of resolved) for (const node of inside) mask[node] = 1;
     // A parent comes before its children, so one pass goes down the tree and one goes up.
-    for (let node = 0; node < size; node++) if (parents[node] !== ROOT) barred[node] |= barred[parents[node]];
-    for (const { wider } of reaches) for (const node of wider) barred[node] = 1;
+    for (let node = 0; node < size; node++) if (parents[node] !== ROOT) mask[node] |= mask[parents[node]];
+    for (const { wider } of resolved) for (const node of wider) mask[node] = 1;
     for (let node = size - 1; node >= 0; node--)
-      if (parents[node] !== ROOT) barred[parents[node]] |= barred[node];
-    return barred;
+      if (parents[node] !== ROOT) mask[parents[node]] |= mask[node];
+    return mask;
   }
 }
 
 /** IAB's own tree decides what lies under an id, since the model's may file those categories anywhere. */
-function iabResolver(taxonomy: Taxonomy, cattax: number): (id: string) => Reach {
+function iabResolver(taxonomy: Taxonomy, cattax: number): (id: string) => BlockedNodes {
   const { scheme: own = "", ids, codes } = taxonomy.data;
   const lists = [{ scheme: own, ids }, ...codes];
   const list = lists.find(({ scheme }) => scheme === schemeOf(cattax));

@@ -1,5 +1,5 @@
 // Which id lies under which in the taxonomies of IAB Tech Lab (CC BY 3.0). Children stand in brackets after
-// their parent, and "4..7" is a run of ids.
+// their parent, and "4..7" is a range of ids.
 
 const AD_PRODUCT_1 = `
   1(2..9 0 11..26) 27(28..29 30(31..46) 47..52) 53(54(55..60 62..76) 77(78..99)) 100(101 102(103..108))
@@ -86,7 +86,7 @@ const CONTENT_3 = `
   666..671)) 680(681..684 685(686 691 MQ2XML 692 ZJG29S 693..695 VWGKS7 II436J 696..698 VK7KD0 687..690))
   389`;
 
-/** Minor versions add or drop ids, so each goes by the last of its line. */
+/** Minor versions add or drop ids, so each uses the tree of the latest with its major version. */
 export const IAB_OUTLINES: Readonly<Record<string, string | undefined>> = {
   "iab-ad-product-1.0": AD_PRODUCT_1,
   "iab-ad-product-2.0": AD_PRODUCT_2,

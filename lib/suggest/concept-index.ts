@@ -18,7 +18,7 @@ export function byScore(left: Scored, right: Scored): number {
   return right.score - left.score || left.phrase - right.phrase;
 }
 
-/** Looks things up in a model's concepts. */
+/** Reads a model's phrase dictionary, inverted index (`postings`) and forward index (`documentPhrases`). */
 export class ConceptIndex {
   readonly phraseCount: number;
   readonly documentCount: number;

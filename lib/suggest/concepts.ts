@@ -7,11 +7,11 @@ import type { IdLists } from "./id-lists.js";
 export interface Phrases {
   /** Each one's key, then a field separator and its usual spelling if that differs. */
   readonly texts: TextBatch;
-  /** How many documents hold it. */
+  /** Document frequencies. */
   readonly counts: Uint32Array;
-  /** How good a keyword it makes, whatever the topic. 0 for boilerplate and fragments. */
+  /** Phrase quality, up to 255: how good a keyword it makes, whatever the topic. 0 for boilerplate and fragments. */
   readonly qualities: Uint8Array;
-  /** A hash that plurals, other endings and other word orders of one phrase share. */
+  /** The sum of the hashes of its stems, which its plural, other endings and other word orders share. */
   readonly variantKeys: Int32Array;
   /** A posting for each document that holds it. */
   readonly postings: IdLists;

@@ -5,29 +5,29 @@ import { documentOf, intersection, union } from "./postings.js";
 import type { MatchedBy } from "./suggestion.js";
 
 /** What the rest of a model knows about a keyword that no document holds. */
-export interface Hints {
+export interface Fallbacks {
   /** The terms that people search for together with it, strongest first. */
-  associations(keyword: string, most: number): string[];
+  associations(keyword: string, top: number): string[];
   /** Its likeliest category, if it has one. */
   classify(keyword: string): { node: number; confidence: number } | undefined;
 }
 
-/** Where a keyword is used. */
+/** The documents, or failing those the category, that a keyword was matched to. */
 export interface Evidence {
   readonly matchedBy: MatchedBy;
   /** The keys of its words. */
   readonly words: readonly string[];
   /** The keyword itself, or `NO_PHRASE`. */
   readonly phrase: number;
-  /** The documents that speak for it, in the form of a phrase's postings. */
   readonly postings: Uint32Array;
-  /** Its category, when there are no such documents. */
+  /** Its predicted category, if it was matched by classification. */
   readonly node?: number;
 }
 
-/** A keyword in fewer documents than this borrows those of its plural or singular. */
+/** A keyword in fewer documents than this also matches those of its plural or singular. */
 const ENOUGH_DOCUMENTS = 30;
-const SURE = 0.5;
+/** A predicted category comes before partial matches from the first confidence, and after them from the second. */
+const HIGH_CONFIDENCE = 0.5;
 const MIN_CONFIDENCE = 0.2;
 const MAX_ASSOCIATIONS = 10;
 const NONE = new Uint32Array(0);
@@ -36,34 +36,37 @@ const NONE = new Uint32Array(0);
 export class EvidenceFinder {
   constructor(
     private readonly index: ConceptIndex,
-    private readonly hints: Hints,
+    private readonly fallbacks: Fallbacks,
   ) {}
 
-  /** With `isLiteral`, a known phrase is matched by its own documents alone. */
+  /** With `isLiteral`, a known phrase does not match its plural or singular. */
   find(keyword: string, words: readonly string[], isLiteral: boolean): Evidence | undefined {
     const key = words.join(" ");
     const phrase = this.index.find(key);
     const by = (matchedBy: MatchedBy, postings: Uint32Array, node?: number): Evidence | undefined =>
       postings.length > 0 || node !== undefined ? { matchedBy, words, phrase, postings, node } : undefined;
-    const own = isLiteral && phrase !== NO_PHRASE ? this.postingsOf(phrase) : this.inAnyForm(key, phrase);
+    const own =
+      isLiteral && phrase !== NO_PHRASE ? this.postingsOf(phrase) : this.postingsOfVariants(key, phrase);
     if (own.length > 0) return by("phrase", own);
 
     const lists = [...new Set(words)]
       .filter((word) => !(hasEnglishGrammar(this.index.analyzer) && FUNCTION_WORDS.has(word)))
-      .map((word) => this.inAnyForm(word));
+      .map((word) => this.postingsOfVariants(word));
     if (lists.length === 0) return undefined;
     const withAll = lists.reduce(intersection);
     if (withAll.length > 0) return by("words", withAll);
 
-    const guess = this.hints.classify(keyword);
-    if (guess && guess.confidence >= SURE) {
-      const inside = lists.map((list) => this.under(guess.node, list));
-      return by("classification", narrowest(inside), guess.node);
+    const predicted = this.fallbacks.classify(keyword);
+    if (predicted && predicted.confidence >= HIGH_CONFIDENCE) {
+      const inside = lists.map((list) => this.under(predicted.node, list));
+      return by("classification", relaxedIntersection(inside), predicted.node);
     }
     return (
-      by("words", narrowest(lists)) ??
+      by("words", relaxedIntersection(lists)) ??
       by("associations", this.associated(keyword)) ??
-      (guess && guess.confidence >= MIN_CONFIDENCE ? by("classification", NONE, guess.node) : undefined)
+      (predicted && predicted.confidence >= MIN_CONFIDENCE
+        ? by("classification", NONE, predicted.node)
+        : undefined)
     );
   }
 
@@ -84,21 +87,21 @@ export class EvidenceFinder {
     return this.index.postings.ids.slice(0, count);
   }
 
-  private inAnyForm(key: string, phrase = this.index.find(key)): Uint32Array {
+  private postingsOfVariants(key: string, phrase = this.index.find(key)): Uint32Array {
     const own = this.postingsOf(phrase);
     if (own.length >= ENOUGH_DOCUMENTS || this.index.analyzer.language !== "en") return own;
     const { qualities } = this.index.data.phrases;
-    const others = otherForms(key)
+    const others = variantsOf(key)
       .map((form) => this.index.find(form))
       .filter((other) => other !== NO_PHRASE && (own.length === 0 || qualities[other] > 0));
     return others.map((other) => this.postingsOf(other)).reduce(union, own);
   }
 
-  /** The documents that hold the most of a keyword's associations. */
+  /** The documents that hold two of a keyword's associations, or else those of its strongest. */
   private associated(keyword: string): Uint32Array {
-    const lists = this.hints
+    const lists = this.fallbacks
       .associations(keyword, MAX_ASSOCIATIONS)
-      .map((term) => this.inAnyForm(term))
+      .map((term) => this.postingsOfVariants(term))
       .filter((list) => list.length > 0);
     const pairs = lists.flatMap((list, i) => lists.slice(0, i).map((other) => intersection(list, other)));
     const withSeveral = pairs.reduce(union, NONE);
@@ -106,8 +109,8 @@ export class EvidenceFinder {
   }
 }
 
-/** Guesses at the plural or singular of a key, and its words run together. Wrong ones are in no document. */
-function otherForms(key: string): string[] {
+/** Candidates for a key's English plural or singular, and for its spelling without spaces. Wrong ones match nothing. */
+function variantsOf(key: string): string[] {
   const joined = key.includes(" ") ? [key.replaceAll(" ", "")] : [];
   if (key.length < 3) return joined;
   if (key.endsWith("ies")) return [`${key.slice(0, -3)}y`, key.slice(0, -1), ...joined];
@@ -117,8 +120,8 @@ function otherForms(key: string): string[] {
   return [/[^aeiou]y$/.test(key) ? `${key.slice(0, -1)}ies` : `${key}s`, ...joined];
 }
 
-/** The documents of the rarest word, narrowed by each of the others that leaves some. */
-function narrowest(lists: readonly Uint32Array[]): Uint32Array {
+/** Intersects posting lists from the shortest up, and skips any that would leave nothing. */
+function relaxedIntersection(lists: readonly Uint32Array[]): Uint32Array {
   const [rarest = NONE, ...others] = lists
     .filter((list) => list.length > 0)
     .sort((left, right) => left.length - right.length);

@@ -1,15 +1,15 @@
 import { withRoom } from "../arrays.js";
 
 /**
- * Lists of ascending numbers, as the gaps between them in groups of seven bits: a third of the size of plain
- * arrays. List `i` has the bytes from `offsets[i]` up to `offsets[i + 1]`.
+ * Lists of ascending ids, delta-coded as LEB128 varints (Lucene's VInt): a third of the size of plain arrays.
+ * List `i` has the bytes from `offsets[i]` up to `offsets[i + 1]`.
  */
 export interface IdLists {
   readonly offsets: Uint32Array;
   readonly bytes: Uint8Array;
 }
 
-const MORE = 0x80;
+const CONTINUATION_BIT = 0x80;
 const MAX_BYTES_PER_ID = 5;
 
 export class ListWriter {
@@ -22,7 +22,7 @@ export class ListWriter {
     this.bytes = withRoom(this.bytes, this.size + MAX_BYTES_PER_ID * (to - from));
     for (let at = from, previous = 0; at < to; previous = ids[at++]) {
       let gap = ids[at] - previous;
-      for (; gap >= MORE; gap >>>= 7) this.bytes[this.size++] = gap | MORE;
+      for (; gap >= CONTINUATION_BIT; gap >>>= 7) this.bytes[this.size++] = gap | CONTINUATION_BIT;
       this.bytes[this.size++] = gap;
     }
     this.offsets = withRoom(this.offsets, this.count + 2);
@@ -38,7 +38,7 @@ export class ListReader {
   /** The latest list. */
   ids: Uint32Array = new Uint32Array(256);
 
-  /** A list ends at any id that reaches `bound`, which spares decoding them all when a model is opened. */
+  /** A list is cut short at an id of `bound` or more, so opening a model need not validate every list. */
   constructor(
     private readonly lists: IdLists,
     private readonly bound: number,
@@ -54,10 +54,10 @@ export class ListReader {
     let count = 0;
     for (let id = 0; at < end; ) {
       let byte = bytes[at++];
-      let gap = byte & ~MORE;
-      for (let shift = 7; byte >= MORE && at < end; shift += 7) {
+      let gap = byte & ~CONTINUATION_BIT;
+      for (let shift = 7; byte >= CONTINUATION_BIT && at < end; shift += 7) {
         byte = bytes[at++];
-        gap |= (byte & ~MORE) << shift;
+        gap |= (byte & ~CONTINUATION_BIT) << shift;
       }
       id += gap >>> 0;
       if (id >= bound) break;

@@ -4,8 +4,8 @@ import type { ConceptIndex, Scored } from "./concept-index.js";
 export const OWN_KEYWORDS = 100;
 
 /**
- * The other senses' keywords that share no word with this sense but the keyword's own. As negatives they can
- * then turn away no search that one of its keywords would win.
+ * The other senses' keywords that share no word with this sense but the keyword's own. As negatives they
+ * then block no search that one of its keywords matches.
  */
 export function negativesOf(
   index: ConceptIndex,
@@ -18,9 +18,9 @@ export function negativesOf(
   const addedTerms = ({ phrase }: Scored): string[] =>
     termsOf(index.key(phrase).split(" ")).filter((term) => !seed.has(term));
   const ownTerms = new Set(own.flatMap(addedTerms));
-  const foreign = others.filter((other) => {
+  const unrelated = others.filter((other) => {
     const terms = addedTerms(other);
     return terms.length > 0 && !terms.some((term) => ownTerms.has(term));
   });
-  return [...new Set(foreign.map(({ phrase }) => index.spelling(phrase)))];
+  return [...new Set(unrelated.map(({ phrase }) => index.spelling(phrase)))];
 }

@@ -1,13 +1,15 @@
-// A posting is a document's number and, in its two low bits, how much the document is about the phrase.
+// A posting is a document's number and, in its two low bits, the phrase's greatest prominence there.
 
-/** Amid the same words as in an earlier document, as in a sentence that a shop pastes into all its pages. */
-export const PASTED = 0;
-/** Below a title that does not hold it. */
-export const PASSING = 1;
-export const PLAIN = 2;
+/** In the same context as in an earlier document, as in a sentence that a shop pastes into all its pages. */
+export const DUPLICATED = 0;
+/** In the description only, where there is a title. */
+export const BELOW_TITLE = 1;
+/** In a document that has no title. */
+export const UNTITLED = 2;
 /** In the title, or an item of a list. */
 export const PROMINENT = 3;
 
+/** What a mention of each prominence counts for. Set by judgment. */
 const WEIGHTS = [0.1, 0.5, 1, 2];
 
 export function postingOf(document: number, prominence: number): number {

@@ -6,14 +6,15 @@ import { valueAt } from "../sparse/csr.js";
 import { Queries } from "../sparse/queries.js";
 import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
+import type { WeightedNode } from "../taxonomy/truncate.js";
 import type { ConceptIndex, Scored } from "./concept-index.js";
 import type { Evidence } from "./evidence.js";
 import { documentOf } from "./postings.js";
 
 export type MatchWeighting = "df" | "scf" | "lcf";
 
-/** How a keyword is spread over one concept's subtree. */
-interface Spread {
+/** A keyword's frequencies in one concept's subtree. */
+interface Frequencies {
   df: number;
   /** The categories whose own documents hold it. */
   scf: number;
@@ -24,7 +25,7 @@ interface Spread {
 }
 
 const MIN_SHARE_OF_BEST = 0.01;
-/** The engine sums in single precision, so a few more hits than needed are put in their exact order. */
+/** The engine sums in single precision, so this many extra hits are fetched and all are rescored in double. */
 const SPARE_HITS = 16;
 
 export class PublishedMethod {
@@ -41,36 +42,36 @@ export class PublishedMethod {
   }
 
   /** P(q→c) for the concepts under `top` whose content holds the keyword or, if none does, whose documents do. */
-  match({ phrase, postings, node }: Evidence, weighting: MatchWeighting, top: number): Map<number, number> {
+  match({ phrase, postings, node }: Evidence, weighting: MatchWeighting, top: number): WeightedNode[] {
     const { taxonomy, data } = this.index;
-    if (postings.length === 0 && node !== undefined) return new Map([[node, 1]]);
-    const all = [...this.spreads(postings)].filter(([concept]) => taxonomy.contains(top, concept));
+    if (postings.length === 0 && node !== undefined) return [{ node, weight: 1 }];
+    const all = [...this.frequencies(postings)].filter(([concept]) => taxonomy.contains(top, concept));
     const holders = all.filter(([concept]) => valueAt(data.contents, concept, phrase) > 0);
-    const weights = (holders.length > 0 ? holders : all).map(([concept, spread]): [number, number] => [
-      concept,
-      spread.df * (weighting === "df" ? 1 : Math.log(spread[weighting] + 1)),
-    ]);
-    const best = weights.reduce((most, [, weight]) => Math.max(most, weight), 0);
-    return new Map(weights.filter(([, weight]) => weight >= MIN_SHARE_OF_BEST * best));
+    const matches = (holders.length > 0 ? holders : all).map(([concept, counts]) => ({
+      node: concept,
+      weight: counts.df * (weighting === "df" ? 1 : Math.log(counts[weighting] + 1)),
+    }));
+    const best = matches.reduce((max, { weight }) => Math.max(max, weight), 0);
+    return matches.filter(({ weight }) => weight >= MIN_SHARE_OF_BEST * best);
   }
 
-  /** The phrases other than the keyword, by Sim(q,t) over the given concepts. */
-  rank(concepts: readonly (readonly [number, number])[], keyword: number, most: number): Scored[] {
+  /** The phrases other than the keyword, by Sim(q,t) = Σ P(q→c) · P(c→t) over the given concepts. */
+  rank(concepts: readonly WeightedNode[], keyword: number, k: number): Scored[] {
     const { queries, sums } = this;
     queries.clear();
-    for (const [concept, weight] of concepts) queries.add(concept, weight);
+    for (const { node, weight } of concepts) queries.add(node, weight);
     queries.endQuery();
-    const { found, columns } = this.searcher.search(queries, exactSearch(most + SPARE_HITS));
+    const { found, columns } = this.searcher.search(queries, exactSearch(k + SPARE_HITS));
     for (const phrase of columns.subarray(0, found[0])) {
       if (phrase === keyword) continue;
-      for (const [concept, weight] of concepts)
-        sums.add(phrase, weight * valueAt(this.index.data.contents, concept, phrase));
+      for (const { node, weight } of concepts)
+        sums.add(phrase, weight * valueAt(this.index.data.contents, node, phrase));
     }
-    return this.drain(most);
+    return this.drain(k);
   }
 
-  /** The baseline: the phrases by how far their documents and the keyword's coincide. */
-  jaccard({ phrase: keyword, postings }: Evidence, most: number): Scored[] {
+  /** The baseline: the phrases by the Jaccard index of their documents and the keyword's. */
+  jaccard({ phrase: keyword, postings }: Evidence, k: number): Scored[] {
     const { documentPhrases, data } = this.index;
     const { sums, columns } = this.sums;
     for (const posting of postings) {
@@ -80,43 +81,40 @@ export class PublishedMethod {
     }
     for (const phrase of columns.subarray(0, this.sums.size))
       sums[phrase] /= postings.length + data.phrases.counts[phrase] - sums[phrase];
-    return this.drain(most);
+    return this.drain(k);
   }
 
   close(): void {
     this.searcher.close();
   }
 
-  private drain(most: number): Scored[] {
+  private drain(k: number): Scored[] {
     const { columns, size, sums } = this.sums;
-    const best = topK(columns, size, sums, most).map((phrase) => ({ phrase, score: sums[phrase] }));
+    const best = topK(columns, size, sums, k).map((phrase) => ({ phrase, score: sums[phrase] }));
     this.sums.clear();
     return best;
   }
 
-  private spreads(postings: Uint32Array): Map<number, Spread> {
+  private frequencies(postings: Uint32Array): Map<number, Frequencies> {
     const { documentNodes, taxonomy } = this.index;
-    const spreads = new Map<number, Spread>();
+    const byConcept = new Map<number, Frequencies>();
     for (const posting of postings) {
       const count = documentNodes.read(documentOf(posting));
       for (let i = 0; i < count; i++) {
         const own = documentNodes.ids[i];
-        const isNewCategory = !spreads.get(own)?.hasOwn;
-        for (let node = own, isNewPart = isNewCategory; node !== ROOT; node = taxonomy.parents[node]) {
-          let spread = spreads.get(node);
-          if (!spread) {
-            spread = { df: 0, scf: 0, lcf: 0, hasOwn: false, lastDocument: -1 };
-            spreads.set(node, spread);
-          }
-          spread.scf += +isNewCategory;
-          spread.lcf += +isNewPart;
-          spread.hasOwn ||= node === own;
-          isNewPart = spread.df === 0;
-          spread.df += +(spread.lastDocument !== posting);
-          spread.lastDocument = posting;
+        const isNewCategory = !byConcept.get(own)?.hasOwn;
+        for (let node = own, isNewChild = isNewCategory; node !== ROOT; node = taxonomy.parents[node]) {
+          const counts = byConcept.get(node) ?? { df: 0, scf: 0, lcf: 0, hasOwn: false, lastDocument: -1 };
+          if (counts.df === 0) byConcept.set(node, counts);
+          counts.scf += +isNewCategory;
+          counts.lcf += +isNewChild;
+          counts.hasOwn ||= node === own;
+          isNewChild = counts.df === 0;
+          counts.df += +(counts.lastDocument !== posting);
+          counts.lastDocument = posting;
         }
       }
     }
-    return spreads;
+    return byConcept;
   }
 }

@@ -1,9 +1,11 @@
-import { type SparseMatrix, transpose } from "../sparse/csr.js";
+import { appendTo } from "../arrays.js";
+import { rowCount } from "../sparse/csr.js";
 import { topK } from "../sparse/top-k.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
-import { type IdLists, ListReader } from "./id-lists.js";
+import type { Concepts } from "./concepts.js";
+import { ListReader } from "./id-lists.js";
 
-/** Counts the phrases of one concept at a time, and ranks them. */
+/** Ranks one concept's phrases at a time by DF-ICF: their share of its subtree's documents × their ICF. */
 export class SubtreeCounter {
   /** The score of each phrase that `best` gave last. */
   readonly scores: Float64Array;
@@ -12,53 +14,47 @@ export class SubtreeCounter {
   /** The first `size` entries are the subtree's phrases. */
   private readonly found: Uint32Array;
   private size = 0;
-  /** For each phrase, side by side for the cache: its documents, its categories, and the last of those plus 1. */
+  /** For each phrase, interleaved for locality: its documents, its categories, and the last category counted + 1. */
   private readonly tallies: Uint32Array;
   private readonly categoryTotals: Uint32Array;
-  /** ICF, by how many categories outside a subtree hold a phrase. */
-  private readonly rarities: Float64Array;
+  /** Inverse category frequency, by how many categories outside a subtree hold a phrase. */
+  private readonly icf: Float64Array;
   private readonly phrases: ListReader;
-  private readonly documentsOfNode: SparseMatrix;
+  private readonly documentsOfNode = new Map<number, number[]>();
   private readonly seenIn: Uint32Array;
   private round = 0;
 
   constructor(
     private readonly taxonomy: Taxonomy,
-    labels: SparseMatrix,
-    documentPhrases: IdLists,
-    phraseCount: number,
+    { phrases, documentPhrases, documentNodes }: Omit<Concepts, "sizes" | "contents">,
   ) {
+    const phraseCount = phrases.counts.length;
     this.scores = new Float64Array(phraseCount);
     this.found = new Uint32Array(phraseCount);
     this.tallies = new Uint32Array(3 * phraseCount);
     this.phrases = new ListReader(documentPhrases, phraseCount);
-    this.documentsOfNode = transpose(labels);
-    this.seenIn = new Uint32Array(this.documentsOfNode.columnCount);
+    this.seenIn = new Uint32Array(rowCount(documentNodes));
+    const nodes = new ListReader(documentNodes, taxonomy.size);
+    for (let document = 0; document < this.seenIn.length; document++)
+      for (let i = nodes.read(document) - 1; i >= 0; i--)
+        appendTo(this.documentsOfNode, nodes.ids[i], document);
     this.count(ROOT);
     this.categoryTotals = this.found.map((_, phrase) => this.tallies[3 * phrase + 1]);
 
-    const isConcept = new Uint8Array(taxonomy.size);
-    for (const label of labels.columns) {
-      for (let node = label; node !== ROOT && !isConcept[node]; node = taxonomy.parents[node])
-        isConcept[node] = 1;
-    }
-    const concepts = isConcept.reduce((sum, one) => sum + one, 0);
-    this.rarities = new Float64Array(concepts + 1).map((_, outside) =>
-      Math.log(concepts / (outside + 1) + 1),
-    );
+    const concepts = new Set([...this.documentsOfNode.keys()].flatMap((node) => taxonomy.lineage(node))).size;
+    this.icf = new Float64Array(concepts + 1).map((_, outside) => Math.log(concepts / (outside + 1) + 1));
   }
 
-  /** A concept's `most` best phrases: by DF-ICF, or by their share of its documents alone. */
-  best(node: number, most: number, measure: "df-icf" | "df" = "df-icf"): number[] {
+  /** A concept's `k` best phrases: by DF-ICF, or without the ICF. */
+  best(node: number, k: number, measure: "df-icf" | "df" = "df-icf"): number[] {
     const { found, tallies, scores } = this;
     this.count(node);
     for (let i = 0; i < this.size; i++) {
       const phrase = found[i];
       const outside = this.categoryTotals[phrase] - tallies[3 * phrase + 1];
-      scores[phrase] =
-        (tallies[3 * phrase] / this.documents) * (measure === "df" ? 1 : this.rarities[outside]);
+      scores[phrase] = (tallies[3 * phrase] / this.documents) * (measure === "df" ? 1 : this.icf[outside]);
     }
-    return topK(found, this.size, scores, most);
+    return topK(found, this.size, scores, k);
   }
 
   private count(top: number): void {
@@ -73,19 +69,13 @@ export class SubtreeCounter {
   }
 
   private addSubtree(node: number): void {
-    if (node !== ROOT) this.addOwn(node);
-    for (const child of this.taxonomy.children(node)) this.addSubtree(child);
-  }
-
-  private addOwn(node: number): void {
-    const { offsets, columns } = this.documentsOfNode;
     const { found, tallies, phrases, seenIn } = this;
-    for (let at = offsets[node]; at < offsets[node + 1]; at++) {
+    for (const document of this.documentsOfNode.get(node) ?? []) {
       // A document may have several categories in one subtree.
-      const isNew = +(seenIn[columns[at]] !== this.round);
-      seenIn[columns[at]] = this.round;
+      const isNew = +(seenIn[document] !== this.round);
+      seenIn[document] = this.round;
       this.documents += isNew;
-      const count = phrases.read(columns[at]);
+      const count = phrases.read(document);
       const { ids } = phrases;
       for (let i = 0; i < count; i++) {
         const tally = 3 * ids[i];
@@ -95,5 +85,6 @@ export class SubtreeCounter {
         tallies[tally + 2] = node + 1;
       }
     }
+    for (const child of this.taxonomy.children(node)) this.addSubtree(child);
   }
 }

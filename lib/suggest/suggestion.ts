@@ -36,7 +36,7 @@ export interface Sense {
   readonly weight: number;
   /** Best first. */
   readonly keywords: Keyword[];
-  /** Keywords of the other senses that are foreign to this one. */
+  /** Keywords of the other senses that share no word with this one's, but for the keyword itself. */
   negatives?: string[];
   readonly tree: ConceptTree;
 }

@@ -19,7 +19,7 @@ export function schemeOf(cattax: number): string | undefined {
   return [...CATTAX].find(([, value]) => value === cattax)?.[0];
 }
 
-/** Ends the sentence "the model has…", given the numbers of its IAB taxonomies. */
+/** For error messages: what follows "the model has", given the `cattax` values that it has. */
 export function describeCattax(offered: readonly number[]): string {
   return offered.length > 0 ? `ids for cattax ${offered.join(", ")} only` : "no IAB ids";
 }

@@ -34,16 +34,20 @@ export function truthOfLabels(taxonomy: Taxonomy, labels: readonly string[]): Tr
   return { nodes, size: truthOfNodes(taxonomy, nodes).size + unknownLevels };
 }
 
-/** How many levels of an answer, from the top, lie on a true path. */
-export function sharedDepth(taxonomy: Taxonomy, answer: number, { nodes }: Truth): number {
+/** How many levels of a prediction, from the top, lie on a true path. */
+export function sharedDepth(taxonomy: Taxonomy, prediction: number, { nodes }: Truth): number {
   let depth = 0;
-  for (const node of nodes) depth = Math.max(depth, taxonomy.depth(taxonomy.commonAncestor(answer, node)));
+  for (const node of nodes)
+    depth = Math.max(depth, taxonomy.depth(taxonomy.commonAncestor(prediction, node)));
   return depth;
 }
 
 /** Hierarchical precision and recall, summed over documents. */
 export class HierarchicalScore {
   count = 0;
+  /** How many documents got a prediction, and how many one on a true path. */
+  covered = 0;
+  onPath = 0;
   private shared = 0;
   private predicted = 0;
   private actual = 0;
@@ -51,18 +55,23 @@ export class HierarchicalScore {
 
   constructor(private readonly taxonomy: Taxonomy) {}
 
-  /** No answer is `ROOT`. */
-  add(answer: number, truth: Truth): void {
-    const depth = this.taxonomy.depth(answer);
+  /** An abstention is `ROOT`. Returns whether the prediction lies on a true path. */
+  add(prediction: number, truth: Truth): boolean {
+    const depth = this.taxonomy.depth(prediction);
+    const shared = sharedDepth(this.taxonomy, prediction, truth);
+    const isOnPath = depth > 0 && shared === depth;
     this.count++;
-    this.shared += sharedDepth(this.taxonomy, answer, truth);
+    this.covered += +(depth > 0);
+    this.onPath += +isOnPath;
+    this.shared += shared;
     this.predicted += depth;
     this.actual += truth.size;
     this.exact += +(
-      truth.nodes.includes(answer) &&
-      answer !== ROOT &&
+      isOnPath &&
+      truth.nodes.includes(prediction) &&
       (truth.nodes.length > 1 || truth.size === depth)
     );
+    return isOnPath;
   }
 
   get hP(): number {

@@ -18,11 +18,15 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
   const named = range(taxonomy.size).filter((node) => names[node] === name && endOfPath(node) === key);
   if (named.length === 1) return named[0];
 
-  const likeName = likenessTo(name);
-  const likePath = likenessTo(key);
+  const nameSimilarity = diceSimilarityTo(name);
+  const pathSimilarity = diceSimilarityTo(key);
   const nearest =
-    named.length > 0 ? named : topKBy(range(taxonomy.size), (node) => likeName(names[node]), 50);
-  const offered = topKBy(nearest, (node) => likeName(names[node]) + likePath(endOfPath(node)), MAX_OFFERED)
+    named.length > 0 ? named : topKBy(range(taxonomy.size), (node) => nameSimilarity(names[node]), 50);
+  const offered = topKBy(
+    nearest,
+    (node) => nameSimilarity(names[node]) + pathSimilarity(endOfPath(node)),
+    MAX_OFFERED,
+  )
     .map((node) => JSON.stringify(taxonomy.category(node).path.join(PATH_SEPARATOR)))
     .join(", ");
   const shown = JSON.stringify(label.slice(0, 200));
@@ -34,13 +38,13 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
   );
 }
 
-/** Dice's coefficient over pairs of letters, which forgives both slips and missing words. */
-function likenessTo(wanted: string): (text: string) => number {
-  const pairsOf = (text: string): string[] =>
+/** Dice's coefficient over character bigrams, which tolerates both typos and missing words. */
+function diceSimilarityTo(wanted: string): (text: string) => number {
+  const bigramsOf = (text: string): string[] =>
     range(text.length + 1).map((at) => ` ${text} `.slice(at, at + 2));
-  const pairs = new Set(pairsOf(wanted));
+  const bigrams = new Set(bigramsOf(wanted));
   return (text) => {
-    const own = new Set(pairsOf(text));
-    return (2 * [...own].filter((pair) => pairs.has(pair)).length) / (own.size + pairs.size);
+    const own = new Set(bigramsOf(text));
+    return (2 * [...own].filter((bigram) => bigrams.has(bigram)).length) / (own.size + bigrams.size);
   };
 }

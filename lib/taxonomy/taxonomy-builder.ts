@@ -19,7 +19,7 @@ export class TaxonomyBuilder {
   private readonly byName = new Map<string, number>();
   private readonly byId = new Map<string, number>();
   private readonly byLabel = new Map<string, number>();
-  private byLastName?: Map<string, number[]>;
+  private readonly byLastName = new Map<string, number[]>();
 
   constructor(private readonly source?: TaxonomySource) {
     for (const { id, path, codes } of source?.categories ?? []) {
@@ -57,7 +57,7 @@ export class TaxonomyBuilder {
       scheme: this.source?.scheme,
       parents: Int32Array.from(entries, ({ parent }) => (parent === ROOT ? ROOT : nodeOfEntry[parent])),
       names: packTexts(entries.map(({ name }) => name)),
-      // Among the user's ids, a number of ours could pass for one of them.
+      // Beside the user's ids, a generated number could collide with one, so the path serves instead.
       ids: packTexts(entries.map(({ id, label }, node) => id ?? (hasOwnIds ? label : String(node + 1)))),
       hasOwnIds,
       codes: schemes.map((scheme) => ({
@@ -83,6 +83,7 @@ export class TaxonomyBuilder {
         const label = parent === ROOT ? name : this.entries[parent].label + PATH_SEPARATOR + name;
         entry = this.entries.push({ label, name, parent }) - 1;
         this.byName.set(key, entry);
+        if (this.source) appendTo(this.byLastName, pathKey([name]), entry);
       }
       return entry;
     }, ROOT);
@@ -98,25 +99,13 @@ export class TaxonomyBuilder {
       );
     if (found !== undefined && found !== ROOT) return found;
 
-    const named = this.entriesNamed(label);
+    const named = this.byLastName.get(pathKey([label])) ?? [];
     if (named.length === 1) return named[0];
     const problem =
       named.length > 1
         ? `is the name of ${named.length} categories; give its path or id`
         : "is not in the taxonomy";
     throw new AdtopicError("UNKNOWN_CATEGORY", `the label ${JSON.stringify(label)} ${problem}`);
-  }
-
-  private entriesNamed(name: string): number[] {
-    if (!this.byLastName) {
-      const lists = new Map<string, number[]>();
-      this.entries.forEach((entry, number) => {
-        const key = pathKey([entry.name]);
-        appendTo(lists, key, number);
-      });
-      this.byLastName = lists;
-    }
-    return this.byLastName.get(pathKey([name])) ?? [];
   }
 }
 

@@ -25,7 +25,7 @@ export function splitPath(label: string): string[] {
     .filter((name) => name !== "");
 }
 
-/** What two spellings of one path have in common. */
+/** A path's key for look-ups that ignore letter case and Unicode normal form. */
 export function pathKey(path: readonly string[]): string {
   return path.join(PATH_SEPARATOR).normalize().toLowerCase();
 }
@@ -62,6 +62,10 @@ export class Taxonomy {
     return this.categories[node];
   }
 
+  categoryOrNull(node: number): Category | null {
+    return node === ROOT ? null : this.category(node);
+  }
+
   name(node: number): string {
     return textAt(this.data.names, node);
   }
@@ -88,7 +92,12 @@ export class Taxonomy {
     return this.commonAncestor(ancestor, node) === ancestor;
   }
 
-  /** The lowest node above or at both, which may be `ROOT`. */
+  /** Whether either node contains the other. */
+  areOnOnePath(first: number, second: number): boolean {
+    return this.commonAncestor(first, second) === Math.min(first, second);
+  }
+
+  /** The lowest common ancestor, which may be either node, or `ROOT`. */
   commonAncestor(first: number, second: number): number {
     let [left, right] = [first, second];
     while (left !== right) {

@@ -1,16 +1,22 @@
 import { ROOT, type Taxonomy } from "./taxonomy.js";
 
-/** A node of a truncated tree. */
-export interface Branch {
+export interface WeightedNode {
   readonly node: number;
-  /** The sum of the weights at and below the node. */
   weight: number;
+}
+
+/** A node of a truncated tree. Its weight is the sum of those at and below it. */
+export interface Branch extends WeightedNode {
   /** Heaviest first. */
   readonly children: Branch[];
 }
 
-/** The tree from `ROOT` down, with only the weighted nodes and the lowest common ancestors that join them. */
-export function truncate({ parents }: Taxonomy, weights: ReadonlyMap<number, number>): Branch {
+export function heavierFirst(left: WeightedNode, right: WeightedNode): number {
+  return right.weight - left.weight || left.node - right.node;
+}
+
+/** The tree from `ROOT` down, with only some nodes of positive weight and their lowest common ancestors. */
+export function truncate({ parents }: Taxonomy, nodes: Iterable<WeightedNode>): Branch {
   const root: Branch = { node: ROOT, weight: 0, children: [] };
   const branches = new Map([[ROOT, root]]);
   const branchAt = (node: number): Branch => {
@@ -22,30 +28,24 @@ export function truncate({ parents }: Taxonomy, weights: ReadonlyMap<number, num
     }
     return branch;
   };
-  for (const [node, weight] of weights) branchAt(node).weight = weight;
+  for (const { node, weight } of nodes) branchAt(node).weight = weight;
 
-  const shorten = (branch: Branch): Branch => {
-    const { node, children } = branch;
-    if (children.length === 1 && node !== ROOT && !weights.has(node)) return shorten(children[0]);
+  const compressPaths = (branch: Branch): Branch => {
+    const { node, weight, children } = branch;
+    if (children.length === 1 && node !== ROOT && weight === 0) return compressPaths(children[0]);
     for (let i = 0; i < children.length; i++) {
-      children[i] = shorten(children[i]);
+      children[i] = compressPaths(children[i]);
       branch.weight += children[i].weight;
     }
-    if (children.length > 1)
-      children.sort((left, right) => right.weight - left.weight || left.node - right.node);
+    if (children.length > 1) children.sort(heavierFirst);
     return branch;
   };
-  return shorten(root);
+  return compressPaths(root);
 }
 
-/** A branch's node and all those below it. */
+/** A branch's node and all those below it, in preorder. */
 export function nodesOf(branch: Branch, nodes: number[] = []): number[] {
   nodes.push(branch.node);
   for (const child of branch.children) nodesOf(child, nodes);
   return nodes;
-}
-
-/** Whether one node lies at, above or below the other. */
-export function isInLine(taxonomy: Taxonomy, first: number, second: number): boolean {
-  return taxonomy.commonAncestor(first, second) === Math.min(first, second);
 }

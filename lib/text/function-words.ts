@@ -2,7 +2,7 @@ import type { Analyzer } from "./analyzer.js";
 
 const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
-/** What follows a verb more than it follows a noun. */
+/** These follow verbs more often than nouns, which is how phrase quality tells verbs. */
 export const DETERMINERS = wordsOf("a an the your our their its his her my this these you");
 
 /** May stand inside a phrase, as in "department of computer science" or "homes for sale near me". */

@@ -65,7 +65,7 @@ describe("tune", () => {
       [10, 110, 11],
       [0, 1, 11],
     ]);
-    // At alpha 1 the ad's own words count for nothing, so "hotel" goes unanswered.
+    // At alpha 1 the ad's own words count for nothing, so "hotel" gets no category.
     expect(sweeps.alpha.at(-1).hF).toBe(0.8);
   });
 

@@ -60,7 +60,7 @@ describe("an evaluation", async () => {
     });
   });
 
-  it("lists the answers off the true path", () => {
+  it("lists the predictions off the true path", () => {
     expect(evaluation.confusions).toEqual([
       { count: 1, actual: ["A", "X"], predicted: ["A", "Y"] },
       { count: 1, actual: ["A", "Y"], predicted: ["B", "Z"] },
@@ -88,7 +88,7 @@ it("counts a label among the top categories", async () => {
   expect(await model.evaluate(documents, { top: 2 })).toMatchObject({ accuracy: 0, topAccuracy: 0.5 });
 });
 
-it("has a row for what each least confidence really gives", async () => {
+it("has a row for what each minConfidence really gives", async () => {
   const shop = await opened({ docs: SHOP });
   const documents = SHOP.map(({ category, title }) => ({ category, title: title.split(/\W+/)[1] }));
   const { tradeoffs } = await shop.evaluate(documents);
@@ -106,7 +106,7 @@ describe("scoring through codes", () => {
     ],
   };
 
-  it("lets an answer stand for its code, or its parent's, and that code's ancestors", async () => {
+  it("lets a prediction stand for its code, or its parent's, and that code's ancestors", async () => {
     // 3 3 3, then 2 2 3, 0 1 2 and 0 0 1.
     const documents = labelled(["x", "11"], ["y", "P > Q > R"], ["z", "10"], ["c", "20"]);
     expect(await model.evaluate(documents, { taxonomy })).toMatchObject({
@@ -142,6 +142,6 @@ it("weighs each bin's gap by its count for the calibration error", () => {
 
 it("keeps the commonest confusions when there are too many to hold", () => {
   const confusions = new Confusions(new TaxonomyBuilder({ categories }).finish().taxonomy, 2);
-  for (const answer of [2, 2, 3, 4, 2]) confusions.add(answer, { nodes: [1], size: 2 });
+  for (const prediction of [2, 2, 3, 4, 2]) confusions.add(prediction, { nodes: [1], size: 2 });
   expect(confusions.commonest).toEqual([{ count: 3, actual: ["A", "X"], predicted: ["A", "Y"] }]);
 });

@@ -32,7 +32,7 @@ describe("ranking", () => {
     });
   });
 
-  test("puts the page's own category before its siblings, and blends the two scores", () => {
+  test("puts the page's own category before its siblings, and takes a weighted sum of the two scores", () => {
     const result = inventory.match("ale and lager", { termWeight: 0.25, top: 3 });
     expect(idsOf(result)[0]).toBe("beer");
     expect(idsOf(result).slice(1).sort()).toEqual(["juice", "wine"]);

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { range } from "../../lib/arrays.js";
 import { topK } from "../../lib/sparse/top-k.js";
 import { ListReader, ListWriter } from "../../lib/suggest/id-lists.js";
-import { wordKeys } from "../../lib/suggest/phrase-pieces.js";
+import { wordKeys } from "../../lib/suggest/tokens.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
 import { docsOf } from "../corpora.js";
 import { opened } from "../helpers.js";
@@ -75,7 +75,7 @@ describe("phrases", () => {
     expect(content.join(" ")).not.toMatch(/cellar|vintners|port/);
   });
 
-  it("leave out boilerplate, by its spread over the categories", async () => {
+  it("leave out boilerplate, by its distribution over the categories", async () => {
     const trades = ["plumber", "florist", "dentist", "tailor", "baker", "lawyer"];
     const docs = trades.flatMap((trade) =>
       range(8).map((i) => ({

@@ -22,7 +22,7 @@ describe("senses", () => {
     expect(namesOf(model.suggest("mouse", { weighting: "lcf" }))).toEqual(["Tech", "Home"]);
   });
 
-  it("fold plurals, and never give the keyword back", () => {
+  it("merge plurals, and never give the keyword back", () => {
     const texts = textsOf(model.suggest("Mouse", { top: 100 }).senses[0]);
     expect(texts.filter((text) => /^usb receivers?$/.test(text))).toHaveLength(1);
     expect(texts).not.toContain("mouse");

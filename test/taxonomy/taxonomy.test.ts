@@ -47,8 +47,8 @@ test("a path that is too deep is refused", () => {
 test("hP and hR count shared ancestors, over several labels and below the known tree", () => {
   const taxonomy = treeOf(["A > B > C", "A > D", "E"]);
   const score = new HierarchicalScore(taxonomy);
-  const add = (answer, ...labels) =>
-    score.add(answer ? taxonomy.find(answer) : ROOT, truthOfLabels(taxonomy, labels));
+  const add = (prediction, ...labels) =>
+    score.add(prediction ? taxonomy.find(prediction) : ROOT, truthOfLabels(taxonomy, labels));
   // Shared, predicted and true categories, in turn.
   add("A > B > C", "A > B > C"); // 3 3 3
   add("A > D", "A > B > C"); // 1 2 3

@@ -8,7 +8,7 @@ import { type IdLists, ListReader, ListWriter } from "../id-lists.js";
 import { documentOf, postingOf } from "../postings.js";
 import { SubtreeCounter } from "../subtree-counter.js";
 import { findPhrases } from "./phrases.js";
-import { StreamWriter, type WordStream } from "./word-stream.js";
+import { type TokenStream, TokenStreamWriter } from "./token-stream.js";
 
 export interface ConceptInputs {
   readonly texts: TextBatch;
@@ -22,27 +22,16 @@ export interface ConceptInputs {
   readonly queryCounts: Float64Array;
 }
 
+/** How many phrases make up a concept's content, as published. */
 const CONTENT_SIZE = 200;
 
 export function buildConcepts(inputs: ConceptInputs): Concepts {
-  const { order, labels } = sortByCategory(inputs.labels);
-  const firstNodes = labels.offsets.subarray(0, -1).map((at) => labels.columns[at]);
-  const analyzer = ANALYZERS[inputs.analyzer];
-  const phrases = findPhrases(
-    readWords(inputs, order),
-    firstNodes,
-    inputs.queryCounts,
-    analyzer,
-    inputs.maxPhrase,
-  );
-  const documentPhrases = listByDocument(phrases, order.length, analyzer.isPublished ? 0 : 1);
-
-  const documentNodes = new ListWriter();
-  for (let document = 0; document < order.length; document++)
-    documentNodes.add(labels.columns, labels.offsets[document], labels.offsets[document + 1]);
+  const { order, firstNodes, documentNodes } = sortByCategory(inputs.labels);
+  const phrases = findPhrases(readTokens(inputs, order), firstNodes, inputs.queryCounts, inputs.maxPhrase);
+  const documentPhrases = forwardIndex(phrases, order.length, ANALYZERS[inputs.analyzer].isPublished ? 0 : 1);
 
   const taxonomy = new Taxonomy(inputs.taxonomy);
-  const counter = new SubtreeCounter(taxonomy, labels, documentPhrases, phrases.counts.length);
+  const counter = new SubtreeCounter(taxonomy, { phrases, documentPhrases, documentNodes });
   const sizes = new Uint32Array(taxonomy.size);
   const contents = new MatrixBuilder();
   for (let node = 0; node < taxonomy.size; node++) {
@@ -50,48 +39,36 @@ export function buildConcepts(inputs: ConceptInputs): Concepts {
     contents.endRow();
     sizes[node] = counter.documents;
   }
-  return {
-    phrases,
-    documentPhrases,
-    documentNodes: documentNodes.finish(),
-    sizes,
-    contents: contents.finish(phrases.counts.length),
-  };
+  return { phrases, documentPhrases, documentNodes, sizes, contents: contents.finish(phrases.counts.length) };
 }
 
-/** The labelled documents in the order of their first categories, and their labels in that order. */
-function sortByCategory(given: SparseMatrix): { order: number[]; labels: SparseMatrix } {
-  const { offsets, columns } = given;
-  const sorted = columns.slice();
-  const order = range(rowCount(given)).filter((document) => rowLength(given, document) > 0);
+/** The labelled documents in the order of their first categories, and their categories in that order. */
+function sortByCategory(labels: SparseMatrix) {
+  const { offsets } = labels;
+  const nodes = labels.columns.slice();
+  const order = range(rowCount(labels)).filter((document) => rowLength(labels, document) > 0);
   for (const document of order)
-    if (rowLength(given, document) > 1) sorted.subarray(offsets[document], offsets[document + 1]).sort();
-  order.sort((left, right) => sorted[offsets[left]] - sorted[offsets[right]]);
-  const labels = new MatrixBuilder();
-  for (const document of order) {
-    for (let at = offsets[document]; at < offsets[document + 1]; at++) labels.add(sorted[at], 1);
-    labels.endRow();
-  }
-  return { order, labels: labels.finish(given.columnCount) };
+    if (rowLength(labels, document) > 1) nodes.subarray(offsets[document], offsets[document + 1]).sort();
+  order.sort((left, right) => nodes[offsets[left]] - nodes[offsets[right]]);
+  const lists = new ListWriter();
+  for (const document of order) lists.add(nodes, offsets[document], offsets[document + 1]);
+  const firstNodes = Uint32Array.from(order, (document) => nodes[offsets[document]]);
+  return { order, firstNodes, documentNodes: lists.finish() };
 }
 
-function readWords({ texts, queries, analyzer }: ConceptInputs, order: readonly number[]): WordStream {
-  const writer = new StreamWriter(ANALYZERS[analyzer]);
+function readTokens({ texts, queries, analyzer }: ConceptInputs, order: readonly number[]): TokenStream {
+  const writer = new TokenStreamWriter(ANALYZERS[analyzer]);
   writer.add(texts, order);
   writer.add(queries);
   return writer.finish();
 }
 
-/** Each document's phrases that have at least some appeal. */
-function listByDocument(
-  { postings, qualities }: Phrases,
-  documentCount: number,
-  leastAppeal: number,
-): IdLists {
+/** Each document's phrases of `minQuality` or more: the postings, transposed by a counting sort. */
+function forwardIndex({ postings, qualities }: Phrases, documentCount: number, minQuality: number): IdLists {
   const reader = new ListReader(postings, postingOf(documentCount, 0));
   const forEachPosting = (visit: (document: number, phrase: number) => void): void => {
     for (let phrase = 0; phrase < qualities.length; phrase++) {
-      const count = qualities[phrase] >= leastAppeal ? reader.read(phrase) : 0;
+      const count = qualities[phrase] >= minQuality ? reader.read(phrase) : 0;
       for (let i = 0; i < count; i++) visit(documentOf(reader.ids[i]), phrase);
     }
   };

@@ -1,41 +1,44 @@
 import { withRoom } from "../../arrays.js";
-import type { Analyzer } from "../../text/analyzer.js";
 import { hashWord, mixFirst } from "../../text/fingerprint.js";
+import { CONNECTIVES } from "../../text/function-words.js";
 import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
 import { postingOf } from "../postings.js";
-import { Runs } from "./n-grams.js";
-import { AppealJudge } from "./phrase-quality.js";
-import { Usage } from "./usage.js";
-import type { WordStream } from "./word-stream.js";
+import { NGramStats } from "./n-gram-stats.js";
+import { PhraseQuality } from "./phrase-quality.js";
+import { SuffixArray } from "./suffix-array.js";
+import type { TokenStream } from "./token-stream.js";
 
-/** In a longer stream, `plain` keeps only those runs of several words that recur: the rest would fill the memory. */
-const MAX_UNFILTERED = 3_000_000;
+/** To bound memory, past this many tokens the published setting drops n-grams of one document and no quality. */
+const MAX_UNFILTERED_TOKENS = 3_000_000;
 const TEXTS_PER_BATCH = 4096;
 
 /** Finds the phrases of the stream's documents, whose first categories are `nodes`. Its other texts are queries. */
 export function findPhrases(
-  stream: WordStream,
+  stream: TokenStream,
   nodes: Uint32Array,
   queryCounts: Float64Array,
-  analyzer: Analyzer,
   maxPhrase: number,
 ): Phrases {
-  const runs = new Runs(stream);
-  const usage = new Usage(stream, nodes, queryCounts);
-  const judge = new AppealJudge(stream, runs, usage, nodes, maxPhrase);
-  const writer = new PhraseWriter(stream, usage, analyzer);
-  const { isPublished } = analyzer;
-  const leastDocuments = stream.places[MAX_UNFILTERED] < postingOf(nodes.length, 0) ? 2 : 1;
-  runs.walk((run) => {
-    if (!isPublished && judge.endsInGap(run)) return run.length < maxPhrase && judge.mayGoOn(run);
-    usage.measure(run);
-    if (usage.documents === 0) return false;
-    const appeal = judge.appeal(run);
-    if (appeal > 0 || run.length === 1 || (isPublished && usage.documents >= leastDocuments))
-      writer.add(run.length, appeal);
-    return run.length < maxPhrase;
+  const suffixes = new SuffixArray(stream);
+  const stats = new NGramStats(stream, nodes, queryCounts);
+  const qualities = new PhraseQuality(stream, suffixes, stats, maxPhrase);
+  const writer = new PhraseWriter(stream, stats);
+  const { isPublished } = stream.analyzer;
+  const minDocuments = stream.postingAt[MAX_UNFILTERED_TOKENS] < postingOf(nodes.length, 0) ? 2 : 1;
+  suffixes.walk((nGram) => {
+    const { length } = nGram;
+    const last = qualities.wordAt(nGram, -1);
+    // "homes for" is no phrase, but is extended to "homes for sale".
+    if (!isPublished && stats.isStop[last])
+      return length > 1 && length < maxPhrase && CONNECTIVES.has(stream.keys[last]);
+    stats.measure(nGram);
+    if (stats.documents === 0) return false;
+    const quality = qualities.of(nGram);
+    if (quality > 0 || length === 1 || (isPublished && stats.documents >= minDocuments))
+      writer.add(length, quality);
+    return length < maxPhrase;
   });
   return writer.finish();
 }
@@ -48,31 +51,30 @@ class PhraseWriter {
   private qualities: Uint8Array = new Uint8Array(256);
   private variantKeys: Int32Array = new Int32Array(256);
   private readonly postings = new ListWriter();
-  /** A hash of each word's stem, or 0 for a function word. */
-  private readonly stems: Int32Array;
+  /** 0 for a function word. */
+  private readonly stemHashes: Int32Array;
 
   constructor(
-    private readonly stream: WordStream,
-    private readonly usage: Usage,
-    analyzer: Analyzer,
+    private readonly stream: TokenStream,
+    private readonly stats: NGramStats,
   ) {
-    this.stems = Int32Array.from(stream.keys, (key, word) =>
-      usage.isGap[word] ? 0 : hashOf(analyzer.term(key)),
+    this.stemHashes = Int32Array.from(stream.keys, (key, word) =>
+      stats.isStop[word] ? 0 : hashOf(stream.analyzer.term(key)),
     );
   }
 
-  /** Adds the run that `usage` measured last. */
-  add(length: number, appeal: number): void {
-    const { forms, wordOfForm, keys, spellings, joints } = this.stream;
-    const { example, documents, postings } = this.usage;
+  /** Adds the n-gram that `stats` measured last. */
+  add(length: number, quality: number): void {
+    const { forms, wordOfForm, keys, spellings, separators } = this.stream;
+    const { example, documents, postings } = this.stats;
     let key = "";
     let spelling = "";
-    let family = 0;
+    let variantKey = 0;
     for (let at = example; at < example + length; at++) {
       const word = wordOfForm[forms[at]];
       key += at === example ? keys[word] : ` ${keys[word]}`;
-      spelling += (at === example ? "" : joints[forms[at]]) + spellings[forms[at]];
-      family += this.stems[word];
+      spelling += (at === example ? "" : separators[forms[at]]) + spellings[forms[at]];
+      variantKey += this.stemHashes[word];
     }
     if (this.texts.push(key === spelling ? key : key + FIELD_SEPARATOR + spelling) === TEXTS_PER_BATCH)
       this.batches.push(packTexts(this.texts.splice(0)));
@@ -82,8 +84,8 @@ class PhraseWriter {
     this.qualities = withRoom(this.qualities, this.size);
     this.variantKeys = withRoom(this.variantKeys, this.size);
     this.counts[phrase] = documents;
-    this.qualities[phrase] = Math.ceil(255 * appeal);
-    this.variantKeys[phrase] = family;
+    this.qualities[phrase] = Math.ceil(255 * quality);
+    this.variantKeys[phrase] = variantKey;
     this.postings.add(postings, 0, documents);
   }
 
@@ -100,6 +102,6 @@ class PhraseWriter {
 
 function hashOf(text: string): number {
   const hash = hashWord(text, mixFirst);
-  // Hashes are summed, so those of similar words must not differ by similar amounts.
+  // An avalanche step: without it, sums of the hashes of similar words would collide.
   return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
 }

@@ -1,14 +1,13 @@
 import { range } from "../../arrays.js";
 import { requireCategory } from "../../taxonomy/require-category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
-import { isInLine } from "../../taxonomy/truncate.js";
-import { wordKeys } from "../phrase-pieces.js";
 import { WEIGHTINGS } from "../suggestion.js";
+import { wordKeys } from "../tokens.js";
 import type { Judgment, JudgmentKind } from "./judgment.js";
 import { BEST_GRADE, mean, ndcg, retrieval } from "./metrics.js";
 import {
   CONTENT_MEASURES,
-  MATCH_DEPTH,
+  JUDGED_MATCHES,
   MATCH_WEIGHTINGS,
   type Rankings,
   SENSE_WEIGHTINGS,
@@ -33,7 +32,7 @@ export interface KeywordEvaluation {
   readonly contents: { readonly method: string; readonly ndcg: number }[];
 }
 
-/** One keyword's or concept's judgments, by their items. */
+/** A topic in TREC's sense: one keyword or concept, with its judgments by item. */
 interface Topic<Item> {
   readonly subject: string;
   readonly judged: Map<Item, Judgment>;
@@ -43,69 +42,41 @@ export function evaluateKeywords(rankings: Rankings, judgments: readonly Judgmen
   const { taxonomy, analyzer } = rankings.suggester.index;
   const keyOf = (text: string): string => wordKeys(text, analyzer).join(" ");
   const nodeOf = (label: string): number => requireCategory(taxonomy, label);
-  const table = <Item, Method extends string, Row>(
-    kind: JudgmentKind,
-    itemOf: (judgment: Judgment) => Item,
-    methods: readonly Method[],
-    rowOf: (method: Method, topics: Topic<Item>[]) => Row,
-  ): ({ method: string } & Row)[] => {
-    const topics = topicsOf(judgments, kind, itemOf);
-    return topics.length === 0 ? [] : methods.map((method) => ({ method, ...rowOf(method, topics) }));
-  };
-
+  const suggestions = topicsOf(judgments, "suggestion", ({ item }) => keyOf(item));
+  // A meaning that no concept stands for has no item, and is missed by every method.
+  const senses = topicsOf(judgments, "sense", ({ item, meaning }) => (item ? nodeOf(item) : meaning));
+  const matches = topicsOf(judgments, "match", ({ item }) => nodeOf(item));
+  const contents = topicsOf(judgments, "content", ({ item }) => keyOf(item));
   return {
-    suggestions: table(
-      "suggestion",
-      ({ item }) => keyOf(item),
-      WEIGHTINGS,
-      (weighting, topics) =>
-        scoreSuggestions(
-          topics,
-          topics.map(({ subject }) => rankings.suggestions(subject, weighting).map(keyOf)),
-        ),
+    suggestions: table(suggestions, WEIGHTINGS, (method) =>
+      scoreSuggestions(suggestions, (keyword) => rankings.suggestions(keyword, method).map(keyOf)),
     ),
-    // A meaning that no concept stands for has no item, and is missed by every method.
-    senses: table(
-      "sense",
-      ({ item, meaning }) => (item ? nodeOf(item) : meaning),
-      SENSE_WEIGHTINGS,
-      (weighting, topics) => {
-        const counts = topics.map(({ subject, judged }) =>
-          countSenses(taxonomy, rankings.senses(subject, weighting), judged),
-        );
-        return Object.fromEntries(
-          SENSE_COUNTS.map((name) => [name, mean(counts.map((one) => one[name]))]),
-        ) as SenseCounts;
-      },
+    senses: table(senses, SENSE_WEIGHTINGS, (method) => {
+      const counts = senses.map((it) =>
+        countSenses(taxonomy, rankings.senses(it.subject, method), it.judged),
+      );
+      const means = SENSE_COUNTS.map((name) => [name, mean(counts.map((one) => one[name]))]);
+      return Object.fromEntries(means) as SenseCounts;
+    }),
+    matches: table(matches, MATCH_WEIGHTINGS, (method) =>
+      meanNdcg(matches, (keyword) => rankings.matches(keyword, method), JUDGED_MATCHES),
     ),
-    matches: table(
-      "match",
-      ({ item }) => nodeOf(item),
-      MATCH_WEIGHTINGS,
-      (weighting, topics) => ({
-        ndcg: mean(
-          topics.map((topic) =>
-            ndcg(...gradesOf(topic, rankings.matches(topic.subject, weighting)), MATCH_DEPTH),
-          ),
-        ),
-      }),
-    ),
-    contents: table(
-      "content",
-      ({ item }) => keyOf(item),
-      CONTENT_MEASURES,
-      (measure, topics) => ({
-        ndcg: mean(
-          topics.map((topic) =>
-            ndcg(
-              ...gradesOf(topic, rankings.content(nodeOf(topic.subject), measure).map(keyOf)),
-              rankings.top,
-            ),
-          ),
-        ),
-      }),
+    contents: table(contents, CONTENT_MEASURES, (method) =>
+      meanNdcg(contents, (concept) => rankings.content(nodeOf(concept), method).map(keyOf), rankings.top),
     ),
   };
+}
+
+function table<Method, Row>(
+  topics: readonly unknown[],
+  methods: readonly Method[],
+  rowOf: (method: Method) => Row,
+) {
+  return topics.length === 0 ? [] : methods.map((method) => ({ method, ...rowOf(method) }));
+}
+
+function meanNdcg<Item>(topics: readonly Topic<Item>[], rank: (subject: string) => Item[], k: number) {
+  return { ndcg: mean(topics.map((topic) => ndcg(...gradesOf(topic, rank(topic.subject)), k))) };
 }
 
 function topicsOf<Item>(
@@ -131,10 +102,8 @@ function gradesOf<Item>({ judged }: Topic<Item>, ranked: readonly Item[]): [numb
   ];
 }
 
-function scoreSuggestions(
-  topics: readonly Topic<string>[],
-  lists: readonly string[][],
-): Omit<KeywordEvaluation["suggestions"][number], "method"> {
+function scoreSuggestions(topics: readonly Topic<string>[], rank: (keyword: string) => string[]) {
+  const lists = topics.map(({ subject }) => rank(subject));
   const results = topics.map((topic, i) => retrieval(...gradesOf(topic, lists[i])));
   const precision = mean(results.map((result) => result.precision));
   const recall = mean(results.map((result) => result.recall));
@@ -147,7 +116,7 @@ function scoreSuggestions(
   };
 }
 
-/** A concept with no grade of its own is a loose fit for a good one above or below it, or else unrelated. */
+/** An ungraded concept counts as `relevant` if one above or below it has a grade over 0, or else as `redundant`. */
 function countSenses(
   taxonomy: Taxonomy,
   found: readonly number[],
@@ -159,7 +128,7 @@ function countSenses(
   for (const node of found) {
     const own = judged.get(node);
     const judgment =
-      own ?? good.find(([other]) => typeof other === "number" && isInLine(taxonomy, node, other))?.[1];
+      own ?? good.find(([other]) => typeof other === "number" && taxonomy.areOnOnePath(node, other))?.[1];
     if (!judgment?.grade) continue;
     isBest.set(meaningOf(judgment), isBest.get(meaningOf(judgment)) || own?.grade === BEST_GRADE);
   }

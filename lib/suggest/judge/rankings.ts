@@ -1,4 +1,3 @@
-import { MatrixBuilder } from "../../sparse/csr.js";
 import type { Category } from "../../taxonomy/category.js";
 import type { MatchWeighting } from "../published.js";
 import { SubtreeCounter } from "../subtree-counter.js";
@@ -9,9 +8,9 @@ export const CONTENT_MEASURES = ["df", "df-icf"] as const;
 export const MATCH_WEIGHTINGS = ["df", "scf", "lcf"] as const;
 export const SENSE_WEIGHTINGS = ["auto", ...MATCH_WEIGHTINGS] as const;
 /** How many matched concepts are judged for a keyword. */
-export const MATCH_DEPTH = 5;
+export const JUDGED_MATCHES = 5;
 
-/** What each method gives, as far down as it is judged. */
+/** Each method's rankings, cut at the rank down to which they are judged. */
 export class Rankings {
   private counter?: SubtreeCounter;
 
@@ -33,27 +32,13 @@ export class Rankings {
   }
 
   matches(keyword: string, weighting: MatchWeighting): number[] {
-    return this.suggester.match(keyword, weighting).slice(0, MATCH_DEPTH);
+    return this.suggester.match(keyword, weighting).slice(0, JUDGED_MATCHES);
   }
 
   /** A model holds only the contents by DF-ICF, so both kinds are counted afresh. */
   content(node: number, measure: (typeof CONTENT_MEASURES)[number]): string[] {
     const { index } = this.suggester;
-    if (!this.counter) {
-      const labels = new MatrixBuilder();
-      for (let document = 0; document < index.documentCount; document++) {
-        const count = index.documentNodes.read(document);
-        for (let i = 0; i < count; i++) labels.add(index.documentNodes.ids[i], 1);
-        labels.endRow();
-      }
-      const { taxonomy, data, phraseCount } = index;
-      this.counter = new SubtreeCounter(
-        taxonomy,
-        labels.finish(taxonomy.size),
-        data.documentPhrases,
-        phraseCount,
-      );
-    }
+    this.counter ??= new SubtreeCounter(index.taxonomy, index.data);
     return this.counter.best(node, this.top, measure).map((phrase) => index.spelling(phrase));
   }
 }

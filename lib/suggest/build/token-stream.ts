@@ -3,21 +3,29 @@ import type { Analyzer } from "../../text/analyzer.js";
 import { getWord, mixFirst, mixSecond, setWord } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
-import { COMMA, EDGE, MARK_COUNT, PAUSE, type Piece, piecesOf, STOP } from "../phrase-pieces.js";
-import { PASSING, PLAIN, PROMINENT, postingOf } from "../postings.js";
+import { BELOW_TITLE, PROMINENT, postingOf, UNTITLED } from "../postings.js";
+import {
+  BOUNDARY,
+  BREAK,
+  DELIMITER_COUNT,
+  LIST_COMMA,
+  PROSE_COMMA,
+  type Token,
+  tokenize,
+} from "../tokens.js";
 
-/** Texts as one run of forms. A form is a mark, or a word with one spelling and one joint. */
-export interface WordStream {
+/** A corpus as one sequence of surface forms. A form is a delimiter, or a word with one spelling and separator. */
+export interface TokenStream {
   readonly analyzer: Analyzer;
-  /** Every text has an `EDGE` before and after it. */
+  /** Every text has a `BOUNDARY` before and after it. */
   readonly forms: Uint32Array;
   /** At each position, a posting: the text, and the prominence of the field. */
-  readonly places: Uint32Array;
-  /** Each form's word. The marks are the first forms and the first words. */
+  readonly postingAt: Uint32Array;
+  /** Each form's word. The delimiters are the first forms and the first words. */
   readonly wordOfForm: Uint32Array;
   readonly spellings: readonly string[];
-  readonly joints: readonly string[];
-  /** Each word's key, in order. */
+  readonly separators: readonly string[];
+  /** Each word's key. Words are numbered in the order of their keys. */
   readonly keys: readonly string[];
   readonly hasKey: (key: string) => boolean;
 }
@@ -30,22 +38,22 @@ const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte >= 65 && byte <= 90 ? byte + 32 : byte,
 );
 
-/** Reads texts into a stream. What stands between two spaces becomes a string only the first time it is met. */
-export class StreamWriter {
+/** Reads texts into a stream. Each distinct chunk, the bytes between two spaces, is decoded and tokenized once. */
+export class TokenStreamWriter {
   private forms: Uint32Array = new Uint32Array(1024);
   private size = 1;
   private readonly textEnds: number[] = [];
   /** 0 for a text with no title of its own. */
   private readonly titleEnds: number[] = [];
-  /** From a chunk's fingerprint to the place in `remembered` that has its number of forms, then its forms. */
+  /** From a chunk's fingerprint to its offset in `cache`, which has its number of forms, then its forms. */
   private readonly chunks = new PairTable();
-  private remembered: Uint32Array = new Uint32Array(1024);
-  private rememberedSize = 0;
+  private cache: Uint32Array = new Uint32Array(1024);
+  private cacheSize = 0;
   private readonly formTable = new PairTable();
   private readonly wordTable = new PairTable();
-  private readonly wordOfForm = range(MARK_COUNT);
+  private readonly wordOfForm = range(DELIMITER_COUNT);
   private readonly spellings = this.wordOfForm.map(() => "");
-  private readonly joints = this.wordOfForm.map(() => " ");
+  private readonly separators = this.wordOfForm.map(() => " ");
   private readonly keys = this.wordOfForm.map(() => "");
 
   constructor(private readonly analyzer: Analyzer) {}
@@ -59,27 +67,27 @@ export class StreamWriter {
     }
   }
 
-  finish(): WordStream {
-    const { keys, spellings, joints, textEnds, titleEnds, wordTable } = this;
-    const sorted = keys.slice(MARK_COUNT).sort();
+  finish(): TokenStream {
+    const { keys, spellings, separators, textEnds, titleEnds, wordTable } = this;
+    const sorted = keys.slice(DELIMITER_COUNT).sort();
     const ranks = Uint32Array.from(keys.keys());
     sorted.forEach((key, rank) => {
-      ranks[getWord(wordTable, key)] = MARK_COUNT + rank;
+      ranks[getWord(wordTable, key)] = DELIMITER_COUNT + rank;
     });
-    const places = new Uint32Array(this.size);
+    const postingAt = new Uint32Array(this.size);
     textEnds.forEach((end, text) => {
       const start = text === 0 ? 0 : textEnds[text - 1];
-      places.fill(postingOf(text, titleEnds[text] > 0 ? PASSING : PLAIN), start, end);
-      places.fill(postingOf(text, PROMINENT), start, titleEnds[text]);
+      postingAt.fill(postingOf(text, titleEnds[text] > 0 ? BELOW_TITLE : UNTITLED), start, end);
+      postingAt.fill(postingOf(text, PROMINENT), start, titleEnds[text]);
     });
     return {
       analyzer: this.analyzer,
       forms: this.forms.subarray(0, this.size),
-      places,
+      postingAt,
       wordOfForm: Uint32Array.from(this.wordOfForm).map((word) => ranks[word]),
       spellings,
-      joints,
-      keys: keys.slice(0, MARK_COUNT).concat(sorted),
+      separators,
+      keys: keys.slice(0, DELIMITER_COUNT).concat(sorted),
       hasKey: (key) => getWord(wordTable, key) !== ABSENT,
     };
   }
@@ -97,54 +105,54 @@ export class StreamWriter {
           first = mixFirst(first, LOWER_CASE[bytes[at]]);
           second = mixSecond(second, LOWER_CASE[bytes[at]]);
         }
-        let place = this.chunks.get(first, second);
-        if (place === ABSENT) {
-          place = this.remember(bytes.toString("utf8", from, at));
-          this.chunks.set(first, second, place);
+        let offset = this.chunks.get(first, second);
+        if (offset === ABSENT) {
+          offset = this.addToCache(bytes.toString("utf8", from, at));
+          this.chunks.set(first, second, offset);
         }
-        for (let i = 1; i <= this.remembered[place]; i++) this.push(this.remembered[place + i]);
+        for (let i = 1; i <= this.cache[offset]; i++) this.push(this.cache[offset + i]);
       }
       if (bytes[at] === FIELD_END && field++ === 0 && at > start) titleEnd = this.size;
-      if (bytes[at] === FIELD_END || bytes[at] === LINE_FEED) this.push(EDGE);
+      if (bytes[at] === FIELD_END || bytes[at] === LINE_FEED) this.push(BOUNDARY);
     }
     return titleEnd;
   }
 
   private push(form: number): void {
-    if (form === EDGE) {
-      if (this.forms[this.size - 1] === EDGE) return;
-      this.markProse();
+    if (form === BOUNDARY) {
+      if (this.forms[this.size - 1] === BOUNDARY) return;
+      this.relabelProseCommas();
     }
     if (this.size === this.forms.length) this.forms = withRoom(this.forms, this.size + 1);
     this.forms[this.size++] = form;
   }
 
-  /** Turns the commas of the field that has just ended into pauses, if it has sentences. */
-  private markProse(): void {
+  /** Relabels the commas of the field that has just ended, if its other punctuation shows it to be prose. */
+  private relabelProseCommas(): void {
     const { forms, size } = this;
     let start = size;
     let isProse = false;
-    while (forms[--start] !== EDGE) isProse ||= forms[start] === STOP;
-    for (let at = start; isProse && at < size; at++) if (forms[at] === COMMA) forms[at] = PAUSE;
+    while (forms[--start] !== BOUNDARY) isProse ||= forms[start] === BREAK;
+    for (let at = start; isProse && at < size; at++) if (forms[at] === LIST_COMMA) forms[at] = PROSE_COMMA;
   }
 
-  private remember(chunk: string): number {
-    const pieces = piecesOf(chunk, this.analyzer);
-    const place = this.rememberedSize;
-    this.remembered = withRoom(this.remembered, place + pieces.length + 1);
-    this.remembered[this.rememberedSize++] = pieces.length;
-    for (const piece of pieces) this.remembered[this.rememberedSize++] = this.formOf(piece);
-    return place;
+  private addToCache(chunk: string): number {
+    const tokens = tokenize(chunk, this.analyzer);
+    const offset = this.cacheSize;
+    this.cache = withRoom(this.cache, offset + tokens.length + 1);
+    this.cache[this.cacheSize++] = tokens.length;
+    for (const token of tokens) this.cache[this.cacheSize++] = this.formOf(token);
+    return offset;
   }
 
-  private formOf(piece: Piece): number {
-    if (typeof piece === "number") return piece;
-    const { key, spelling, joint } = piece;
-    let form = getWord(this.formTable, joint + spelling);
+  private formOf(token: Token): number {
+    if (typeof token === "number") return token;
+    const { key, spelling, separator } = token;
+    let form = getWord(this.formTable, separator + spelling);
     if (form !== ABSENT) return form;
     form = this.spellings.push(spelling) - 1;
-    this.joints.push(joint);
-    setWord(this.formTable, joint + spelling, form);
+    this.separators.push(separator);
+    setWord(this.formTable, separator + spelling, form);
 
     let word = getWord(this.wordTable, key);
     if (word === ABSENT) {

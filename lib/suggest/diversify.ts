@@ -8,62 +8,62 @@ export interface Candidate extends Scored {
   readonly words: readonly string[];
 }
 
-interface Taken {
-  /** A key between spaces. */
+interface Picked {
+  /** The phrase's key with a space on each side, so that `includes` matches whole words. */
   readonly padded: string;
   readonly count: number;
 }
 
-/** The best candidates that each add something: no second form of a phrase, and no mere part of a better one. */
-export function chooseVaried(
+/** Picks k greedily from candidates that come best first, and skips variants and parts of those already picked. */
+export function diversify(
   index: ConceptIndex,
   candidates: readonly Candidate[],
   keyword: Evidence,
-  most: number,
+  k: number,
 ): Scored[] {
   const { variantKeys, counts } = index.data.phrases;
   const own = keyword.phrase === NO_PHRASE ? 0 : variantKeys[keyword.phrase];
   const seen = new Set<number | string>([keyword.words.join(""), own]);
-  const taken: Taken[] = [{ padded: ` ${keyword.words.join(" ")} `, count: Number.POSITIVE_INFINITY }];
+  const picked: Picked[] = [{ padded: ` ${keyword.words.join(" ")} `, count: Number.POSITIVE_INFINITY }];
   const timesUsed = new Map<string, number>();
-  const mostTimes = Math.max(1, Math.floor(MAX_SHARE_WITH_WORD * most));
+  const maxTimes = Math.max(1, Math.floor(MAX_SHARE_WITH_WORD * k));
   const chosen: Scored[] = [];
-  const reserves: Scored[] = [];
+  const overQuota: Scored[] = [];
   for (const candidate of candidates) {
-    if (chosen.length === most) break;
-    const family = variantKeys[candidate.phrase];
-    if (seen.has(family)) continue;
+    if (chosen.length === k) break;
+    const variantKey = variantKeys[candidate.phrase];
+    if (seen.has(variantKey)) continue;
     const { words } = candidate;
     const joined = words.join("");
     const next = { padded: ` ${words.join(" ")} `, count: counts[candidate.phrase] };
-    if (seen.has(joined) || taken.some((better) => covers(better, next))) continue;
-    seen.add(family).add(joined);
-    if (words.some((word) => (timesUsed.get(word) ?? 0) >= mostTimes)) {
-      reserves.push(candidate);
+    if (seen.has(joined) || picked.some((better) => subsumes(better, next))) continue;
+    seen.add(variantKey).add(joined);
+    if (words.some((word) => (timesUsed.get(word) ?? 0) >= maxTimes)) {
+      overQuota.push(candidate);
       continue;
     }
-    // "youth soccer" stands for "youths" too.
-    seen.add((family - own) | 0);
+    // Without the keyword it is a duplicate too: for "soccer", "youth soccer" rules out "youths".
+    seen.add((variantKey - own) | 0);
     for (const word of words) timesUsed.set(word, (timesUsed.get(word) ?? 0) + 1);
-    taken.push(next);
+    picked.push(next);
     chosen.push(candidate);
   }
-  return [...chosen, ...reserves].slice(0, most).sort(byScore);
+  return [...chosen, ...overQuota].slice(0, k).sort(byScore);
 }
 
-/** A longer phrase adds nothing either, if it is most of what the shorter one is ever used in. */
-function covers(better: Taken, next: Taken): boolean {
+/** Whether `next` is a part of `better`, or extends it and is in over half as many documents. */
+function subsumes(better: Picked, next: Picked): boolean {
   return (
     better.padded.includes(next.padded) ||
     (2 * next.count > better.count && next.padded.includes(better.padded))
   );
 }
 
-/** One list from those of several senses. Their own scores are not comparable, so each gets places by its weight. */
+/** Merges senses' lists by weighted reciprocal rank, as their scores are not comparable, and drops variants. */
 export function interleave(
   index: ConceptIndex,
   senses: readonly { weight: number; list: readonly Scored[] }[],
-  most: number,
+  k: number,
 ): Scored[] {
   const { variantKeys } = index.data.phrases;
   const seen = new Set<number>();
@@ -71,5 +71,5 @@ export function interleave(
     .flatMap(({ weight, list }) => list.map(({ phrase }, place) => ({ phrase, score: weight / (place + 1) })))
     .sort(byScore)
     .filter(({ phrase }) => !seen.has(variantKeys[phrase]) && seen.add(variantKeys[phrase]))
-    .slice(0, most);
+    .slice(0, k);
 }
