@@ -2,15 +2,17 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { encode } from "iconv-lite";
 import { expect, test } from "vitest";
+import { withInput } from "../../lib/io/bytes/input.js";
+import { isOneOf } from "../../lib/io/tables/columns.js";
 import { readTable } from "../../lib/io/tables/read-table.js";
 import { ads, collect, file } from "./helpers.js";
 
-const COLUMNS = {
-  a: { names: ["first name"] },
-  b: { names: ["second"] },
-  c: { names: ["third"], optional: true },
-};
-const read = (source, options?) => collect(readTable(source, COLUMNS, options));
+async function read(source) {
+  const blocks = await collect(
+    withInput(source, {}, (input) => readTable(input, isOneOf(["first name", "second"]))),
+  );
+  return blocks.flatMap(({ rows, lines }) => rows.map((cells, i) => ({ cells, line: lines[i] })));
+}
 
 test("gives the same rows however a table is saved or cut into chunks", () => {
   const cell = fc
@@ -41,7 +43,7 @@ test("gives the same rows however a table is saved or cut into chunks", () => {
         const text = [...titles, `${header}${separator}Second`, ...body].join(lineEnd);
         const bytes = encode(text, encoding, { addBOM });
         const found = await read(file("t.csv", isGzipped ? gzipSync(bytes) : bytes, size));
-        expect(found.map(({ values }) => [values.a, values.b])).toEqual(rows);
+        expect(found.map(({ cells }) => cells)).toEqual(rows);
       },
     ),
     { seed: 1, numRuns: 200 },

@@ -66,8 +66,11 @@ export function zip(files) {
   return Buffer.concat([...entries, ...directory, Buffer.from("PK\x05\x06"), end]);
 }
 
-/** A workbook from `{ name: rows }`. A sheet may also be given as the XML of its rows. */
-export function workbook(sheets) {
+/**
+ * A workbook from `{ name: rows }`. A sheet may also be given as the XML of its rows. `parts` holds the XML of
+ * `styles` and `sharedStrings`, and `properties` that of `<workbookPr>`.
+ */
+export function workbook(sheets, parts = {}, properties = "") {
   const cell = (value, address) =>
     typeof value === "number"
       ? `<c r="${address}"><v>${value}</v></c>`
@@ -81,9 +84,13 @@ export function workbook(sheets) {
       .join("");
   const names = Object.keys(sheets);
   const schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const links = Object.keys(parts).map(
+    (part) => `<Relationship Type="${schema}/${part}" Target="/xl/${part}.xml"/>`,
+  );
   return zip({
-    "xl/workbook.xml": `<workbook xmlns:r="${schema}"><sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`).join("")}</sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": `<Relationships>${names.map((_, i) => `<Relationship Id="r${i}" Type="${schema}/worksheet" Target="worksheets/sheet${i}.xml"/>`).join("")}</Relationships>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${schema}">${properties}<sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`).join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${names.map((_, i) => `<Relationship Id="r${i}" Type="${schema}/worksheet" Target="worksheets/sheet${i}.xml"/>`).join("")}${links.join("")}</Relationships>`,
+    ...Object.fromEntries(Object.entries(parts).map(([part, xml]) => [`xl/${part}.xml`, xml])),
     ...Object.fromEntries(
       Object.values(sheets).map((rows, i) => [
         `xl/worksheets/sheet${i}.xml`,

@@ -16,6 +16,9 @@ test.each([
   ["<p>shown<svg><title>icon</title></svg><p hidden>secret<p style='display: none'>secret", "shown"],
   ["<html><head><title>t</title><p>no body tag</html><o:p>after</o:p>", "no body tag after"],
   [`${"<div>".repeat(500)}deep`, "deep"],
+  ["<my-card class='a>b'>one</my-card><my-card>two</my-card>", "one two"],
+  ["<p>&amp;lt;b&amp;gt; and &lt;i&gt;", "&lt;b&gt; and <i>"],
+  [`${"<div>".repeat(60)}<p>one</p><p>t<b>w</b>o</p>`, "one two"],
   ["", ""],
 ])("reads %j", (html, description) => {
   expect(readHtml(html).description).toBe(description);
@@ -32,7 +35,7 @@ test("refuses what is past the limits", () => {
   expect(() => readHtml(" ".repeat(2 ** 24 + 1))).toThrow(/over 16777216 characters/);
 });
 
-test("takes any soup of tags without a complaint from the XHTML parser", () => {
+test("takes any soup of tags, and logs nothing", () => {
   const log = vi.spyOn(console, "log");
   const names = "p div a table td br img svg title script body html o:p font h1 form constructor".split(" ");
   const tags = names.flatMap((name) => [

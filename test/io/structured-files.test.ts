@@ -44,7 +44,7 @@ describe("JSON", () => {
     ]);
   });
 
-  test("the pattern for flat records agrees with the parser", () => {
+  test("JSON Lines and a JSON array give the same cells", () => {
     const value = fc.oneof(
       fc.string({ unit: "grapheme", maxLength: 3 }),
       fc.integer(),
@@ -93,6 +93,17 @@ describe("XML", () => {
     await expect(ads(file("f.xml", xml))).rejects.toThrow(message);
   });
 
+  test.each([
+    ["R&D at ?a=1&b=2", "R&D at ?a=1&b=2"],
+    ["caf&eacute; &#233; &amp;amp;", "café é &"],
+    ["kids < 12", "kids < 12"],
+    ["one<br>two</p> three", "one two three"],
+    ["<![CDATA[<b>a</b> & b]]>", "a & b"],
+  ])("reads the ill-formed or escaped text %j", async (text, expected) => {
+    const xml = `<rss><item><title>${text}</title></item><item><title>next</title></item></rss>`;
+    for (const size of [1, 4096]) expect(await ads(file("f.xml", xml, size))).toEqual([expected, "next"]);
+  });
+
   test("expands no entity that the file defines", async () => {
     const xml =
       '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY big "words">]><rss><item><title>&big;</title></item></rss>';
@@ -118,6 +129,23 @@ describe("zip files", () => {
   test("reads one zipped file, as Microsoft Ads sends it", async () => {
     expect(await ads(file("a.zip", zip({ "bulk.csv": "Id,Title\n1,Tents" })))).toEqual(["1: Tents"]);
     await expect(ads(file("a.zip", zip({ "a.csv": "", "b.csv": "" })))).rejects.toThrow("unpack it first");
+  });
+
+  test("checks each file against its own checksum", async () => {
+    const archive = zip({ "a.csv": "id,title\n1,Tents" });
+    // The local header still holds the right checksum.
+    archive[archive.indexOf("PK\x01\x02") + 16] ^= 1;
+    await expect(ads(file("a.zip", archive))).rejects.toThrow("wrong checksum");
+  });
+
+  test("reads an archive with an absolute path and bytes after its end", async () => {
+    const archive = Buffer.concat([zip({ "/tmp/a.csv": "id,title\n1,Tents" }), Buffer.from("\n")]);
+    expect(await ads(file("a.zip", archive))).toEqual(["1: Tents"]);
+  });
+
+  test("refuses an archive inside an archive", async () => {
+    const archive = zip({ "b.zip": zip({ "a.csv": "title\nTents" }) });
+    await expect(ads(file("a.zip", archive))).rejects.toThrow("a.zip is neither");
   });
 
   test("reads or reports a workbook that is cut short or has a wrong byte, wherever that is", async () => {

@@ -1,43 +1,38 @@
 import { extname } from "node:path";
 import { AdtopicError } from "../../errors.js";
-import { toUtf8 } from "./encoding.js";
-import { type NoticeOptions, readBytes, type Source, sourceName } from "./source.js";
-import { close, peek } from "./streams.js";
+import { createDecoder, type TextFile, toUtf8 } from "./encoding.js";
+import { peek } from "./iterators.js";
+import { readBytes, type Source, sourceName } from "./source.js";
+import type { ZipFiles } from "./zip.js";
 
 export const INPUT_FORMATS = ["txt", "csv", "tsv", "jsonl", "json", "xml", "xlsx"] as const;
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
-export interface ReadOptions extends NoticeOptions {
+export interface ReadOptions {
   /** Overrides what the file's name and content suggest. */
   inputFormat?: InputFormat;
+  /** The encoding of text files, such as `windows-1251`. By default it is detected. */
+  encoding?: string;
+  /** Told what a reader decided or left out, such as the columns that it uses. */
+  onNotice?: (message: string) => void;
 }
 
 /** An opened source. */
-export interface Input {
-  readonly name: string;
+export interface Input extends TextFile {
   /** `text` may be lines or a table; each reader decides by the column names that it knows. */
   readonly kind: "text" | "lines" | "delimited" | "json" | "xml" | "xlsx" | "tar";
   /** The start of a text: at least its first line, unless that is very long. */
   readonly head: string;
   /** UTF-8, unless the kind is `xlsx` or `tar`. */
   readonly chunks: AsyncIterable<Buffer>;
-  notice(message: string): void;
+  /** The files inside a workbook. */
+  readonly files?: ZipFiles;
 }
 
 const HEAD_BYTES = 16 * 1024;
 
-const KINDS = new Map<string, Input["kind"]>([
-  ["csv", "delimited"],
-  ["tsv", "delimited"],
-  ["tab", "delimited"],
-  ["json", "json"],
-  ["jsonl", "json"],
-  ["ndjson", "json"],
-  ["xml", "xml"],
-]);
-
-/** How files start that we cannot read, as Latin-1. */
-const FOREIGN_FILES: [signature: RegExp, advice: string][] = [
+/** The first bytes, as Latin-1, of formats that cannot be read. */
+const UNSUPPORTED_FORMATS: [signature: RegExp, advice: string][] = [
   [/^\xd0\xcf.\xe0\xa1\xb1/, "an old or password-protected Excel file; save it as .xlsx or CSV"],
   [/^(BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!)/, "compressed, but not with gzip; unpack it first"],
   [/^(%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|SQLite format 3|PAR1[^ -~])/, "not a text file or a table"],
@@ -53,7 +48,7 @@ export async function* withInput<T>(
   try {
     yield* read(await openInput(sourceName(source), bytes, options));
   } finally {
-    await close(bytes);
+    await bytes.return(undefined);
   }
 }
 
@@ -67,35 +62,51 @@ export async function readWhole<T>(
   try {
     return await read(await openInput(sourceName(source), bytes, options));
   } finally {
-    await close(bytes);
+    await bytes.return(undefined);
   }
 }
 
-async function openInput(name: string, stream: AsyncIterable<Buffer>, options: ReadOptions): Promise<Input> {
+async function openInput(
+  name: string,
+  stream: AsyncIterable<Buffer>,
+  options: ReadOptions,
+  zipName?: string,
+): Promise<Input> {
+  const { encoding, inputFormat, onNotice } = options;
+  // A wrong name is refused even for a workbook, which does not use it.
+  if (encoding !== undefined) await createDecoder(encoding);
   const said = new Set<string>();
   const notice = (message: string) => {
-    if (!said.has(message)) options.onNotice?.(`${name}: ${message}`);
+    if (!said.has(message)) onNotice?.(`${name}: ${message}`);
     said.add(message);
   };
+  const file = { name, encoding, notice };
   const extension = extname(name.replace(/\.gz$/i, "")).slice(1).toLowerCase();
   const isArchive = ["tar", "tgz", "xlsx"].includes(extension);
   const [start, bytes] = await peek(stream, (head) => (isArchive ? head.length >= 512 : hasLine(head)));
   const signature = start.toString("latin1", 0, 512);
   if (signature.startsWith("PK\x03\x04")) {
-    const { isWorkbook, content, path } = await (await import("./zip.js")).openZip(name, bytes);
-    if (isWorkbook) return { name, kind: "xlsx", head: "", chunks: content, notice };
-    return openInput(`${name}/${path}`, content, options);
+    // An archive inside an archive is refused, because the size limit would not hold for it.
+    const files: ZipFiles = zipName ? new Map() : await (await import("./zip.js")).openZip(name, bytes);
+    if (files.has("xl/workbook.xml")) return { ...file, kind: "xlsx", head: "", chunks: bytes, files };
+    const [only] = files;
+    if (files.size === 1) return openInput(`${name}/${only[0]}`, only[1](), options, name);
+    const problem = "is neither an xlsx workbook nor one zipped text file; unpack it first";
+    throw inputError({ name: zipName ?? name }, problem);
   }
   if (/^ustar(\0| {2}\0)/.test(signature.slice(257)))
-    return { name, kind: "tar", head: "", chunks: bytes, notice };
-  const foreign = FOREIGN_FILES.find(([pattern]) => pattern.test(signature));
-  if (foreign) throw new AdtopicError("BAD_INPUT", `${name} is ${foreign[1]}`);
+    return { ...file, kind: "tar", head: "", chunks: bytes };
+  const unsupported = UNSUPPORTED_FORMATS.find(([pattern]) => pattern.test(signature));
+  if (unsupported) throw inputError(file, `is ${unsupported[1]}`);
 
-  const [first, chunks] = await peek(toUtf8(bytes, { name, notice }), hasLine);
+  const [first, chunks] = await peek(toUtf8(bytes, file), hasLine);
   const head = first.toString("utf8", 0, HEAD_BYTES);
-  const kind =
-    options.inputFormat === "txt" ? "lines" : (KINDS.get(options.inputFormat ?? extension) ?? sniff(head));
-  return { name, kind, head, chunks, notice };
+  return {
+    ...file,
+    kind: inputFormat === "txt" ? "lines" : kindOf(inputFormat ?? extension, head),
+    head,
+    chunks,
+  };
 }
 
 function hasLine(head: Buffer): boolean {
@@ -103,11 +114,19 @@ function hasLine(head: Buffer): boolean {
   return head.length >= HEAD_BYTES || (head.includes(0x0a) && (head.length >= 256 || !head.includes(0)));
 }
 
-/** What a text's content shows it to be. One ad that looks like JSON does not make the others JSON. */
-function sniff(head: string): Input["kind"] {
+/** A text's kind by its file's extension, or else by its content. */
+function kindOf(extension: string, head: string): Input["kind"] {
+  if (["csv", "tsv", "tab"].includes(extension)) return "delimited";
+  if (["json", "jsonl", "ndjson"].includes(extension)) return "json";
+  if (extension === "xml" || /^\s*<(\?xml|rss|feed|RDF)\b/.test(head)) return "xml";
+  // One ad that looks like JSON is not enough: every line must start as a line of JSON could.
   const startsAsJson = /^\s*(\{\s*("|$)|\[\s*([{"]|$))/.test(head);
-  if (startsAsJson && !/^[ \t]*[^\s"[\]{},]/m.test(head)) return "json";
-  return /^\s*<(\?xml|rss|feed|RDF)\b/.test(head) ? "xml" : "text";
+  return startsAsJson && !/^[ \t]*[^\s"[\]{},]/m.test(head) ? "json" : "text";
+}
+
+/** An error about the input as a whole. `problem` follows its name. */
+export function inputError(input: Pick<Input, "name">, problem: string): AdtopicError {
+  return new AdtopicError("BAD_INPUT", `${input.name} ${problem}`);
 }
 
 /** An error about one line of the input. */

@@ -1,12 +1,14 @@
-import { type TextBatch, textStart } from "../../text/text-batch.js";
+import type { TextBatch } from "../../text/text-batch.js";
 import { decode } from "./encoding.js";
 import type { Input } from "./input.js";
 import { MAX_ROW_BYTES, rowTooLong } from "./limits.js";
 
 const LF = 0x0a;
 const CR = 0x0d;
-/** V8 gives a string over 128 KiB pages of its own, which costs more than parsing it. */
-const PIECE_BYTES = 32 * 1024;
+/** For parsers: a third of a file's chunk. V8 allocates larger strings slowly, and small blocks add overhead. */
+export const PARSE_BLOCK_BYTES = 86 * 1024;
+
+type LineSource = Pick<Input, "name" | "head" | "chunks">;
 
 /** Whole lines, each ending in a line feed. */
 export interface LineBlock extends TextBatch {
@@ -15,65 +17,51 @@ export interface LineBlock extends TextBatch {
   readonly firstLine: number;
 }
 
-/** Yields whatever whole lines have arrived, so a slow pipe is never kept waiting. */
+/** Yields whole lines as soon as they arrive, in blocks of about `maxBytes` at most. */
 export async function* readLineBlocks(
-  input: Pick<Input, "name" | "head" | "chunks">,
+  input: LineSource,
+  maxBytes = MAX_ROW_BYTES,
 ): AsyncGenerator<LineBlock> {
   let pending: Buffer[] = [];
   let pendingSize = 0;
   let firstLine = 1;
   const takeBlock = (last: Buffer): LineBlock => {
     const bytes = concatenate([...pending, last]);
-    const block = { bytes, ends: findLineEnds(bytes), firstLine };
-    if (bytes.length > MAX_ROW_BYTES) {
-      const long = block.ends.findIndex((end, index) => end - textStart(block, index) > MAX_ROW_BYTES);
-      if (long >= 0) throw rowTooLong(`${input.name}, line ${firstLine + long}`);
-    }
+    const block = { bytes, ends: new Uint32Array(findLineEnds(bytes)), firstLine };
+    // Only the first line can be longer than `maxBytes`.
+    if (block.ends[0] > MAX_ROW_BYTES) throw rowTooLong(input, firstLine);
     firstLine += block.ends.length;
     pending = [];
     pendingSize = 0;
     return block;
   };
 
-  for await (const chunk of endsLinesWithCr(input.head) ? crToLf(input.chunks) : input.chunks) {
-    const end = chunk.lastIndexOf(LF) + 1;
-    if (end > 0) yield takeBlock(chunk.subarray(0, end));
-    pending.push(chunk.subarray(end));
-    pendingSize += chunk.length - end;
-    if (pendingSize > MAX_ROW_BYTES) throw rowTooLong(`${input.name}, line ${firstLine}`);
+  const hasCrLineEnds = endsLinesWithCr(input.head);
+  for await (const whole of input.chunks) {
+    for (let start = 0; start < whole.length; start += maxBytes) {
+      let chunk = whole.subarray(start, start + maxBytes);
+      if (hasCrLineEnds) chunk = chunk.map((byte) => (byte === CR ? LF : byte)) as Buffer;
+      const end = chunk.lastIndexOf(LF) + 1;
+      if (end > 0) yield takeBlock(chunk.subarray(0, end));
+      pending.push(chunk.subarray(end));
+      pendingSize += chunk.length - end;
+      if (pendingSize > MAX_ROW_BYTES) throw rowTooLong(input, firstLine);
+    }
   }
   if (pendingSize > 0) yield takeBlock(Buffer.of(LF));
 }
 
-/** Whole lines of a block, few enough to decode at once. */
-export interface Piece {
-  readonly bytes: Buffer;
-  readonly firstLine: number;
-  readonly lineCount: number;
-  /** Whether the next piece has already arrived. */
-  readonly hasMore: boolean;
-}
-
-/** The lines from `startLine` on. */
-export function* piecesOf({ bytes, ends, firstLine }: LineBlock, startLine = 1): Generator<Piece> {
-  for (let first = Math.max(0, startLine - firstLine), last = first; first < ends.length; first = ++last) {
-    const start = first === 0 ? 0 : ends[first - 1] + 1;
-    while (last + 1 < ends.length && ends[last + 1] - start < PIECE_BYTES) last++;
-    yield {
-      bytes: bytes.subarray(start, ends[last] + 1),
-      firstLine: firstLine + first,
-      lineCount: last - first + 1,
-      hasMore: last + 1 < ends.length,
-    };
+/** Streams the lines that are not blank, as strings, each with its number. */
+export async function* readLines(input: LineSource): AsyncGenerator<{ text: string; line: number }[]> {
+  for await (const block of readLineBlocks(input, PARSE_BLOCK_BYTES)) {
+    const lines = splitLines(block).map((text, index) => ({ text, line: block.firstLine + index }));
+    yield lines.filter(({ text }) => text.trim() !== "");
   }
 }
 
 /** The lines of a block as strings, without their line ends. */
-export function splitLines(block: LineBlock): string[] {
-  const lineEnd = block.bytes.includes(CR) ? /\r?\n/ : "\n";
-  const lines: string[] = [];
-  for (const { bytes } of piecesOf(block)) lines.push(...decode(bytes).split(lineEnd).slice(0, -1));
-  return lines;
+export function splitLines({ bytes, ends }: LineBlock): string[] {
+  return decode(bytes).split(bytes.includes(CR) ? /\r?\n/ : "\n", ends.length);
 }
 
 /** Unlike `Buffer.concat`, never shares Node's pool, so the result can be transferred to a thread. */
@@ -84,21 +72,13 @@ export function concatenate(parts: readonly Buffer[]): Buffer {
   return bytes;
 }
 
-export function findLineEnds(bytes: Buffer): Uint32Array {
-  return new Uint32Array(listLineEnds(bytes));
-}
-
-function listLineEnds(bytes: Buffer): number[] {
+function findLineEnds(bytes: Buffer): number[] {
   const ends: number[] = [];
   for (let end = bytes.indexOf(LF); end >= 0; end = bytes.indexOf(LF, end + 1)) ends.push(end);
   return ends;
 }
 
-/** Excel for Mac still writes such files. A few stray carriage returns end no line. */
+/** Whether lone carriage returns outnumber line feeds, as in the files of Excel for Mac. */
 function endsLinesWithCr(head: string): boolean {
   return (head.match(/\r(?!\r*\n)/g)?.length ?? 0) > (head.match(/\n/g)?.length ?? 0);
-}
-
-async function* crToLf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  for await (const chunk of chunks) yield chunk.map((byte) => (byte === CR ? LF : byte)) as Buffer;
 }

@@ -2,16 +2,11 @@ import { createReadStream, fstatSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { asBuffer } from "../../arrays.js";
 import { AdtopicError, fileError } from "../../errors.js";
-import { EXPANSION_ALLOWANCE, MAX_EXPANSION } from "./limits.js";
-import { peek } from "./streams.js";
+import { peek } from "./iterators.js";
+import { EXPANSION_ALLOWANCE, limitError, MAX_EXPANSION } from "./limits.js";
 
 /** A path, `-` for standard input, or any stream of bytes. The name's extension hints at the format. */
 export type Source = string | { name: string; stream: AsyncIterable<Uint8Array> };
-
-export interface NoticeOptions {
-  /** Told what a reader decided or left out, such as the columns that it uses. */
-  onNotice?: (message: string) => void;
-}
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -56,17 +51,19 @@ async function* gunzip(packed: AsyncIterable<Buffer>, name: string): AsyncGenera
     for await (const chunk of unpacked) {
       size += chunk.length;
       if (size > EXPANSION_ALLOWANCE && size > unpacked.bytesWritten * MAX_EXPANSION) {
-        throw new AdtopicError(
-          "LIMIT_EXCEEDED",
-          `${name} unpacks to more than ${MAX_EXPANSION} times its size; if that is expected, unpack it first`,
-        );
+        const advice = "if that is expected, unpack it first";
+        throw limitError(`${name} unpacks to more than ${MAX_EXPANSION} times its size; ${advice}`);
       }
       yield chunk;
     }
   } catch (cause) {
-    if (cause instanceof AdtopicError) throw cause;
-    throw new AdtopicError("BAD_INPUT", `${name} is a damaged gzip file: ${(cause as Error).message}`, {
-      cause,
-    });
+    throw damagedError(name, "gzip file", cause);
   }
+}
+
+/** Names the file in the error of a library that unpacks it. Our own errors pass through. */
+export function damagedError(name: string, kind: string, cause: unknown): AdtopicError {
+  if (cause instanceof AdtopicError) return cause;
+  const message = `${name} is a damaged ${kind}: ${(cause as Error).message}`;
+  return new AdtopicError("BAD_INPUT", message, { cause });
 }

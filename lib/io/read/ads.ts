@@ -1,10 +1,13 @@
-import type { TextBatch } from "../../text/text-batch.js";
-import { type Input, type ReadOptions, withInput } from "../bytes/input.js";
-import { readLineBlocks, splitLines } from "../bytes/lines.js";
+import { asBuffer } from "../../arrays.js";
+import { packTexts, type TextBatch } from "../../text/text-batch.js";
+import { type Input, quote, type ReadOptions, withInput } from "../bytes/input.js";
+import { concatenate, readLineBlocks, splitLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
+import { isEmptyCell } from "../tables/cells.js";
 import { startsWithHeader } from "../tables/header.js";
-import type { AdTableOptions } from "./ads/ad-rows.js";
-import { knowsAdColumns } from "./ads/text-columns.js";
+import { stripMarkup } from "./ads/markup.js";
+import { type AdTableOptions, readAdTable } from "./ads/read-ad-table.js";
+import { adColumnTest } from "./ads/text-columns.js";
 
 /** Consecutive ads, as plain data that can be posted to a thread. A batch is never empty. */
 export interface AdBatch {
@@ -24,20 +27,38 @@ export interface AdOptions extends ReadOptions, AdTableOptions {
 
 /** Streams the ads or keywords of a file, one for each row, in order. */
 export function readAds(source: Source, options: AdOptions = {}): AsyncIterable<AdBatch> {
-  return withInput(source, options, async function* (input) {
-    const isLines =
-      input.kind === "lines" ||
-      (input.kind === "text" && !startsWithHeader(input.head, knowsAdColumns(options)));
-    if (isLines && !options.labels && !options.columns?.length) yield* readAdLines(input, options);
-    else yield* (await import("./ads/batches.js")).readAdBatches(input, options);
+  return withInput(source, options, (input) => {
+    const { kind, head } = input;
+    const isLines = kind === "lines" || (kind === "text" && !startsWithHeader(head, adColumnTest(options)));
+    return (isLines && !options.labels && !options.columns?.length ? fromLines : fromTable)(input, options);
   });
 }
 
-async function* readAdLines(input: Input, { keepColumns }: AdOptions): AsyncGenerator<AdBatch> {
+async function* fromLines(input: Input, { keepColumns }: AdOptions): AsyncGenerator<AdBatch> {
   for await (const block of readLineBlocks(input)) {
     const texts = { bytes: block.bytes, ends: block.ends };
     yield keepColumns
       ? { texts, header: ["text"], cells: splitLines(block).map((line) => [line]) }
       : { texts };
+  }
+}
+
+async function* fromTable(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
+  let kept: string[] | undefined;
+  for await (const { header, rows, texts, labels, id } of readAdTable(input, options)) {
+    if (rows.length === 0) continue;
+    const { bytes, ends } = packTexts(texts.map(stripMarkup));
+    const batch: AdBatch = { texts: { bytes: concatenate([asBuffer(bytes)]), ends }, labels };
+    if (id >= 0)
+      batch.ids = rows.map((row) => row[id].trim()).map((cell) => (isEmptyCell(cell) ? undefined : cell));
+    if (options.keepColumns) {
+      // The output's header is written with the first batch, and cannot grow.
+      kept ??= [...header];
+      for (const name of header.slice(kept.length))
+        input.notice(`not keeping the field ${quote(name)}, which the first records lack`);
+      batch.header = kept;
+      batch.cells = rows.map((row) => row.slice(0, kept?.length));
+    }
+    yield batch;
   }
 }

@@ -1,12 +1,11 @@
 import { basename } from "node:path";
-import { AdtopicError } from "../../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
-import { type Input, type ReadOptions, readWhole } from "../bytes/input.js";
+import { type Input, inputError, type ReadOptions, readWhole } from "../bytes/input.js";
 import type { Source } from "../bytes/source.js";
-import { columnKey, isEmptyCell } from "../tables/cells.js";
-import { columnError } from "../tables/columns.js";
+import { isEmptyCell } from "../tables/cells.js";
+import { columnError, columnKey, columnsWhere } from "../tables/columns.js";
 import { firstLines } from "../tables/header.js";
-import { readRows, withPlan } from "../tables/read-table.js";
+import { readTable, withColumns } from "../tables/read-table.js";
 import { schemesNamedIn } from "./taxonomy/schemes.js";
 
 /** Ids of one taxonomy, with their ids in others. */
@@ -28,38 +27,34 @@ const OTHER_COLUMN = /^(name|path|category|parent(id)?|tier\d*|notes?)$/;
 export function readMapping(source: Source, options: ReadOptions = {}): Promise<Mapping> {
   return readWhole(source, options, async (input) => {
     const codes = new Map<string, Record<string, string>>();
-    const blocks = readRows(input, (key) => ID_COLUMN.test(key) || OTHER_COLUMN.test(key));
+    const blocks = readTable(input, (key) => ID_COLUMN.test(key) || OTHER_COLUMN.test(key));
     let layout: ReturnType<typeof findLayout> | undefined;
-    let surplus = 0;
-    for await (const [{ rows }, plan] of withPlan(blocks, (header) => findLayout(input, header))) {
-      layout = plan;
+    let conflicts = 0;
+    for await (const [{ rows }, columns] of withColumns(blocks, (header) => findLayout(input, header))) {
+      layout = columns;
       for (const row of rows) {
-        const id = row[plan.source].trim();
-        const found = plan.targets.flatMap(({ column, scheme }) =>
+        const id = row[columns.source].trim();
+        const found = columns.targets.flatMap(({ column, scheme }) =>
           isEmptyCell(row[column]) ? [] : [[scheme, row[column].trim()]],
         );
         if (id === "" || found.length === 0) continue;
         const earlier = codes.get(id);
-        if (found.some(([scheme, code]) => (earlier?.[scheme] ?? code) !== code)) surplus++;
+        if (found.some(([scheme, code]) => (earlier?.[scheme] ?? code) !== code)) conflicts++;
         codes.set(id, { ...Object.fromEntries(found), ...earlier });
       }
     }
-    if (!layout || codes.size === 0) throw new AdtopicError("BAD_INPUT", `${input.name} maps no ids`);
-    if (surplus > 0)
-      input.notice(`${surplus} of its rows map an id a second time; each id keeps its first code`);
-    return {
-      name: input.name,
-      from: layout.from,
-      schemes: layout.targets.map(({ scheme }) => scheme),
-      codes,
-    };
+    if (!layout || codes.size === 0) throw inputError(input, "maps no ids");
+    if (conflicts > 0)
+      input.notice(`${conflicts} of its rows map an id a second time; each id keeps its first code`);
+    const schemes = layout.targets.map(({ scheme }) => scheme);
+    return { name: input.name, from: layout.from, schemes, codes };
   });
 }
 
 /** IAB names the two taxonomies in a banner above the header, or only in the file's name. */
 function findLayout(input: Input, header: readonly string[]) {
   const named = [...header.keys()].filter((column) => header[column] !== "");
-  const ids = named.filter((column) => ID_COLUMN.test(columnKey(header[column])));
+  const ids = columnsWhere(header, (key) => ID_COLUMN.test(key));
   const columns =
     ids.length > 1 ? ids : named.filter((column) => !OTHER_COLUMN.test(columnKey(header[column])));
   const source =
@@ -67,21 +62,13 @@ function findLayout(input: Input, header: readonly string[]) {
   const others = columns.filter((column) => column !== source);
   if (others.length === 0)
     throw columnError(input, header, "needs a column of ids and a column of their codes");
-  const pair = [...firstLines(input.head).slice(0, 4), basename(input.name)]
-    .map(schemesNamedIn)
-    .find(({ length }) => length === 2);
+  const banners = others.length === 1 ? [...firstLines(input.head).slice(0, 4), basename(input.name)] : [];
+  const [from, to] = banners.map(schemesNamedIn).find(({ length }) => length === 2) ?? [];
   const targets = others.map((column) => ({
     column,
-    scheme:
-      schemesNamedIn(header[column])[0] ??
-      (others.length === 1 ? pair?.[1] : undefined) ??
-      schemeName(header[column]),
+    scheme: schemesNamedIn(header[column])[0] ?? to ?? schemeName(header[column]),
   }));
-  return {
-    source,
-    targets,
-    from: schemesNamedIn(header[source])[0] ?? (others.length === 1 ? pair?.[0] : undefined),
-  };
+  return { source, targets, from: schemesNamedIn(header[source])[0] ?? from };
 }
 
 /** The column "Shopify ID" holds codes of the scheme `shopify`. */
@@ -100,15 +87,14 @@ export function applyMapping<T extends TaxonomySource>(taxonomy: T, { name, from
   const { scheme, categories } = taxonomy;
   const byCode =
     from !== undefined && from !== scheme && categories.some((category) => category.codes?.[from]);
-  if (from && scheme && from !== scheme && !byCode) {
-    throw new AdtopicError("BAD_INPUT", `${name} maps the ids of ${from}, but the taxonomy is ${scheme}`);
-  }
+  if (from && scheme && from !== scheme && !byCode)
+    throw inputError({ name }, `maps the ids of ${from}, but the taxonomy is ${scheme}`);
   const byPath = new Map<string, Readonly<Record<string, string>>>();
   for (const category of categories) {
     const found = codes.get((byCode ? category.codes?.[from] : category.id) ?? "");
     if (found) byPath.set(category.path.join(PATH_SEPARATOR), found);
   }
-  if (byPath.size === 0) throw new AdtopicError("BAD_INPUT", `${name} maps none of the taxonomy's ids`);
+  if (byPath.size === 0) throw inputError({ name }, "maps none of the taxonomy's ids");
   return {
     ...taxonomy,
     categories: categories.map((category) => {

@@ -2,15 +2,16 @@ import { packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Input, lineError, quote, type ReadOptions, withInput } from "../bytes/input.js";
 import { readLineBlocks } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
-import { columnKey, isEmptyCell, type KnowsColumn, type RowBlock } from "../tables/cells.js";
-import { findColumn, knowsNames } from "../tables/columns.js";
+import { isEmptyCell } from "../tables/cells.js";
+import { type ColumnTest, columnKey, findColumn, isOneOf } from "../tables/columns.js";
 import { parseCount } from "../tables/counts.js";
 import { firstLines, startsWithHeader } from "../tables/header.js";
-import { readRows, withPlan } from "../tables/read-table.js";
+import { readTable, withColumns } from "../tables/read-table.js";
+import { filterRows, type RowBlock } from "../tables/row-block.js";
 import { textOf } from "./ads/row-text.js";
 import { findTextColumns, isAdColumn, roleOf } from "./ads/text-columns.js";
-import { TotalsFilter } from "./ads/totals.js";
-import { findCountLayout, readCountedLines } from "./query-counts.js";
+import { totalsFilter } from "./ads/totals.js";
+import { findCountLayout, readCountedLines } from "./headerless-queries.js";
 
 /** Consecutive queries. A batch is never empty. */
 export interface QueryBatch {
@@ -40,25 +41,25 @@ const COUNT_NAMES = [
   "weight",
   "n",
 ];
-const isCountColumn = knowsNames(COUNT_NAMES);
+const isCountColumn = isOneOf(COUNT_NAMES);
 
 /** Streams a query log: plain lines, queries with counts, or a report. */
 export function readQueries(source: Source, options: QueryOptions = {}): AsyncIterable<QueryBatch> {
   return withInput(source, options, (input) => {
-    const named = knowsNames(options.columns ?? []);
-    const knows = (key: string) => isAdColumn(key) || isCountColumn(key) || named(key);
-    if (options.columns?.length || !isHeaderless(input, knows))
-      return readQueryTable(input, readRows(input, knows), options);
+    const named = isOneOf(options.columns ?? []);
+    const isKnown = (key: string) => isAdColumn(key) || isCountColumn(key) || named(key);
+    if (options.columns?.length || !isHeaderless(input, isKnown))
+      return readQueryTable(input, readTable(input, isKnown), options);
     const layout = findCountLayout(input);
     return layout ? readQueryTable(input, readCountedLines(input, layout), {}) : readPlainLines(input);
   });
 }
 
-function isHeaderless(input: Input, knows: KnowsColumn): boolean {
+function isHeaderless(input: Input, isKnown: ColumnTest): boolean {
   const { kind, head } = input;
   if (kind === "lines") return true;
   if (kind !== "text" && kind !== "delimited") return false;
-  if (startsWithHeader(head, knows)) return false;
+  if (startsWithHeader(head, isKnown)) return false;
   const lines = firstLines(head);
   const namesQuery = (line: string) =>
     !/\d\s*$/.test(line) &&
@@ -81,7 +82,7 @@ async function* readQueryTable(
   blocks: AsyncIterable<RowBlock>,
   { columns }: QueryOptions,
 ): AsyncGenerator<QueryBatch> {
-  const makePlan = (header: readonly string[]) => {
+  const findColumns = (header: readonly string[]) => {
     const count = findColumn(header, COUNT_NAMES);
     const [queries, keywords] = ["query", "keyword"].map((role) =>
       header.filter((name) => roleOf(columnKey(name)) === role),
@@ -89,33 +90,24 @@ async function* readQueryTable(
     const chosen = [columns ?? [], queries, keywords].find((names) => names.length > 0);
     const text = findTextColumns(input, header, chosen, count < 0 ? [] : [count]);
     if (count >= 0) input.notice(`weighting each query by ${quote(header[count])}`);
-    return { count, text, totals: new TotalsFilter(input, header, text) };
+    return { count, text, isData: totalsFilter(input, header, text) };
   };
-  for await (const [block, { count, text, totals }] of withPlan(blocks, makePlan)) {
-    const { rows, lines } = totals.filter(block);
-    const queries = rows.map((row) => textOf(row, text));
-    if (count >= 0) {
-      yield* toBatch(
-        queries,
-        rows.map((row, index) => (queries[index] ? toCount(input, row[count], lines[index]) : 0)),
-      );
-    } else if (queries.length > 0) {
-      yield { texts: packTexts(queries) };
-    }
+  for await (const [block, { count, text, isData }] of withColumns(blocks, findColumns)) {
+    const { rows, lines } = filterRows(block, isData);
+    const all = rows.map((row) => textOf(row, text));
+    const countOf = (query: string, i: number) => (query ? toCount(input, rows[i][count], lines[i]) : 0);
+    const counts = all.map(count < 0 ? () => 1 : countOf);
+    const asked = all.filter((_, i) => counts[i] > 0);
+    if (asked.length === 0) continue;
+    const texts = packTexts(asked);
+    yield count < 0 ? { texts } : { texts, counts: new Float64Array(counts.filter((each) => each > 0)) };
   }
 }
 
-/** No count means once, and a report's dashes mean never. */
+/** An empty cell counts as 1, and a report's ` --` as 0. */
 function toCount(input: Input, cell: string, line: number): number {
   if (isEmptyCell(cell)) return cell.includes("-") ? 0 : 1;
   const count = parseCount(cell);
   if (count === undefined) throw lineError(input, line, `${quote(cell)} is not a count`);
   return count;
-}
-
-function toBatch(queries: string[], counts: number[]): QueryBatch[] {
-  const asked = queries.filter((_, index) => counts[index] > 0);
-  return asked.length > 0
-    ? [{ texts: packTexts(asked), counts: new Float64Array(counts.filter((count) => count > 0)) }]
-    : [];
 }

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { AdtopicError } from "../../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
-import { type Input, lineError, quote, type ReadOptions, readWhole } from "../bytes/input.js";
+import { type Input, inputError, lineError, quote, type ReadOptions, readWhole } from "../bytes/input.js";
 import { MAX_DEPTH, nestedTooDeep } from "../bytes/limits.js";
 import type { Source } from "../bytes/source.js";
-import { columnKey, withPlainSpaces } from "../tables/cells.js";
+import { withPlainSpaces } from "../tables/cells.js";
+import { columnKey } from "../tables/columns.js";
 import { firstLines } from "../tables/header.js";
-import { type DirectoryBlock, type DirectoryOptions, directoryPath } from "./directory/entries.js";
-import { openDirectory } from "./directory.js";
+import type { DirectoryEntry } from "./directory/entry.js";
+import { type DirectoryOptions, directoryPath, openDirectory } from "./directory/open-directory.js";
 import type { Entry } from "./taxonomy/entry.js";
 import { readPathList } from "./taxonomy/path-list.js";
 import { recognizeScheme } from "./taxonomy/schemes.js";
@@ -19,12 +19,9 @@ export interface TaxonomyOptions extends ReadOptions, DirectoryOptions {}
 export function readTaxonomy(source: Source, options: TaxonomyOptions = {}): Promise<TaxonomySource> {
   return readWhole(source, options, async (input) => {
     const directory = await openDirectory(source, input);
-    const entries = await (directory
-      ? fromDirectory(directory, options)
-      : hasHeader(input)
-        ? readTreeTable(input)
-        : readPathList(input));
-    if (entries.length === 0) throw new AdtopicError("BAD_INPUT", `${input.name} holds no categories`);
+    const readEntries = hasHeader(input) ? readTreeTable : readPathList;
+    const entries = await (directory ? fromDirectory(directory, options) : readEntries(input));
+    if (entries.length === 0) throw inputError(input, "holds no categories");
     const scheme = recognizeScheme(entries, [firstLines(input.head)[0] ?? "", basename(input.name)]);
     const categories = distinct(input, entries, scheme !== undefined || directory !== undefined).map(
       ({ id, path }) => (id ? { id, path } : { path }),
@@ -36,10 +33,7 @@ export function readTaxonomy(source: Source, options: TaxonomyOptions = {}): Pro
 function hasHeader({ kind, head }: Input): boolean {
   if (kind !== "text" && kind !== "delimited") return kind !== "lines";
   return firstLines(head).some((line, index) => {
-    const keys = line
-      .split(/[\t,;|]/)
-      .map(columnKey)
-      .filter(Boolean);
+    const keys = line.split(/[\t,;|]/).flatMap((cell) => columnKey(cell) || []);
     const known = keys.filter(isTaxonomyColumn).length;
     // A category may be called "Level" or "Label", but not on the first line, and not beside "id".
     return (
@@ -49,18 +43,18 @@ function hasHeader({ kind, head }: Input): boolean {
 }
 
 async function fromDirectory(
-  blocks: AsyncIterable<DirectoryBlock>,
+  blocks: AsyncIterable<DirectoryEntry[]>,
   options: DirectoryOptions,
 ): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for await (const { categories } of blocks) {
-    for (const { id, path, line } of categories)
-      entries.push({ id, path: directoryPath(path, options), line });
+  for await (const block of blocks) {
+    for (const { id, url, path, line } of block)
+      if (url === undefined) entries.push({ id, path: directoryPath(path, options), line });
   }
   return entries.filter(({ path }) => path.length > 0);
 }
 
-/** A clash is an error in a user's file. In a published one, which they cannot mend, the later row gives way. */
+/** A repeated path or id is an error, except in a published file, where the later row is changed instead. */
 function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[] {
   const byPath = new Map<string, Entry>();
   const byId = new Map<string | undefined, Entry>();
@@ -70,7 +64,7 @@ function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[]
   };
   for (const listed of entries) {
     let entry = { ...listed, path: listed.path.map(withPlainSpaces) };
-    if (entry.path.length > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${entry.line}`);
+    if (entry.path.length > MAX_DEPTH) throw nestedTooDeep(input, entry.line);
     let path = entry.path.join(PATH_SEPARATOR);
     const samePath = byPath.get(path);
     if (samePath && (samePath.id === entry.id || !entry.id)) continue;
@@ -81,14 +75,9 @@ function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[]
     }
     const sameId = entry.id && byId.get(entry.id);
     if (sameId) {
-      clash(
-        entry,
-        `the id ${entry.id} is already used on line ${sameId.line}`,
-        `${quote(path)} is read without one`,
-      );
-    } else {
-      byId.set(entry.id, entry);
-    }
+      const problem = `the id ${entry.id} is already used on line ${sameId.line}`;
+      clash(entry, problem, `${quote(path)} is read without one`);
+    } else byId.set(entry.id, entry);
     byPath.set(path, sameId ? { ...entry, id: undefined } : entry);
   }
   return [...byPath.values()];

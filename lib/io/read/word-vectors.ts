@@ -1,5 +1,5 @@
 import { lineError, type ReadOptions, withInput } from "../bytes/input.js";
-import { readLineBlocks, splitLines } from "../bytes/lines.js";
+import { readLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 
 export interface WordVector {
@@ -11,11 +11,10 @@ export interface WordVector {
 export function readWordVectors(source: Source, options: ReadOptions = {}): AsyncIterable<WordVector> {
   return withInput(source, options, async function* (input) {
     let dimensions = 0;
-    for await (const block of readLineBlocks(input)) {
-      for (const [index, text] of splitLines(block).entries()) {
+    for await (const lines of readLines(input)) {
+      for (const { text, line } of lines) {
         // Not `\s`: a word may be a no-break space.
         const parts = text.trimEnd().split(text.includes("\t") ? /[ \t]/ : " ");
-        if (parts.length === 1 && parts[0] === "") continue;
         if (dimensions === 0 && /^\s*\d+\s+[1-9]\d*\s*$/.test(text)) {
           dimensions = Number(parts.at(-1));
           continue;
@@ -29,11 +28,8 @@ export function readWordVectors(source: Source, options: ReadOptions = {}): Asyn
         const hasSpareNumber = start > 1 && /^-?\d*\.\d+(e-?\d+)?$/.test(parts[start - 1]);
         if (vector.length === 0 || hasSpareNumber || !vector.every(Number.isFinite)) {
           const numbers = dimensions > 0 ? `${dimensions} numbers` : "numbers";
-          throw lineError(
-            input,
-            block.firstLine + index,
-            `expected a word and ${numbers}, as in the text files of GloVe and fastText`,
-          );
+          const problem = `expected a word and ${numbers}, as in the text files of GloVe and fastText`;
+          throw lineError(input, line, problem);
         }
         // Copied, as a slice would keep its whole block alive.
         yield { word: Buffer.from(parts.slice(0, start).join(" ")).toString(), vector };

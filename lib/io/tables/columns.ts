@@ -1,6 +1,21 @@
 import { AdtopicError } from "../../errors.js";
 import { type Input, quote } from "../bytes/input.js";
-import { columnKey, type KnowsColumn } from "./cells.js";
+
+/** A test on a column's `columnKey`. */
+export type ColumnTest = (key: string) => boolean;
+
+/** A column's name without letter case, spacing, punctuation or Merchant Center's `g:`. */
+export function columnKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/^\s*g:|[^\p{L}\p{N}]/gu, "");
+}
+
+/** The positions of the columns that pass a test. */
+export function columnsWhere(header: readonly string[], test: ColumnTest): number[] {
+  return [...header.keys()].filter((column) => test(columnKey(header[column])));
+}
 
 /** The position of the first of `names` that the header has, or -1. An exact match wins. */
 export function findColumn(header: readonly string[], names: readonly string[]): number {
@@ -23,7 +38,7 @@ export function columnError(input: Input, header: readonly string[], problem: st
   return new AdtopicError("MISSING_COLUMN", `${input.name} ${problem}; its columns are ${names || "none"}`);
 }
 
-export function knowsNames(names: readonly string[]): KnowsColumn {
+export function isOneOf(names: readonly string[]): ColumnTest {
   const keys = new Set(names.map(columnKey));
   return (key) => keys.has(key);
 }

@@ -4,7 +4,7 @@ const GROUPED = /^([1-9]\d{0,2}(?:,\d\d)*(?:[.,]\d{3})+)((?:[.,]\d{1,2})?)$/;
 
 /**
  * Reads a count as reports write it: `1,204`, `1.204`, `1 204`, `12.5`, `10K`. Counts are whole far more often
- * than not, so three digits after a mark are thousands. `1K – 10K` and `< 10` give the middle of their range.
+ * than not, so three digits after a comma or point are thousands. `1K – 10K` and `< 10` give the middle of their range.
  */
 export function parseCount(cell: string): number | undefined {
   if (/^\d+$/.test(cell)) return Number(cell);

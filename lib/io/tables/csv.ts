@@ -1,50 +1,42 @@
 import type * as PapaParse from "papaparse";
 import { requireDependency } from "../../package-root.js";
+import { textStart } from "../../text/text-batch.js";
 import { decode } from "../bytes/encoding.js";
 import { type Input, lineError } from "../bytes/input.js";
+import { prepend } from "../bytes/iterators.js";
 import { MAX_ROW_BYTES, mebibytes } from "../bytes/limits.js";
-import { type LineBlock, piecesOf, readLineBlocks } from "../bytes/lines.js";
-import { prepend } from "../bytes/streams.js";
-import type { KnowsColumn, RowBlock, Shortcut } from "./cells.js";
-import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
+import { type LineBlock, PARSE_BLOCK_BYTES, readLineBlocks } from "../bytes/lines.js";
+import type { ColumnTest } from "./columns.js";
+import { applyHeader, findHeader, HEADER_SEARCH_ROWS } from "./header.js";
+import type { RawRows, RowBlock } from "./row-block.js";
 
 // `import` would first scan this CommonJS package for its exports, which takes longer than loading it.
 const Papa: typeof PapaParse = requireDependency("papaparse");
 
-/** Splits nothing. It comes first, so that a table of one column may hold unquoted commas. */
-const NO_SEPARATOR = "\0";
-const SEPARATORS = [NO_SEPARATOR, "\t", ",", ";", "|"];
+/** NUL stands for no separator. It comes first, so that a table of one column may hold unquoted commas. */
+const SEPARATORS = ["\0", "\t", ",", ";", "|"];
 
-/** Reads CSV with any common separator. The separator is the one that reveals the best header. */
-export async function* readDelimited(
-  input: Input,
-  knows: KnowsColumn,
-  shortcut?: Shortcut,
-): AsyncGenerator<RowBlock> {
-  const blocks = readLineBlocks(input);
+/** Reads CSV or TSV. The separator is the one that gives the best header. */
+export async function* readCsv(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
+  const blocks = readLineBlocks(input, PARSE_BLOCK_BYTES);
   const seen: LineBlock[] = [];
-  let lines: string[] = [];
-  let guess = guessLayout(lines, knows);
+  const lines: string[] = [];
+  let guess = guessLayout(lines, isKnown);
   while (guess.known < 2 && lines.length <= HEADER_SEARCH_ROWS) {
     const { done, value } = await blocks.next();
     if (done) break;
     seen.push(value);
-    const end = value.ends[Math.min(HEADER_SEARCH_ROWS, value.ends.length - 1)];
-    lines = lines.concat(value.bytes.toString("utf8", 0, end).split("\n"));
-    guess = guessLayout(lines, knows);
+    lines.push(...decode(value.bytes).split("\n", Math.min(HEADER_SEARCH_ROWS + 1, value.ends.length)));
+    guess = guessLayout(lines, isKnown);
   }
-  yield* applyHeader(
-    input,
-    readGrids(input, prepend(seen, blocks), guess.separator, guess.index + 1, shortcut),
-    0,
-  );
+  yield* applyHeader(input, parseCsv(input, prepend(seen, blocks), guess.separator, guess.index + 1));
 }
 
 /** Parses line by line, so that a stray quote in a title cannot hide the header. */
-function guessLayout(lines: string[], knows: KnowsColumn) {
+function guessLayout(lines: string[], isKnown: ColumnTest) {
   return SEPARATORS.map((separator) => {
     const rows = lines.map((line) => parseLine(line, separator));
-    return { separator, ...findHeader(rows, knows) };
+    return { separator, ...findHeader(rows, isKnown) };
   }).reduce((best, guess) => (guess.score > best.score ? guess : best));
 }
 
@@ -53,22 +45,53 @@ export function parseLine(line: string, separator: string): string[] {
   return parse(`${line}\n`, separator).data[0] ?? [line];
 }
 
-/** Parses the lines from `startLine` on. A quoted cell may span blocks. */
-export async function* readGrids(
+/**
+ * Parses the lines from `line` on. It adds what Papa Parse lacks: line numbers, a limit on a row's size, and
+ * recovery from a stray quote, which would swallow the rows after it.
+ */
+export async function* parseCsv(
   input: Input,
   blocks: AsyncIterable<LineBlock>,
   separator: string,
-  startLine: number,
-  shortcut?: Shortcut,
-): AsyncGenerator<Grid> {
-  const parser = new GridParser(input, separator, startLine);
-  for await (const block of blocks) {
-    for (const { bytes, lineCount, hasMore } of piecesOf(block, startLine)) {
-      const isTaken = parser.isBetweenRows && bytes.length <= MAX_ROW_BYTES && shortcut?.(bytes, separator);
-      yield { ...(isTaken ? parser.skip(lineCount) : parser.push(decode(bytes), lineCount)), hasMore };
+  line = 1,
+): AsyncGenerator<RawRows> {
+  /** Text not yet parsed. Between blocks, it holds the lines of a row whose quoted cell is still open. */
+  let rest = "";
+  const parseRowByRow = (isEnd: boolean) => {
+    const block: RawRows = { rows: [], lines: [] };
+    while (rest !== "") {
+      const next = firstRow(rest, separator, isEnd, (problem) => lineError(input, line, problem));
+      if (!next) break;
+      block.rows.push(dropCarriageReturn(next.row));
+      block.lines.push(line);
+      line += linesSpanned(next.row);
+      rest = rest.slice(next.length);
     }
+    return block;
+  };
+
+  for await (const block of blocks) {
+    const skipped = Math.max(0, line - block.firstLine);
+    if (skipped >= block.ends.length) continue;
+    rest += decode(block.bytes.subarray(textStart(block, skipped)));
+    const { data, errors, meta } = parse(rest, separator);
+    const isRowPerLine = line + data.length === block.firstLine + block.ends.length;
+    // A tab inside a cell can mean that stray quotes have merged two rows.
+    const mayBeMerged =
+      !isRowPerLine && separator === "\t" && data.flat().some((cell) => cell.includes("\t"));
+    if (errors.length > 0 || mayBeMerged || rest.length > MAX_ROW_BYTES) {
+      yield parseRowByRow(false);
+      continue;
+    }
+    rest = rest.slice(meta.cursor);
+    const lines = data.map((row) => {
+      const start = line;
+      line += isRowPerLine ? 1 : linesSpanned(row);
+      return start;
+    });
+    yield { rows: data.map(dropCarriageReturn), lines };
   }
-  yield parser.end();
+  yield parseRowByRow(true);
 }
 
 /** Parses the rows that end in a line feed; `meta.cursor` tells where they stop. */
@@ -78,111 +101,39 @@ function parse(text: string, delimiter: string, preview = 0): PapaParse.ParseRes
   return parser.parse(text, 0, true);
 }
 
-function countLines(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
+/** The first row of a text and its length, or nothing if it needs more text. */
+function firstRow(text: string, separator: string, isEnd: boolean, fail: (problem: string) => Error) {
+  const lineLength = text.indexOf("\n") + 1;
+  // Reads quotes as text. TSV often has no quoting; in CSV they must pair up inside each cell.
+  const literally = (problem: string) => {
+    const row = text.slice(0, lineLength - 1).split(separator);
+    if (separator !== "\t" && row.some((cell) => cell.split('"').length % 2 === 0)) throw fail(problem);
+    return { row, length: lineLength };
+  };
+  // The parser is given twice as much text each time, so that a bad row costs only its own length.
+  for (let size = lineLength; ; size = text.indexOf("\n", size * 2) + 1 || text.length) {
+    const { data, errors, meta } = parse(text.slice(0, size), separator, 1);
+    const [row] = data;
+    if (errors.length > 0)
+      return literally("a quoted cell is not closed, or holds a quote that is not doubled");
+    if ((row ? meta.cursor : size) > MAX_ROW_BYTES)
+      return literally(`a quoted cell is not closed within ${mebibytes(MAX_ROW_BYTES)}, the limit for a row`);
+    if (row && separator === "\t" && isMerged(text.slice(0, meta.cursor - 1), row)) return literally("");
+    if (row) return { row, length: meta.cursor };
+    if (size === text.length) return isEnd ? literally("a quoted cell is never closed") : undefined;
+  }
 }
 
-/** Adds what Papa Parse lacks: line numbers, and a stray quote that never swallows the next row. */
-class GridParser {
-  /** Whole lines of a row whose quoted cell is still open. */
-  private pending = "";
+/** Whether a TSV row was parsed from several lines that are each a whole row, joined by stray quotes. */
+function isMerged(text: string, row: string[]): boolean {
+  const widths = text.split("\n").map((line) => line.split("\t").length);
+  return (
+    widths.length > 1 && row.length > 1 && widths.every((width) => width === widths[0] && width >= row.length)
+  );
+}
 
-  constructor(
-    private readonly input: Input,
-    private readonly separator: string,
-    private line: number,
-  ) {}
-
-  get isBetweenRows(): boolean {
-    return this.pending === "";
-  }
-
-  skip(lineCount: number): Grid {
-    this.line += lineCount;
-    return { rows: [], lines: [] };
-  }
-
-  push(lines: string, lineCount: number): Grid {
-    const text = this.pending + lines;
-    const { data, errors, meta } = parse(text, this.separator);
-    const rows = data.map(dropCarriageReturn);
-    if (errors.length === 0 && this.isBetweenRows && rows.length === lineCount)
-      return { rows, lines: rows.map(() => this.line++) };
-
-    const mayBeMerged =
-      this.separator === "\t" && rows.some((row) => row.some((cell) => cell.includes("\t")));
-    if (errors.length > 0 || mayBeMerged || text.length > MAX_ROW_BYTES)
-      return this.parseRowByRow(text, false);
-    this.pending = text.slice(meta.cursor);
-    const starts = rows.map((row) => {
-      const start = this.line;
-      this.line += row.reduce((count, cell) => count + countLines(cell), 1);
-      return start;
-    });
-    return { rows, lines: starts };
-  }
-
-  end(): Grid {
-    return this.parseRowByRow(this.pending, true);
-  }
-
-  private parseRowByRow(text: string, isLast: boolean): Grid {
-    const grid: Grid = { rows: [], lines: [] };
-    let rest = text;
-    while (rest !== "") {
-      const next = this.firstRow(rest, isLast);
-      if (!next) break;
-      grid.rows.push(dropCarriageReturn(next.row));
-      grid.lines.push(this.line);
-      this.line += countLines(rest.slice(0, next.length));
-      rest = rest.slice(next.length);
-    }
-    this.pending = rest;
-    return grid;
-  }
-
-  /** Returns nothing if the row needs more text. The window doubles, so a bad row costs only its length. */
-  private firstRow(text: string, isLast: boolean): { row: string[]; length: number } | undefined {
-    const lineLength = text.indexOf("\n") + 1;
-    const literally = (problem: string) => ({
-      row: this.splitLiterally(text.slice(0, lineLength - 1), problem),
-      length: lineLength,
-    });
-    for (let size = lineLength; ; size = text.indexOf("\n", size * 2) + 1 || text.length) {
-      const { data, errors, meta } = parse(text.slice(0, size), this.separator, 1);
-      if (errors.length > 0)
-        return literally("a quoted cell is not closed, or holds a quote that is not doubled");
-      if ((data.length > 0 ? meta.cursor : size) > MAX_ROW_BYTES) {
-        return literally(
-          `a quoted cell is not closed within ${mebibytes(MAX_ROW_BYTES)}, the limit for a row`,
-        );
-      }
-      if (data.length > 0) {
-        const isMerged =
-          meta.cursor > lineLength && this.areWholeRows(text.slice(0, meta.cursor - 1), data[0]);
-        return isMerged ? literally("") : { row: data[0], length: meta.cursor };
-      }
-      if (size === text.length) return isLast ? literally("a quoted cell is never closed") : undefined;
-    }
-  }
-
-  /** Whether two stray quotes in a tab-separated file enclose lines that are rows by themselves. */
-  private areWholeRows(text: string, row: string[]): boolean {
-    if (this.separator !== "\t" || row.length < 2) return false;
-    const widths = text.split("\n").map((line) => line.split("\t").length);
-    return widths.every((width) => width === widths[0] && width >= row.length);
-  }
-
-  /** Tab-separated files often have no quoting. Elsewhere, only quotes that pair up inside a cell are text. */
-  private splitLiterally(line: string, problem: string): string[] {
-    const cells = line.split(this.separator);
-    if (this.separator !== "\t" && cells.some((cell) => cell.split('"').length % 2 === 0)) {
-      throw lineError(this.input, this.line, problem);
-    }
-    return cells;
-  }
+function linesSpanned(row: string[]): number {
+  return row.reduce((count, cell) => (cell.includes("\n") ? count + cell.split("\n").length - 1 : count), 1);
 }
 
 function dropCarriageReturn(row: string[]): string[] {

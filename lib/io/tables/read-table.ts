@@ -1,70 +1,35 @@
-import { AdtopicError } from "../../errors.js";
-import { type Input, type ReadOptions, withInput } from "../bytes/input.js";
-import type { Source } from "../bytes/source.js";
-import type { KnowsColumn, RowBlock, Shortcut } from "./cells.js";
-import { findColumn, knowsNames, requireColumn } from "./columns.js";
+import { type Input, inputError } from "../bytes/input.js";
+import type { ColumnTest } from "./columns.js";
 import { isJsonLines, readJsonLines } from "./json-lines.js";
+import type { RowBlock } from "./row-block.js";
 
-/** Reads any kind of table. Each kind's library is loaded only when it is needed. */
-export async function* readRows(
-  input: Input,
-  knows: KnowsColumn,
-  shortcut?: Shortcut,
-): AsyncGenerator<RowBlock> {
+/** Reads a table in any format, whose parser is loaded on demand. `isKnown` tells the header from titles. */
+export async function* readTable(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
   switch (input.kind) {
     case "json":
-      if (isJsonLines(input)) return yield* readJsonLines(input, shortcut);
-      return yield* (await import("./json.js")).readJsonDocument(input);
+      if (isJsonLines(input)) return yield* readJsonLines(input);
+      return yield* (await import("./json-document.js")).readJsonDocument(input);
     case "xml":
       return yield* (await import("./feed.js")).readFeed(input);
     case "xlsx":
-      return yield* (await import("./xlsx.js")).readWorkbook(input, knows);
+      return yield* (await import("./xlsx.js")).readWorkbook(input, isKnown);
     case "tar":
-      throw new AdtopicError("BAD_INPUT", `${input.name} is a tar archive; unpack it first`);
+      throw inputError(input, "is a tar archive; unpack it first");
     default:
-      return yield* (await import("./csv.js")).readDelimited(input, knows, shortcut);
+      return yield* (await import("./csv.js")).readCsv(input, isKnown);
   }
 }
 
-/** Works out what to do with a table's columns, once for each header. Blocks with no header are skipped. */
-export async function* withPlan<Plan>(
+/** Pairs each block with what `findColumns` returns for its header. It is called once for each header. */
+export async function* withColumns<Columns>(
   blocks: AsyncIterable<RowBlock>,
-  makePlan: (header: readonly string[]) => Plan,
-): AsyncGenerator<[RowBlock, Plan]> {
-  let current: { header: readonly string[]; plan: Plan } | undefined;
+  findColumns: (header: readonly string[]) => Columns,
+): AsyncGenerator<[RowBlock, Columns]> {
+  let current: { header: readonly string[]; columns: Columns } | undefined;
   for await (const block of blocks) {
     const { header } = block;
     if (header.length === 0 && block.rows.length === 0) continue;
-    if (current?.header !== header) current = { header, plan: makePlan(header) };
-    yield [block, current.plan];
+    if (current?.header !== header) current = { header, columns: findColumns(header) };
+    yield [block, current.columns];
   }
-}
-
-export interface TableColumn {
-  /** The names that the column goes by, best first. Case, spacing and punctuation do not matter. */
-  readonly names: readonly string[];
-  /** A missing optional column reads as empty cells. */
-  readonly optional?: boolean;
-}
-
-/** Reads the named columns of any kind of table, as trimmed text, with each row's line for messages. */
-export function readTable<Field extends string>(
-  source: Source,
-  columns: Record<Field, TableColumn>,
-  options: ReadOptions = {},
-): AsyncIterable<{ line: number; values: Record<Field, string> }> {
-  const wanted = Object.entries<TableColumn>(columns);
-  return withInput(source, options, async function* (input) {
-    const blocks = readRows(input, knowsNames(wanted.flatMap(([, { names }]) => names)));
-    const locate = (header: readonly string[]) =>
-      wanted.map(([, { names, optional }]) =>
-        optional ? findColumn(header, names) : requireColumn(input, header, names),
-      );
-    for await (const [{ rows, lines }, positions] of withPlan(blocks, locate)) {
-      for (const [i, row] of rows.entries()) {
-        const values = wanted.map(([field], k) => [field, row[positions[k]]?.trim() ?? ""]);
-        yield { line: lines[i], values: Object.fromEntries(values) };
-      }
-    }
-  });
 }

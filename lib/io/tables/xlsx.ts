@@ -1,60 +1,119 @@
-import { buffer } from "node:stream/consumers";
-import readXlsxFile from "read-excel-file/universal";
-import { AdtopicError } from "../../errors.js";
-import { type Input, quote } from "../bytes/input.js";
-import { MAX_ROW_BYTES, rowTooLong } from "../bytes/limits.js";
-import type { KnowsColumn, RowBlock } from "./cells.js";
-import { applyHeader, findHeader, type Grid, HEADER_SEARCH_ROWS } from "./header.js";
+import { posix } from "node:path";
+import { toUtf8 } from "../bytes/encoding.js";
+import { type Input, inputError, lineError, quote } from "../bytes/input.js";
+import { collect } from "../bytes/iterators.js";
+import { limitError, MAX_ROW_BYTES, MAX_SHEET_CELLS, rowTooLong } from "../bytes/limits.js";
+import type { ColumnTest } from "./columns.js";
+import { applyHeader, findHeader } from "./header.js";
+import { type RawRows, type RowBlock, resize } from "./row-block.js";
+import { type CellContext, cellText, findDateStyles, readSharedStrings } from "./xlsx-cells.js";
+import { attributeOf, childElements, readXml, type XmlElement } from "./xml.js";
 
-const BLOCK_ROWS = 2000;
+/** A sheet's width is taken from at least this many rows at its top. */
+const SAMPLE_ROWS = 1000;
 
-/** Reads the first sheet that has a known column. */
-export async function* readWorkbook(input: Input, knows: KnowsColumn): AsyncGenerator<RowBlock> {
-  const sheets = (await readSheets(input)).map(({ sheet, data }) => ({
-    name: sheet,
-    data,
-    header: findHeader(data.slice(0, HEADER_SEARCH_ROWS).map(toCells), knows),
-  }));
-  // A cover sheet may hold one word that we know.
+/** Streams the first sheet that has known columns. Only the shared strings are held unpacked. */
+export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
+  const { sheets, context } = await openWorkbook(input);
+  const candidates = [];
+  for (const { name, path } of sheets) {
+    const { rows, lines } = await firstRows(readSheet(input, path, context));
+    const width = Math.max(...rows.map((row) => row.length));
+    for (const row of rows) resize(row, width);
+    const { index, known } = findHeader(rows, isKnown);
+    if (rows.length > 0) candidates.push({ name, path, width, known, headerLine: lines[index] });
+  }
+  // A cover sheet may hold one known word, such as "Keywords".
   const chosen =
-    sheets.find(({ header }) => header.known > 1) ??
-    sheets.find(({ header }) => header.known > 0) ??
-    sheets[0];
+    candidates.find(({ known }) => known > 1) ?? candidates.find(({ known }) => known > 0) ?? candidates[0];
   if (!chosen) return;
-  const others = sheets.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
+  const others = candidates.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
   if (others.length > 0)
     input.notice(`reading the sheet ${quote(chosen.name)}, and not ${others.join(", ")}`);
-  yield* applyHeader(input, toGrids(input, chosen.data), chosen.header.index);
+  yield* applyHeader(input, readSheet(input, chosen.path, context, chosen));
 }
 
-async function readSheets(input: Input): Promise<{ sheet: string; data: unknown[][] }[]> {
-  try {
-    // Numbers stay as they are written, so that a long id keeps its digits.
-    const sheets = await readXlsxFile(await buffer(input.chunks), { trim: false, parseNumber: plainNumber });
-    return sheets.filter(({ data }) => data.length > 0);
-  } catch (cause) {
-    const reason = (cause as Error).message.split("\n")[0];
-    throw new AdtopicError("BAD_INPUT", `${input.name} is a damaged workbook: ${reason}`, { cause });
+async function openWorkbook(input: Input) {
+  const read = async (path: string | undefined, name: string) =>
+    (await collect(readPart(input, path, name))).flat();
+  const parts = (await read("xl/_rels/workbook.xml.rels", "relationship")).map(({ attributes }) => ({
+    id: attributes.Id,
+    type: posix.basename(attributes.Type ?? ""),
+    path: posix.resolve("/xl", attributes.Target ?? "").slice(1),
+  }));
+  const optionalPart = (wanted: string) =>
+    parts.find(({ type, path }) => type === wanted && input.files?.has(path))?.path;
+  const sheets = (await read("xl/workbook.xml", "sheet")).flatMap((sheet) => {
+    const part = parts.find(({ id }) => id === attributeOf(sheet, "id"));
+    return part?.type === "worksheet" ? { name: attributeOf(sheet, "name"), path: part.path } : [];
+  });
+  const [properties] = await read("xl/workbook.xml", "workbookpr");
+  const styles = (await read(optionalPart("styles"), "cellxfs")).flatMap(childElements);
+  const context: CellContext = {
+    sharedStrings: await readSharedStrings(readPart(input, optionalPart("sharedStrings"), "si")),
+    isDateStyle: findDateStyles(await read(optionalPart("styles"), "numfmt"), styles),
+    unixEpoch: /^(1|true)$/.test(properties?.attributes.date1904 ?? "") ? 24_107 : 25_569,
+  };
+  return { sheets, context };
+}
+
+/** Streams the elements of one name from a file in the workbook's archive. */
+async function* readPart(input: Input, path: string | undefined, element: string) {
+  if (path === undefined) return;
+  const open = input.files?.get(path);
+  if (!open) throw inputError(input, `is a damaged workbook: it has no ${quote(path)}`);
+  const name = `${input.name}/${path}`;
+  yield* readXml({ name, chunks: toUtf8(open(), { name, notice: input.notice }) }, [element]);
+}
+
+/** Streams the rows that hold anything. With `table`, those from its header on, at its width. */
+async function* readSheet(
+  input: Input,
+  path: string,
+  context: CellContext,
+  table?: { headerLine: number; width: number },
+): AsyncGenerator<RawRows> {
+  let line = 0;
+  for await (const elements of readPart(input, path, "row")) {
+    const block: RawRows = { rows: [], lines: [] };
+    for (const element of elements) {
+      line = Number(element.attributes.r) || line + 1;
+      const row = readRow(input, line, element, context);
+      if (row.length === 0 || (table && line < table.headerLine)) continue;
+      if (line * (table?.width ?? row.length) > MAX_SHEET_CELLS)
+        throw limitError(`${input.name} has a sheet of more than ${MAX_SHEET_CELLS} cells; save it as CSV`);
+      if (table && row.length > table.width) input.notice("leaving out cells to the right of the table");
+      block.rows.push(table ? resize(row, table.width) : row);
+      block.lines.push(line);
+    }
+    yield block;
   }
 }
 
-/** Some writers store 700000000001 as `7.00000000001E11`, or 7 as `7.0`. */
-function plainNumber(text: string): string {
-  return /^-?\d+$/.test(text) ? text : String(Number(text));
-}
-
-function* toGrids(input: Input, data: unknown[][]): Generator<Grid> {
-  for (let start = 0; start < data.length; start += BLOCK_ROWS) {
-    const rows = data.slice(start, start + BLOCK_ROWS).map(toCells);
+/** A row's cells, up to the last that is not empty. */
+function readRow(input: Input, line: number, element: XmlElement, context: CellContext): string[] {
+  const row: string[] = [];
+  let column = 0;
+  let size = 0;
+  for (const cell of childElements(element)) {
+    // An address such as "AB7" has its column in base 26. A cell without one follows the cell before.
+    const letters = /^[A-Z]{1,3}/.exec(cell.attributes.r ?? "")?.[0] ?? "";
+    column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) || column + 1;
+    const text = cellText(cell, context);
+    if (text === undefined) throw lineError(input, line, "the workbook is damaged: a cell's text is missing");
+    if (text !== "") resize(row, Math.max(row.length, column))[column - 1] = text;
     // Cells can share one stored string, so a small file can have huge rows.
-    const long = rows.findIndex((row) => row.reduce((size, cell) => size + cell.length, 0) > MAX_ROW_BYTES);
-    if (long >= 0) throw rowTooLong(`${input.name}, line ${start + long + 1}`);
-    yield { rows, lines: rows.map((_, index) => start + index + 1) };
+    size += text.length;
+    if (size > MAX_ROW_BYTES) throw rowTooLong(input, line);
   }
+  return row;
 }
 
-function toCells(row: unknown[]): string[] {
-  return row.map((value) =>
-    value instanceof Date ? (value.toJSON()?.replace("T00:00:00.000Z", "") ?? "") : String(value ?? ""),
-  );
+async function firstRows(blocks: AsyncIterable<RawRows>): Promise<RawRows> {
+  const first: RawRows = { rows: [], lines: [] };
+  for await (const { rows, lines } of blocks) {
+    first.lines.push(...lines);
+    if (first.rows.push(...rows) >= SAMPLE_ROWS) break;
+  }
+  return first;
 }

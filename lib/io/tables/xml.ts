@@ -3,66 +3,56 @@ import { decode } from "../bytes/encoding.js";
 import { type Input, lineError } from "../bytes/input.js";
 import { MAX_DEPTH, MAX_ROW_BYTES, nestedTooDeep, rowTooLong } from "../bytes/limits.js";
 
-/** An element that stands for one row. Names are in lower case, without their namespace prefix. */
-export interface XmlRecord {
+export interface XmlElement {
+  /** In lower case, without its namespace prefix. */
   readonly name: string;
   readonly line: number;
-  readonly attributes: Map<string, string>;
-  /** The text of each child, or its `href`. Of children that share a name, the first with any text counts. */
-  readonly fields: Map<string, string>;
+  readonly attributes: Readonly<Record<string, string | undefined>>;
+  readonly children: (XmlElement | string)[];
 }
 
 /**
- * Streams the elements with these names. The parser forgives the stray bytes and ampersands of real feeds,
- * and expands no entity that a file defines. A record that is never closed is an error.
+ * Streams the elements with these names, each with its descendants. One that is never closed is an error.
+ * Unlike a conforming parser, htmlparser2's XML mode forgives the stray `&`, `<` and end tags of real feeds.
+ * It expands no entity that a file defines.
  */
-export async function* readXmlRecords(input: Input, names: readonly string[]): AsyncGenerator<XmlRecord[]> {
-  let records: XmlRecord[] = [];
-  let record: XmlRecord | undefined;
-  let depth = 0;
-  let recordDepth = 0;
-  let fieldText = "";
-  let fieldLink = "";
-  let lastBoundary = 0;
-  let lastOpenTagEnd = -1;
-  let hasEnded = false;
-  const lines = new LineCounter();
+export async function* readXml(
+  input: Pick<Input, "name" | "chunks">,
+  names: readonly string[],
+): AsyncGenerator<XmlElement[]> {
+  const found: XmlElement[] = [];
+  const open: XmlElement[] = [];
+  /** The open element that will be yielded. */
+  let record: XmlElement | undefined;
+  let line = 1;
+  let length = 0;
+  let recordStart = 0;
+  let openTagEnd = -1;
+  const neverClosed = (element: XmlElement) =>
+    lineError(input, element.line, `<${element.name}> is never closed`);
 
   const parser: Parser = new Parser(
     {
       onopentag(tag, attributes) {
-        const name = localName(tag);
-        lastOpenTagEnd = parser.endIndex;
-        if (++depth > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${lines.at(parser.startIndex)}`);
-        if (record && depth === recordDepth + 1) {
-          if (name === record.name) throw lineError(input, record.line, `<${tag}> is never closed`);
-          fieldText = "";
-          fieldLink = (attributes.rel ?? "alternate") === "alternate" ? (attributes.href ?? "") : "";
-        } else if (record) fieldText += " ";
-        else if (names.includes(name)) {
-          const named = Object.entries(attributes).map(([key, value]) => [localName(key), value] as const);
-          record = { name, line: lines.at(parser.startIndex), attributes: new Map(named), fields: new Map() };
-          recordDepth = depth;
-        }
+        const element = { name: localName(tag), line, attributes, children: [] };
+        const parent = open[open.length - 1];
+        if (record && parent === record && element.name === record.name) throw neverClosed(record);
+        if (record) parent.children.push(element);
+        else if (names.includes(element.name)) record = element;
+        if (open.push(element) > MAX_DEPTH) throw nestedTooDeep(input, line);
+        openTagEnd = parser.endIndex;
       },
       ontext(text) {
-        if (record && depth > recordDepth) fieldText += text;
+        if (record) open[open.length - 1].children.push(text);
       },
-      onclosetag(tag, isImplied) {
-        // `<a/>` is reported as implied too.
-        const isUnclosed = isImplied && (hasEnded || parser.endIndex !== lastOpenTagEnd);
-        if (isUnclosed && (!record || depth === recordDepth)) {
-          throw lineError(input, record?.line ?? lines.at(parser.endIndex), `<${tag}> is never closed`);
-        }
-        if (record && depth === recordDepth + 1) {
-          const name = localName(tag);
-          if (!record.fields.get(name)) record.fields.set(name, fieldText.trim() || fieldLink);
-        } else if (record && depth === recordDepth) {
-          records.push(record);
-          record = undefined;
-        } else if (record) fieldText += " ";
-        if (!record) lastBoundary = parser.endIndex;
-        depth--;
+      onclosetag(_, isImplied) {
+        const element = open.pop() as XmlElement;
+        if (record && element !== record) return;
+        // The end of `<a/>` is reported as implied too.
+        if (isImplied && parser.endIndex !== openTagEnd) throw neverClosed(element);
+        if (record) found.push(record);
+        record = undefined;
+        recordStart = parser.endIndex;
       },
     },
     { xmlMode: true },
@@ -70,42 +60,45 @@ export async function* readXmlRecords(input: Input, names: readonly string[]): A
 
   for await (const chunk of input.chunks) {
     const text = decode(chunk);
-    const length = lines.next(text);
-    parser.write(text);
-    if (length - lastBoundary > MAX_ROW_BYTES)
-      throw rowTooLong(`${input.name}, line ${record?.line ?? lines.at(length)}`);
-    yield records;
-    records = [];
+    // The parser does not count lines, so it is given one at a time.
+    for (let start = 0, end = 0; start < text.length; start = end) {
+      end = text.indexOf("\n", start) + 1 || text.length;
+      parser.write(text.slice(start, end));
+      if (text[end - 1] === "\n") line++;
+    }
+    length += text.length;
+    if (length - recordStart > MAX_ROW_BYTES) throw rowTooLong(input, record?.line ?? line);
+    yield found.splice(0);
   }
-  hasEnded = true;
-  parser.end();
+  if (open.length > 0) throw neverClosed(record ?? open[open.length - 1]);
 }
 
 function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1).toLowerCase();
 }
 
-/** Turns rising positions in a stream of text into line numbers, holding only the current chunk. */
-class LineCounter {
-  private text = "";
-  private offset = 0;
-  private line = 1;
-  private nextBreak = -1;
+/** An attribute by its lower-case name, whatever its namespace prefix. */
+export function attributeOf({ attributes }: XmlElement, name: string): string {
+  return Object.entries(attributes).findLast(([key]) => localName(key) === name)?.[1] ?? "";
+}
 
-  /** Moves on to the next chunk, and returns the stream's length so far. */
-  next(text: string): number {
-    this.at(Number.POSITIVE_INFINITY);
-    this.offset += this.text.length;
-    this.text = text;
-    this.nextBreak = text.indexOf("\n");
-    return this.offset + text.length;
-  }
+export function childElements({ children }: XmlElement): XmlElement[] {
+  return children.filter((child) => typeof child !== "string");
+}
 
-  at(position: number): number {
-    while (this.nextBreak >= 0 && this.offset + this.nextBreak < position) {
-      this.line++;
-      this.nextBreak = this.text.indexOf("\n", this.nextBreak + 1);
-    }
-    return this.line;
+/** All the text inside an element, with a space for each tag. */
+export function innerText({ children }: XmlElement): string {
+  let text = "";
+  for (const child of children) text += typeof child === "string" ? child : ` ${innerText(child)} `;
+  return text;
+}
+
+/** Each child's text, or else its Atom link. Of children that share a name, the first with any counts. */
+export function fieldsOf(element: XmlElement): Record<string, string | undefined> {
+  const fields: Record<string, string> = Object.create(null);
+  for (const child of childElements(element)) {
+    const { rel = "alternate", href = "" } = child.attributes;
+    fields[child.name] ||= innerText(child).trim() || (rel === "alternate" ? href : "");
   }
+  return fields;
 }

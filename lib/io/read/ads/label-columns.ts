@@ -1,7 +1,7 @@
 import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
 import type { Input } from "../../bytes/input.js";
-import { columnKey, isEmptyCell, parseList, withPlainSpaces } from "../../tables/cells.js";
-import { columnError, requireColumn } from "../../tables/columns.js";
+import { isEmptyCell, parseList, withPlainSpaces } from "../../tables/cells.js";
+import { columnError, columnsWhere, requireColumn } from "../../tables/columns.js";
 
 /** Names of label columns, best first. Numbered ones hold further labels. */
 const LABEL_NAMES = [
@@ -17,15 +17,10 @@ export function isLabelColumn(key: string): boolean {
   return LABEL_NAMES.some((pattern) => pattern.test(key));
 }
 
-/** Every column that is named like a label, and so is never text. */
-export function labelLikeColumns(header: readonly string[]): number[] {
-  return [...header.keys()].filter((column) => isLabelColumn(columnKey(header[column])));
-}
-
 export function findLabelColumns(input: Input, header: readonly string[], chosen?: string): number[] {
   if (chosen !== undefined) return [requireColumn(input, header, [chosen])];
   for (const pattern of LABEL_NAMES) {
-    const columns = [...header.keys()].filter((column) => pattern.test(columnKey(header[column])));
+    const columns = columnsWhere(header, (key) => pattern.test(key));
     if (columns.length > 0) return columns;
   }
   throw columnError(input, header, 'has no column "category"');

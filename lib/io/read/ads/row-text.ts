@@ -1,12 +1,12 @@
 import { joinFields } from "../../../text/text-batch.js";
 import { isEmptyCell, parseList } from "../../tables/cells.js";
-import { withoutMatchMarks } from "./markup.js";
+import { stripMatchType } from "./markup.js";
 import type { TextColumns } from "./text-columns.js";
 
 /** A row's text, with its fields joined. */
-export function textOf(row: readonly string[], { choices, keywords }: TextColumns): string {
+export function textOf(row: readonly string[], { alternatives, keywords }: TextColumns): string {
   let url = "";
-  for (const fields of choices) {
+  for (const fields of alternatives) {
     const title = joinCells(row, fields.title, keywords);
     const description = joinCells(row, fields.description);
     if (title || description) return joinFields({ title, description, url: joinCells(row, fields.url) });
@@ -20,9 +20,8 @@ function joinCells(row: readonly string[], columns: readonly number[], keywords?
   for (const column of columns) {
     const cell = row[column];
     if (isEmptyCell(cell)) continue;
-    const list = cell.charCodeAt(0) === 0x5b ? parseList(cell) : undefined;
     const part =
-      list?.map(assetText).join(" ") ?? (keywords?.includes(column) ? withoutMatchMarks(cell) : cell);
+      parseList(cell)?.map(assetText).join(" ") ?? (keywords?.includes(column) ? stripMatchType(cell) : cell);
     text = text ? `${text} ${part}` : part;
   }
   return text;

@@ -1,6 +1,5 @@
 import { type Input, quote } from "../../bytes/input.js";
-import { columnKey, type KnowsColumn } from "../../tables/cells.js";
-import { columnError, findColumn, requireColumn } from "../../tables/columns.js";
+import { type ColumnTest, columnError, columnKey, findColumn, requireColumn } from "../../tables/columns.js";
 import { isLabelColumn } from "./label-columns.js";
 
 /** What each `columnKey` holds. A column takes the first role that fits. */
@@ -20,7 +19,7 @@ const METRIC =
   /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches|count|frequency)$/;
 
 /** Columns that make up one text. */
-export interface Fields {
+interface Fields {
   readonly title: number[];
   readonly description: number[];
   readonly url: number[];
@@ -28,10 +27,10 @@ export interface Fields {
 
 export interface TextColumns {
   /** A row's text comes from the first of these that has any: bulk files mix ads and keywords. */
-  readonly choices: Fields[];
-  /** Every column of the choices. */
+  readonly alternatives: Fields[];
+  /** Every column of the alternatives. */
   readonly all: number[];
-  /** Those of them that hold keywords, and so may carry match-type marks. */
+  /** Those of them that hold keywords, and so may carry match-type syntax, such as `[dog food]`. */
   readonly keywords: number[];
   /** -1 if there is none. */
   readonly id: number;
@@ -50,18 +49,13 @@ export function isAdColumn(key: string): boolean {
   return roleOf(key) !== undefined || isMetricColumn(key) || ID_NAMES.some((name) => columnKey(name) === key);
 }
 
-export function knowsAdColumns({
-  columns = [],
-  labelColumn,
-}: {
-  columns?: readonly string[];
-  labelColumn?: string;
-}): KnowsColumn {
-  const named = [...columns, labelColumn ?? "category"].map(columnKey);
+/** The test for the header of a table of ads, which also knows the columns that the user names. */
+export function adColumnTest(options: { columns?: readonly string[]; labelColumn?: string }): ColumnTest {
+  const named = [...(options.columns ?? []), options.labelColumn ?? "category"].map(columnKey);
   return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
 }
 
-/** Finds the text columns by their names, or takes those `chosen`. Those `reserved` are never found. */
+/** Finds the text columns by their names, or takes those `chosen`. Those `reserved` are never text. */
 export function findTextColumns(
   input: Input,
   header: readonly string[],
@@ -72,33 +66,30 @@ export function findTextColumns(
   const roles = header.map((name) => roleOf(columnKey(name)));
   const free = [...header.keys()].filter((column) => !reserved.includes(column) && header[column] !== "");
   const numberOf = (column: number) => Number(/\d*$/.exec(columnKey(header[column]))?.[0]);
-  const choices =
+  const alternatives =
     chosen.length > 0
       ? [assignChosen([...new Set(chosen.map((name) => requireColumn(input, header, [name])))], roles)]
       : assignByRole((role) =>
           free.filter((column) => roles[column] === role).sort((a, b) => numberOf(a) - numberOf(b)),
         );
 
-  if (choices.length === 0) {
+  if (alternatives.length === 0) {
     const others = free.filter((column) => column !== id && !isMetricColumn(columnKey(header[column])));
-    // A lone unknown name may as well be the first ad of a file with no header.
+    // A single unknown name could also be the first ad of a file with no header.
     const isLone = free.length + reserved.length === 1;
     if (others.length !== 1 || isLone) {
       const orElse = isLone ? ", or give --input-format txt if it has no header" : "";
-      throw columnError(
-        input,
-        header,
-        `has no column that is clearly the text, so name one with --column${orElse}`,
-      );
+      const problem = "has no column that is clearly the text, so name one with --column";
+      throw columnError(input, header, problem + orElse);
     }
-    choices.push({ title: others, description: [], url: [] });
+    alternatives.push({ title: others, description: [], url: [] });
   }
   const all = [
-    ...new Set(choices.flatMap(({ title, description, url }) => [...title, ...description, ...url])),
+    ...new Set(alternatives.flatMap((fields) => fields.title.concat(fields.description, fields.url))),
   ];
   const names = all.map((column) => quote(header[column])).join(", ");
   input.notice(`using column${all.length === 1 ? "" : "s"} ${names}`);
-  return { choices, all, keywords: all.filter((column) => roles[column] === "keyword"), id };
+  return { alternatives, all, keywords: all.filter((column) => roles[column] === "keyword"), id };
 }
 
 function assignChosen(columns: number[], roles: (Role | undefined)[]): Fields {
@@ -115,17 +106,12 @@ function assignByRole(withRole: (role: Role) => number[]): Fields[] {
   if (withRole("query").length > 0 && withRole("description").length === 0) return [alone(withRole("query"))];
 
   const keywords = withRole("keyword");
-  const [title = []] = [
-    withRole("title"),
-    withRole("text"),
-    keywords.length > 0 ? [] : withRole("name"),
-  ].filter((columns) => columns.length > 0);
-  const description = [
-    ...withRole("text").filter((column) => !title.includes(column)),
-    ...withRole("description"),
-  ];
+  const names = keywords.length > 0 ? [] : withRole("name");
+  const title = [withRole("title"), withRole("text")].find((columns) => columns.length > 0) ?? names;
+  const description = [...withRole("text"), ...withRole("description")].filter((at) => !title.includes(at));
   const url = withRole("url");
   const hasCopy = title.length + description.length > 0;
-  const choices = hasCopy || (keywords.length === 0 && url.length > 0) ? [{ title, description, url }] : [];
-  return keywords.length > 0 ? [...choices, alone(keywords)] : choices;
+  const alternatives =
+    hasCopy || (keywords.length === 0 && url.length > 0) ? [{ title, description, url }] : [];
+  return keywords.length > 0 ? [...alternatives, alone(keywords)] : alternatives;
 }

@@ -1,92 +1,59 @@
 import { type Input, quote } from "../../bytes/input.js";
-import { columnKey, isEmptyCell, type RowBlock } from "../../tables/cells.js";
+import { isEmptyCell } from "../../tables/cells.js";
+import { columnsWhere } from "../../tables/columns.js";
 import { parseCount } from "../../tables/counts.js";
 import { isMetricColumn, type TextColumns } from "./text-columns.js";
 
-/** Might label a total, or be an ad: "Total", "Total: the oil that lasts". */
-const MAYBE_TOTAL = /^\s*(?:(?:overall|grand) )?totals?\s*(?:$|:|[-–—] )/i;
-/** Only a report says these. */
+/** May be the label of a total, or an ad: "Total", "Total: the oil that lasts". */
+const POSSIBLE_LABEL = /^\s*(?:(?:overall|grand) )?totals?\s*(?:$|:|[-–—] )/i;
+/** Labels and footers that only a report has. */
 const REPORT_LABEL =
   /^\s*(?:overall total|totals?\s*[:–—-]\s*(?:(?:all|your|other|filtered|removed|but|enabled|search|display) )*(?:account|campaigns?|ad groups?|ads|keywords|terms|filtered|search|display|shopping|performance max)|© ?\d{4} Microsoft Corporation\. All rights reserved\.)\s*$/i;
-const [TO, OV, GR] = ["to", "ov", "gr"].map((pair) => Buffer.from(pair).readUInt16BE());
 const MAX_NOTICES = 10;
 
-/** Takes a report's totals out of its rows, and leaves ads that only start like one. */
-export class TotalsFilter {
-  private readonly metrics: number[];
-  private previous: readonly string[] | undefined;
-  /** Of the first metric, where nothing but numbers can tell a total from a keyword. */
-  private sum = 0;
-  private hasIds = false;
-  private dropped = 0;
+/** Returns a filter that drops and reports a report's totals. It must be given every row, in order. */
+export function totalsFilter(input: Input, header: readonly string[], { all, id }: TextColumns) {
+  const [metric] = columnsWhere(header, isMetricColumn);
+  let previous: readonly string[] | undefined;
+  let hasIds = false;
+  /** Of `metric` over the data rows so far. It is needed only in a table without ids. */
+  let sum = 0;
+  let dropped = 0;
 
-  constructor(
-    private readonly input: Input,
-    header: readonly string[],
-    private readonly text: Pick<TextColumns, "all" | "id">,
-  ) {
-    this.metrics = [...header.keys()].filter((column) => isMetricColumn(columnKey(header[column])));
-  }
-
-  /** Whether it must see every row, to add them up. */
-  get needsEveryRow(): boolean {
-    return this.metrics.length > 0 && !this.hasIds;
-  }
-
-  filter(block: RowBlock): RowBlock {
-    const rows: string[][] = [];
-    const lines: number[] = [];
-    for (let index = 0; index < block.rows.length; index++) {
-      const row = block.rows[index];
-      const label = this.totalLabel(row);
-      if (label === undefined) {
-        rows.push(row);
-        lines.push(block.lines[index]);
-        this.previous = row;
-        this.hasIds ||= this.text.id >= 0 && !isEmptyCell(row[this.text.id]);
-        if (this.needsEveryRow) this.sum += parseCount(row[this.metrics[0]]) ?? 0;
-      } else if (++this.dropped <= MAX_NOTICES) {
-        const more = this.dropped === MAX_NOTICES ? ", and any more like it" : "";
-        this.input.notice(
-          `leaving out line ${block.lines[index]}, the report's ${quote(label.trim())}${more}`,
-        );
-      }
-    }
-    return { ...block, rows, lines };
-  }
-
-  private totalLabel(row: readonly string[]): string | undefined {
-    const { all, id } = this.text;
+  /** The label of a total, which has no id and no other text. */
+  function totalLabel(row: readonly string[]): string | undefined {
     if (id >= 0 && !isEmptyCell(row[id]) && !mayBeLabel(row[id])) return undefined;
     const column = row.findIndex(mayBeLabel);
     if (column < 0 || all.some((other) => other !== column && !isEmptyCell(row[other]))) return undefined;
-    const isTotal = !all.includes(column) || REPORT_LABEL.test(row[column]) || this.isSummary(row, column);
+    const isTotal = !all.includes(column) || REPORT_LABEL.test(row[column]) || isSummary(row, column);
     return isTotal ? row[column] : undefined;
   }
 
-  /** A keyword "total" has an id or a campaign like its neighbours. A total lacks them, or adds up. */
-  private isSummary(row: readonly string[], label: number): boolean {
-    if (this.metrics.length === 0 || !this.previous) return false;
-    if (this.hasIds) return true;
-    const { previous } = this;
-    const described = [...row.keys()].filter(
-      (column) => column !== label && /\p{L}{2}/u.test(previous[column]),
+  /** A keyword "total" has an id or a campaign like the row above. A total lacks them, or adds up. */
+  function isSummary(row: readonly string[], label: number): boolean {
+    if (metric === undefined || !previous) return false;
+    if (hasIds) return true;
+    const belowWords = row.filter(
+      (_, column) => column !== label && /\p{L}{2}/u.test(previous?.[column] ?? ""),
     );
-    const missing = described.filter((column) => isEmptyCell(row[column]));
-    if (described.length > 0) return missing.length * 2 >= described.length;
-    return this.sum > 0 && (parseCount(row[this.metrics[0]]) ?? 0) >= this.sum;
+    if (belowWords.length > 0) return belowWords.filter(isEmptyCell).length * 2 >= belowWords.length;
+    return sum > 0 && (parseCount(row[metric]) ?? 0) >= sum;
   }
+
+  return (row: readonly string[], line: number): boolean => {
+    const label = totalLabel(row);
+    if (label === undefined) {
+      previous = row;
+      hasIds ||= id >= 0 && !isEmptyCell(row[id]);
+      if (metric !== undefined && !hasIds) sum += parseCount(row[metric]) ?? 0;
+    } else if (++dropped <= MAX_NOTICES) {
+      const more = dropped === MAX_NOTICES ? ", and any more like it" : "";
+      input.notice(`leaving out line ${line}, the report's ${quote(label.trim())}${more}`);
+    }
+    return label === undefined;
+  };
 }
 
-/** Whether a cell reads like the label of a total. */
-export function mayBeLabel(cell: string): boolean {
-  if (cell.length < 2 || !mayStartLabel(cell.charCodeAt(0), cell.charCodeAt(1))) return false;
-  return (cell.startsWith("©") ? REPORT_LABEL : MAYBE_TOTAL).test(cell);
-}
-
-/** Nearly every cell fails on its first two characters, or bytes, which is much cheaper than a pattern. */
-export function mayStartLabel(first: number, second: number): boolean {
-  if (first === 0x20 || first === 0xa9 || second === 0xa9) return true;
-  const pair = (first << 8) | second | 0x2020;
-  return pair === TO || pair === OV || pair === GR;
+function mayBeLabel(cell: string): boolean {
+  return (cell[0] === "©" ? REPORT_LABEL : POSSIBLE_LABEL).test(cell);
 }

@@ -1,5 +1,4 @@
-import type { Input } from "../../bytes/input.js";
-import { lineError, quote } from "../../bytes/input.js";
+import { type Input, lineError, quote } from "../../bytes/input.js";
 import { parseList } from "../../tables/cells.js";
 
 /** A category as a file lists it. */

@@ -1,8 +1,7 @@
 import { type Input, lineError, quote } from "../../bytes/input.js";
 import { MAX_DEPTH, nestedTooDeep } from "../../bytes/limits.js";
-import { columnKey } from "../../tables/cells.js";
-import { columnError, findColumn, knowsNames } from "../../tables/columns.js";
-import { readRows, withPlan } from "../../tables/read-table.js";
+import { columnError, columnKey, columnsWhere, findColumn, isOneOf } from "../../tables/columns.js";
+import { readTable, withColumns } from "../../tables/read-table.js";
 import { type Entry, parsePath } from "./entry.js";
 
 const NAMES = {
@@ -18,7 +17,7 @@ const NO_PARENT = /^(|0|0\.0|-1|-+|null|none|nan|n\/a|root|\\N)$/i;
 
 type Row = Record<keyof typeof NAMES, string> & { tiers: string[]; line: number };
 
-const isNamed = knowsNames(Object.values(NAMES).flat());
+const isNamed = isOneOf(Object.values(NAMES).flat());
 
 export function isTaxonomyColumn(key: string): boolean {
   return isNamed(key) || TIER.test(key);
@@ -29,17 +28,10 @@ export async function readTreeTable(input: Input): Promise<Entry[]> {
   const rows = await readTreeRows(input);
   const parents = linkParents(input, rows);
   const listed = new Set(rows.map(({ tiers }) => tiers.join("\n")));
-  const paths = new Map<Row, string[]>();
-
-  function pathOf(row: Row): string[] {
-    const path = paths.get(row) ?? workOutPath(row);
-    paths.set(row, path);
-    return path;
-  }
 
   // Where tiers and parents disagree, IAB's files mean the tiers. But some rows' tiers stop short of
   // the row itself, or pass through a misspelt parent.
-  function workOutPath(row: Row): string[] {
+  function pathOf(row: Row): string[] {
     const { path, tiers, name, line } = row;
     const parent = parents.get(row);
     const ownName = name || tiers.at(-1) || path;
@@ -57,39 +49,30 @@ export async function readTreeTable(input: Input): Promise<Entry[]> {
 }
 
 async function readTreeRows(input: Input): Promise<Row[]> {
-  const makePlan = (all: readonly string[]) => {
+  const findColumns = (all: readonly string[]) => {
     // IAB's mappings set two taxonomies side by side.
-    const second = [...all.keys()].filter((column) => columnKey(all[column]) === "name")[1];
+    const second = columnsWhere(all, (key) => key === "name")[1];
     if (second) input.notice("it maps one taxonomy to another; reading the first of them");
     const header = all.slice(0, second);
     const columns = Object.entries(NAMES).map(
       ([field, names]) => [field, findColumn(header, names)] as const,
     );
     const tierOf = (column: number) => Number(TIER.exec(columnKey(header[column]))?.[1]);
-    const tiers = [...header.keys()]
-      .filter((column) => tierOf(column) >= 0)
-      .sort((a, b) => tierOf(a) - tierOf(b));
+    const tiers = columnsWhere(header, (key) => TIER.test(key)).sort((a, b) => tierOf(a) - tierOf(b));
     if (tiers.length === 0 && findColumn(header, [...NAMES.path, ...NAMES.name]) < 0) {
       throw columnError(input, header, 'has no column "name" or "path"');
     }
     return { columns, tiers };
   };
   const all: Row[] = [];
-  for await (const [{ rows, lines }, { columns, tiers }] of withPlan(
-    readRows(input, isTaxonomyColumn),
-    makePlan,
-  )) {
+  const blocks = readTable(input, isTaxonomyColumn);
+  for await (const [{ rows, lines }, { columns, tiers }] of withColumns(blocks, findColumns)) {
     for (const [index, cells] of rows.entries()) {
       // The rule under a Markdown table's header.
       if (cells.every((cell) => /^[\s:-]*$/.test(cell))) continue;
-      const fields = Object.fromEntries(
-        columns.map(([field, column]) => [field, cells[column]?.trim() ?? ""]),
-      );
-      all.push({
-        ...fields,
-        tiers: tiers.map((column) => cells[column].trim()).filter(Boolean),
-        line: lines[index],
-      } as Row);
+      const fields = columns.map(([field, column]) => [field, cells[column]?.trim() ?? ""]);
+      const names = tiers.flatMap((column) => cells[column].trim() || []);
+      all.push({ ...Object.fromEntries(fields), tiers: names, line: lines[index] });
     }
   }
   return all;
@@ -100,11 +83,11 @@ function linkParents(input: Input, rows: Row[]): Map<Row, Row> {
   const byId = new Map(rows.toReversed().map((row) => [row.id || row.name, row]));
   const hasParents = rows.some(({ parent }) => parent);
   const parents = new Map<Row, Row>();
+  const levelOf = ({ level }: Row) => Number(/\d+/.exec(level)?.[0] ?? 0);
+  /** The latest row at each level. */
   const outline: Row[] = [];
   for (const row of rows) {
-    const level = hasParents
-      ? 0
-      : Number(/\d+/.exec(row.level)?.[0] ?? 0) - Number(/\d+/.exec(rows[0].level)?.[0] ?? 0);
+    const level = hasParents ? 0 : levelOf(row) - levelOf(rows[0]);
     if (level > outline.length || level < 0)
       throw lineError(input, row.line, `${quote(row.name)} has no parent one level up`);
     outline.splice(level, outline.length, row);
@@ -112,13 +95,9 @@ function linkParents(input: Input, rows: Row[]): Map<Row, Row> {
     const parent = row.parent
       ? (byId.get(row.parent) ?? byId.get(row.parent.replace(/\.0$/, "")))
       : outline[level - 1];
-    if (!parent && !NO_PARENT.test(row.parent)) {
-      throw lineError(
-        input,
-        row.line,
-        `${quote(row.name || row.id)} has the unknown parent ${quote(row.parent)}`,
-      );
-    }
+    const name = quote(row.name || row.id);
+    if (!parent && !NO_PARENT.test(row.parent))
+      throw lineError(input, row.line, `${name} has the unknown parent ${quote(row.parent)}`);
     // Ad Product 2.0 has rows that are their own parent; their tiers say what was meant.
     if (parent && !(parent === row && row.tiers.length > 0)) parents.set(row, parent);
   }
@@ -131,7 +110,7 @@ function linkParents(input: Input, rows: Row[]): Map<Row, Row> {
         );
         throw lineError(input, above.line, `the parents form a cycle: ${cycle.join(" → ")}`);
       }
-      if (chain.push(above) > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${row.line}`);
+      if (chain.push(above) > MAX_DEPTH) throw nestedTooDeep(input, row.line);
     }
   }
   return parents;

@@ -24,7 +24,9 @@ export function prepend<T>(items: T[], rest: AsyncIterator<T>): AsyncIterableIte
   };
 }
 
-/** Releases the file behind a stream that may not have been read to its end. */
-export async function close(stream: AsyncIterable<unknown>): Promise<void> {
-  await stream[Symbol.asyncIterator]().return?.();
+/** `Array.fromAsync`, which Node 20 lacks. */
+export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
 }

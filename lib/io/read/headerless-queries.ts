@@ -1,12 +1,12 @@
-import { AdtopicError } from "../../errors.js";
-import type { Input } from "../bytes/input.js";
-import { readLineBlocks } from "../bytes/lines.js";
-import type { RowBlock } from "../tables/cells.js";
+import { type Input, inputError } from "../bytes/input.js";
+import { PARSE_BLOCK_BYTES, readLineBlocks } from "../bytes/lines.js";
 import { parseCount } from "../tables/counts.js";
+import { parseCsv } from "../tables/csv.js";
 import { firstLines } from "../tables/header.js";
+import type { RowBlock } from "../tables/row-block.js";
 
 /** Where the counts stand in a query log that has no header. */
-export interface CountLayout {
+interface CountLayout {
   readonly separator: string;
   readonly countIsFirst: boolean;
 }
@@ -28,18 +28,16 @@ export function findCountLayout(input: Input): CountLayout | undefined {
       });
     const first = countsAt(0);
     const last = countsAt(-1);
-    const most = Math.floor(lines.length / 2) + 1;
-    const needed = separator === "\t" ? 1 : isCsv ? most : Math.max(lines.length, 3);
+    const majority = Math.floor(lines.length / 2) + 1;
+    const needed = separator === "\t" ? 1 : isCsv ? majority : Math.max(lines.length, 3);
     if (last.length >= Math.max(needed, first.length)) return { separator, countIsFirst: false };
-    if (first.length < Math.max(needed, most)) continue;
+    if (first.length < Math.max(needed, majority)) continue;
     // Counts repeat, or are sorted with the largest first. Ids do neither.
     if (new Set(first).size < first.length || first.every((count, i) => i === 0 || count < first[i - 1])) {
       return { separator, countIsFirst: true };
     }
-    throw new AdtopicError(
-      "BAD_INPUT",
-      `${input.name} starts its lines with numbers that may be counts or ids; add a header that names the columns, such as "count" and "query"`,
-    );
+    const advice = 'add a header that names the columns, such as "count" and "query"';
+    throw inputError(input, `starts its lines with numbers that may be counts or ids; ${advice}`);
   }
   return undefined;
 }
@@ -49,16 +47,14 @@ export async function* readCountedLines(
   input: Input,
   { separator, countIsFirst }: CountLayout,
 ): AsyncGenerator<RowBlock> {
-  const { readGrids } = await import("../tables/csv.js");
   const toPair = (row: string[]) => {
     const cells = withoutTrailingBlanks(row);
     if (cells.length === 2) return countIsFirst ? cells.reverse() : cells;
     const count = cells.length > 1 && (countIsFirst ? cells.shift() : cells.pop());
     return [cells.join(separator), count || ""];
   };
-  for await (const { rows, lines } of readGrids(input, readLineBlocks(input), separator, 1)) {
+  for await (const { rows, lines } of parseCsv(input, readLineBlocks(input, PARSE_BLOCK_BYTES), separator))
     yield { header: HEADER, rows: rows.map(toPair), lines };
-  }
 }
 
 function withoutTrailingBlanks(cells: string[]): string[] {

@@ -1,15 +1,15 @@
 import { type ParsedElementInfo, Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { AdtopicError } from "../../errors.js";
-import { type Input, lineError } from "../bytes/input.js";
+import type { Input } from "../bytes/input.js";
 import { MAX_DEPTH, MAX_ROW_BYTES, nestedTooDeep, rowTooLong } from "../bytes/limits.js";
-import type { RowBlock } from "./cells.js";
-import { RecordTable } from "./flatten.js";
-import { LIST_FIELDS } from "./json-lines.js";
+import { RecordFlattener } from "./flatten-records.js";
+import { jsonError, LIST_FIELDS } from "./json-lines.js";
+import type { RowBlock } from "./row-block.js";
 
 const LIST_FIELD = new RegExp(`^(${LIST_FIELDS})$`, "i");
 
 class ExactTokenizer extends Tokenizer {
-  /** Ad ids outgrow doubles, so long whole numbers stay text. */
+  /** Ad ids can be too long for a double, so long integers stay text. */
   protected override parseNumber(text: string): number {
     return /^-?\d{16,}$/.test(text) ? (text as unknown as number) : Number(text);
   }
@@ -17,7 +17,7 @@ class ExactTokenizer extends Tokenizer {
 
 /** Streams the records of an array, of a list in an outer object, or objects that follow one another. */
 export async function* readJsonDocument(input: Input): AsyncGenerator<RowBlock> {
-  const table = new RecordTable(input);
+  const table = new RecordFlattener(input);
   const tokenizer = new ExactTokenizer({ separator: "" });
   const parser = new TokenParser({ separator: "" });
   let line = 1;
@@ -28,11 +28,12 @@ export async function* readJsonDocument(input: Input): AsyncGenerator<RowBlock> 
   tokenizer.onToken = (token) => {
     if (token.token === TokenType.LEFT_BRACE || token.token === TokenType.LEFT_BRACKET) depth++;
     if (token.token === TokenType.RIGHT_BRACE || token.token === TokenType.RIGHT_BRACKET) depth--;
-    if (depth > MAX_DEPTH) throw nestedTooDeep(`${input.name}, line ${line}`);
+    if (depth > MAX_DEPTH) throw nestedTooDeep(input, line);
     parser.write(token);
   };
   parser.onValue = (element) => {
     const { value, key, parent, stack } = element;
+    // `{"ads": []}` is an empty list of records, and not one record.
     if (stack.length === 1 && Array.isArray(value) && value.length === 0)
       hasList ||= LIST_FIELD.test(String(key)) && Object.keys(parent ?? {}).length === 1;
     if (stack.length === 0) {
@@ -52,7 +53,7 @@ export async function* readJsonDocument(input: Input): AsyncGenerator<RowBlock> 
         const end = chunk.indexOf(0x0a, start) + 1 || chunk.length;
         recordSize += end - start;
         tokenizer.write(chunk.subarray(start, end));
-        if (recordSize > MAX_ROW_BYTES) throw rowTooLong(`${input.name}, line ${line}`);
+        if (recordSize > MAX_ROW_BYTES) throw rowTooLong(input, line);
         if (chunk[end - 1] === 0x0a) line++;
         start = end;
       }
@@ -62,10 +63,8 @@ export async function* readJsonDocument(input: Input): AsyncGenerator<RowBlock> 
     tokenizer.end();
   } catch (error) {
     if (error instanceof AdtopicError) throw error;
-    const reason = (error as Error).message
-      .replace(/ (at position|in state) .*/s, "")
-      .replace(/\p{Cc}/gu, " ");
-    throw lineError(input, line, `not valid JSON: ${reason.slice(0, 100)}`);
+    const reason = (error as Error).message.replace(/ (at position|in state) .*/s, "").slice(0, 100);
+    throw jsonError(input, line, reason);
   }
 }
 
