@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readWordVectors } from "../../lib/io/read/word-vectors.js";
-import { collect, file } from "./helpers.js";
+import { collect, file, workbook } from "./helpers.js";
 
 const read = async (text) =>
   (await collect(readWordVectors(file("v.vec", text)))).map(({ word, vector }) => [word, ...vector]);
@@ -15,4 +15,8 @@ test.each(["", "3 2\n"])("reads vectors after the header %j", async (header) => 
 
 test.each(["b 1", "b 1 x", "b 0.5 0.5 0.5"])("reports the line %j", async (line) => {
   await expect(read(`a 1 2\n${line}`)).rejects.toThrow("line 2: expected a word and 2 numbers");
+});
+
+test("refuses a workbook", async () => {
+  await expect(read(workbook({ A: [["a", 1, 2]] }))).rejects.toThrow("is not a text file");
 });

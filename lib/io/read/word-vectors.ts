@@ -1,4 +1,4 @@
-import { lineError, type ReadOptions, withInput } from "../bytes/input.js";
+import { inputError, lineError, type ReadOptions, withInput } from "../bytes/input.js";
 import { readLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 
@@ -10,6 +10,7 @@ export interface WordVector {
 /** Streams the text formats of GloVe, and of fastText and word2vec, which start with `count dimensions`. */
 export function readWordVectors(source: Source, options: ReadOptions = {}): AsyncIterable<WordVector> {
   return withInput(source, options, async function* (input) {
+    if (input.kind === "xlsx" || input.kind === "tar") throw inputError(input, "is not a text file");
     let dimensions = 0;
     for await (const lines of readLines(input)) {
       for (const { text, line } of lines) {

@@ -35,11 +35,10 @@ export async function readPathList(input: Input): Promise<Entry[]> {
 
 /** Without ids, a comma separates levels only if every line has as many cells. Otherwise it is in a name. */
 function findTierSeparator(lines: string[]): string {
-  return (
-    [",", ";"].find((separator) => {
-      const isOnePath = (line: string) => line.includes(" > ") && !line.endsWith(separator);
-      const widths = new Set(lines.map((line) => (isOnePath(line) ? 1 : parseLine(line, separator).length)));
-      return widths.size === 1 && !widths.has(1);
-    }) ?? "\t"
-  );
+  const separatesLevels = (separator: string) => {
+    const isOnePath = (line: string) => line.includes(" > ") && !line.endsWith(separator);
+    const widths = new Set(lines.map((line) => (isOnePath(line) ? 1 : parseLine(line, separator).length)));
+    return widths.size === 1 && !widths.has(1);
+  };
+  return [",", ";"].find(separatesLevels) ?? "\t";
 }
