@@ -60,7 +60,7 @@ export function resolveMatchOptions(options: MatchOptions): MatchSettings {
     top: wholeNumber("top", options.top, 1, MAX_MATCHES) ?? 5,
     block,
     cattax: wholeNumber("cattax", options.cattax, 1),
-    // Fitted by bench/match/fit.ts.
+    // bench/match/fit.ts sweeps this default.
     termWeight: fraction("termWeight", options.termWeight) ?? 0.2,
     minScore: fraction("minScore", options.minScore) ?? 0.02,
     exact: options.exact === true,

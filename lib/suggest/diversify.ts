@@ -68,7 +68,7 @@ export function interleave(
   const { variantKeys } = index.data.phrases;
   const seen = new Set<number>();
   return senses
-    .flatMap(({ weight, list }) => list.map(({ phrase }, place) => ({ phrase, score: weight / (place + 1) })))
+    .flatMap(({ weight, list }) => list.map(({ phrase }, rank) => ({ phrase, score: weight / (rank + 1) })))
     .sort(byScore)
     .filter(({ phrase }) => !seen.has(variantKeys[phrase]) && seen.add(variantKeys[phrase]))
     .slice(0, k);

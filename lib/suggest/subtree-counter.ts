@@ -41,7 +41,10 @@ export class SubtreeCounter {
     this.count(ROOT);
     this.categoryTotals = this.found.map((_, phrase) => this.tallies[3 * phrase + 1]);
 
-    const concepts = new Set([...this.documentsOfNode.keys()].flatMap((node) => taxonomy.lineage(node))).size;
+    // The concepts are the categories with documents and their ancestors, which the loop visits as it adds them.
+    const nonEmpty = new Set(this.documentsOfNode.keys());
+    for (const node of nonEmpty) if (taxonomy.parents[node] !== ROOT) nonEmpty.add(taxonomy.parents[node]);
+    const concepts = nonEmpty.size;
     this.icf = new Float64Array(concepts + 1).map((_, outside) => Math.log(concepts / (outside + 1) + 1));
   }
 
