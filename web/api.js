@@ -9,7 +9,7 @@ export function useToken(given) {
 export class TokenNeeded extends Error {}
 
 /**
- * A GET, or with a body a POST. A refusal is thrown with the server's message.
+ * A GET, or with a body a POST. An error is thrown with the server's message.
  * @param {string} path
  * @param {BodyInit} [body]
  */
@@ -22,7 +22,7 @@ export async function call(path, body) {
     throw new Error("The server did not answer.");
   });
   if (response.status === 401) throw new TokenNeeded("Enter the server's token above.");
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error.message);
-  return answer;
+  const result = await response.json();
+  if (!response.ok) throw new Error(result.error.message);
+  return result;
 }

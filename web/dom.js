@@ -62,7 +62,7 @@ export function bar(path, share, value) {
 }
 
 /**
- * Shows in `place` what `render` gives, or its error. Only the latest call is shown, however the answers arrive.
+ * Shows in `place` what `render` gives, or its error. Only the latest call is shown, in whatever order the responses arrive.
  * @param {HTMLElement} place
  */
 export function showLatest(place) {

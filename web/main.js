@@ -4,7 +4,7 @@ import { byId, fieldById, figure, fill, note, showLatest } from "./dom.js";
 import { renderFile } from "./file.js";
 import { renderKeyword } from "./keyword.js";
 
-/** Answers as the user types. @param {string} id @param {(text: string) => Promise<Node[]>} render */
+/** Shows results as the user types. @param {string} id @param {(text: string) => Promise<Node[]>} render */
 function follow(id, render) {
   const field = fieldById(id);
   const show = showLatest(byId(`${id}-result`));

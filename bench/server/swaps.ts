@@ -1,5 +1,5 @@
-// A million requests while the model file is replaced, overwritten in place, cut short and damaged.
-// Usage: npx tsx bench/server/swaps.ts MODEL OTHER_MODEL CORPUS_FOLDER [SERVE_OPTION…]
+// Ten thousand requests for each swap, while the model file is replaced, overwritten in place, cut short and damaged.
+// Usage: [SWAPS=100] npx tsx bench/server/swaps.ts MODEL OTHER_MODEL CORPUS_FOLDER [SERVE_OPTION…]
 
 import { copyFileSync, readFileSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
@@ -9,8 +9,8 @@ import { readSplit } from "../support/corpus.js";
 import { temporary } from "../support/paths.js";
 import { load, metric, type Request, serve } from "./harness.js";
 
-const REQUESTS = 1_000_000;
-const SWAPS = 100;
+const SWAPS = Number(process.env.SWAPS ?? 100);
+const REQUESTS = 10_000 * SWAPS;
 const MAX_SECONDS = 600;
 
 const [first, second, corpus, ...options] = process.argv.slice(2);
@@ -77,6 +77,6 @@ async function loadAll(): Promise<void> {
 }
 
 await Promise.all([swapAll(), loadAll()]);
-console.table({ ...total, swaps, refused: await metric(url, "adtopic_model_rejections_total"), ...memory });
+console.table({ ...total, swaps, rejected: await metric(url, "adtopic_model_rejections_total"), ...memory });
 await stop();
 process.exitCode = Number(total.failures > 0);

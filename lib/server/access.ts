@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { AdtopicError } from "../errors.js";
-import { type Answer, refusal } from "./answer.js";
+import { AdtopicError } from "../index.js";
+import { HttpError } from "./errors.js";
 
 export interface AccessOptions {
   readonly host: string;
@@ -11,52 +11,38 @@ export interface AccessOptions {
   readonly allowUnauthenticated?: boolean;
 }
 
-export const TOKEN_VARIABLE = "ADTOPIC_TOKEN";
-
 const LOOPBACK_ADDRESS = /^(localhost|127(\.\d{1,3}){3}|::1)$/i;
 const LOOPBACK_HOST_HEADER = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
-const BEARER = /^bearer +/i;
 
-const NO_TOKEN = refusal(401, "UNAUTHORIZED", "send the server's token as Authorization: Bearer TOKEN");
-const FOREIGN_HOST = refusal(
-  403,
-  "FORBIDDEN",
-  `without a token, the server answers only as localhost; set ${TOKEN_VARIABLE} to reach it by another name`,
-);
-const FOREIGN_PAGE = refusal(403, "FORBIDDEN", "without a token, other sites' pages may not use the server");
+const invalid = (message: string) => new AdtopicError("INVALID_OPTION", message);
+const forbidden = (rule: string) => new HttpError(403, "FORBIDDEN", `without a token, ${rule}`);
 
 export function checkAccessOptions({ host, token, allowUnauthenticated }: AccessOptions): void {
-  if (token !== undefined && !/^[!-~]+$/.test(token)) {
-    throw new AdtopicError(
-      "INVALID_OPTION",
-      `${TOKEN_VARIABLE} must be ASCII, not empty, and without spaces`,
-    );
-  }
-  if (token === undefined && !allowUnauthenticated && !LOOPBACK_ADDRESS.test(host)) {
-    throw new AdtopicError(
-      "INVALID_OPTION",
-      `others could reach "${host}": set ${TOKEN_VARIABLE}, or pass --allow-unauthenticated`,
-    );
-  }
+  if (token !== undefined && !/^[!-~]+$/.test(token))
+    throw invalid("ADTOPIC_TOKEN must be ASCII, not empty, and without spaces");
+  if (token === undefined && !allowUnauthenticated && !LOOPBACK_ADDRESS.test(host))
+    throw invalid(`others could reach "${host}": set ADTOPIC_TOKEN, or pass --allow-unauthenticated`);
 }
 
-/** Gives the refusal for a request that may not use the model. */
-export type Guard = (headers: IncomingHttpHeaders) => Answer | undefined;
-
-export function createGuard({ token, allowUnauthenticated }: AccessOptions): Guard {
-  if (token !== undefined) {
-    const expected = Buffer.from(token);
-    return ({ authorization = "" }) => {
-      const given = Buffer.from(BEARER.test(authorization) ? authorization.replace(BEARER, "") : "");
-      const fits = given.length === expected.length;
-      // A token of the wrong length takes as long to refuse as any other.
-      return timingSafeEqual(fits ? given : expected, expected) && fits ? undefined : NO_TOKEN;
-    };
+/** Throws unless a request with these headers may use the model. */
+export function checkAccess(headers: IncomingHttpHeaders, options: AccessOptions): void {
+  const { authorization = "", host = "localhost", origin, "sec-fetch-site": site } = headers;
+  if (options.token !== undefined) {
+    if (hasToken(authorization, options.token)) return;
+    throw new HttpError(401, "UNAUTHORIZED", "send the server's token as Authorization: Bearer TOKEN");
   }
-  return ({ host = "localhost", origin, "sec-fetch-site": site }) => {
-    // A page can point its own name at 127.0.0.1, but cannot change the name that its browser sends.
-    if (!allowUnauthenticated && !LOOPBACK_HOST_HEADER.test(host)) return FOREIGN_HOST;
-    if (site !== undefined) return site === "same-origin" || site === "none" ? undefined : FOREIGN_PAGE;
-    return origin === undefined || origin.endsWith(`://${host}`) ? undefined : FOREIGN_PAGE;
-  };
+  // Against DNS rebinding: a site can point its name at 127.0.0.1, but browsers still send that name.
+  if (!options.allowUnauthenticated && !LOOPBACK_HOST_HEADER.test(host))
+    throw forbidden("the server answers only as localhost; set ADTOPIC_TOKEN to reach it by another name");
+  const isOwnOrigin = origin === undefined || origin.endsWith(`://${host}`);
+  if (site === undefined ? !isOwnOrigin : site !== "same-origin" && site !== "none")
+    throw forbidden("other sites' pages may not use the server");
+}
+
+function hasToken(authorization: string, token: string): boolean {
+  const given = Buffer.from(/^bearer +(.*)/i.exec(authorization)?.[1] ?? "");
+  const expected = Buffer.from(token);
+  const isSameLength = given.length === expected.length;
+  // The comparison runs whatever the length, so that timing does not reveal the token's.
+  return timingSafeEqual(isSameLength ? given : expected, expected) && isSameLength;
 }

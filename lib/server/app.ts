@@ -1,95 +1,91 @@
-import Fastify, {
-  type FastifyError,
-  type FastifyInstance,
-  type FastifyReply,
-  type FastifyRequest,
-} from "fastify";
-import { type Answer, headersOf, JSON_TYPE, refusal } from "./answer.js";
-import { type FastRoute, serverWithFastLane } from "./fast-lane.js";
-import type { Query } from "./fields.js";
-import { MAX_BODY_BYTES, MAX_SMALL_BYTES } from "./limits.js";
-import { formatMetrics, type Samples } from "./metrics.js";
-import { addPage } from "./page.js";
-import { type Routes, TOO_LARGE } from "./routes.js";
+import { readdirSync, readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import swagger from "@fastify/swagger";
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
+import { packageInfo } from "../index.js";
+import { HttpError, toHttpError } from "./errors.js";
+import { MAX_BODY_MIB, MIB } from "./limits.js";
+import { addRoutes, type Context, JSON_TYPE, respond } from "./routes.js";
+import { HEALTH, OPENAPI, SHARED } from "./schemas.js";
+import { validatorCompiler } from "./validation.js";
 
-const NO_BODY = new Uint8Array(0);
+const PAGE_TYPES = { html: "text/html", css: "text/css", js: "text/javascript", svg: "image/svg+xml" };
+const PAGE_HEADERS = {
+  // The browser then blocks outside assets, and any string that a script would turn into markup.
+  "content-security-policy":
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-cache",
+};
 
-/** `gather` gives the samples of every process. */
-export function createApp(
-  routes: Routes,
-  gather: () => Samples | Promise<Samples>,
-  openApi: object,
-): FastifyInstance {
-  function refuse(request: FastifyRequest, reply: FastifyReply, answer: Answer): void {
-    routes.metrics.of(request.routeOptions.url ?? "other").record(answer.status, 0);
-    send(reply, answer);
-  }
-
-  function fail(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
-    const { statusCode: status = 500 } = error;
-    if (status >= 500) refuse(request, reply, routes.fault(request.routeOptions.url ?? "other", error));
-    else refuse(request, reply, status === 413 ? TOO_LARGE : refusal(status, "BAD_INPUT", error.message));
-  }
-
-  function admit(request: FastifyRequest, reply: FastifyReply, proceed: () => void): void {
-    const refused = routes.admit(request.raw);
-    if (refused) refuse(request, reply, refused);
-    else proceed();
+export async function createApp(context: Context): Promise<FastifyInstance> {
+  function sendError(error: Error, request: FastifyRequest, reply: FastifyReply): void {
+    const { status, code, message } = toHttpError(error);
+    if (status === 500) {
+      // Only the error's type and place are logged, since its message may quote the request.
+      const fault = error.cause instanceof Error ? error.cause : error;
+      const place = fault.stack?.replace(fault.message, "").match(/^ +(at .*)/m)?.[1];
+      context.log(`${fault.name} in ${request.routeOptions.url ?? "other"}, ${place}`);
+    }
+    if (status === 401) reply.header("www-authenticate", "Bearer");
+    if (status === 503) reply.header("retry-after", 1);
+    const json = JSON.stringify({ error: { code, message } });
+    reply.send(respond(reply.code(status), { json }, context.metrics));
   }
 
   const app = Fastify({
-    serverFactory: (handler) => serverWithFastLane(smallClassifications(routes), handler),
-    bodyLimit: MAX_BODY_BYTES,
-    // What arrives on an open connection during a stop is still answered.
+    bodyLimit: MAX_BODY_MIB * MIB,
+    requestTimeout: 60_000,
+    // Frees the response of a client that has stopped reading.
+    connectionTimeout: 300_000,
+    // During a stop, requests on open connections are still served.
     return503OnClosing: false,
-    frameworkErrors: fail,
+    frameworkErrors: sendError,
   });
-  app.setErrorHandler(fail);
-  // Bodies stay bytes, for a thread to parse if they are large.
-  app.removeAllContentTypeParsers();
+  app.setErrorHandler(sendError);
+  // Bodies stay bytes until they are validated, so that a thread can parse the large ones.
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_, body, done) => done(null, body));
-  // A hook, since Fastify would read the whole body before it called a handler for unknown routes.
-  app.addHook("onRequest", (request, reply, proceed) => {
-    if (request.is404) refuse(request, reply, unknownRoute(app, request.url.split("?")[0], reply));
-    else proceed();
+  app.setValidatorCompiler(validatorCompiler);
+  // Responses are sent as ready JSON. Their schemas are only for /openapi.json.
+  app.setSerializerCompiler(() => JSON.stringify);
+  // A hook, since Fastify would read the whole body before it called a not-found handler.
+  app.addHook("onRequest", (request, reply, done) => done(request.is404 ? noRoute(reply) : undefined));
+
+  const { name: title, version, description, root } = packageInfo();
+  for (const schema of SHARED) app.addSchema(schema);
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title, version, description },
+      security: context.access.token ? [{ token: [] }] : [],
+      components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    },
+    refResolver: { buildLocalReference: ({ $id }) => String($id) },
   });
 
-  for (const { method, url, answer } of routes.all) {
-    app.route<{ Body?: Uint8Array; Querystring: Query }>({
-      method,
-      url,
-      onRequest: admit,
-      handler: async ({ body = NO_BODY, query }, reply) => send(reply, await answer(body, query)),
-    });
-  }
-  app.get("/metrics", { onRequest: admit }, async (_, reply) =>
-    reply.type("text/plain; version=0.0.4; charset=utf-8").send(formatMetrics(await gather())),
-  );
-  app.get("/healthz", (_, reply) => void reply.type(JSON_TYPE).send('{"status":"ok"}'));
-  app.get("/openapi.json", (_, reply) => void reply.send(openApi));
-  addPage(app);
+  addRoutes(app, context);
+  app.get("/healthz", { schema: HEALTH }, (_, reply) => void reply.type(JSON_TYPE).send('{"status":"ok"}'));
+  app.get("/openapi.json", { schema: OPENAPI }, () => app.swagger());
+  addPage(app, join(root, "web"));
   return app;
 }
 
-function smallClassifications(routes: Routes): FastRoute {
-  const { classify, guard } = routes;
-  return {
-    takes({ method, url, headers }) {
-      if (url !== classify.url || method !== classify.method) return false;
-      const length = Number(headers["content-length"]);
-      return length > 0 && length <= MAX_SMALL_BYTES && guard(headers) === undefined;
-    },
-    answerAll: (bodies) => routes.classifyAll(bodies),
-  };
-}
-
-function unknownRoute(app: FastifyInstance, url: string, reply: FastifyReply): Answer {
-  const allowed = ["GET", "POST"].find((method) => app.hasRoute({ method, url }));
-  if (!allowed) return refusal(404, "NOT_FOUND", "there is no such route; /openapi.json lists them");
+function noRoute(reply: FastifyReply): HttpError {
+  const [url] = reply.request.url.split("?");
+  const allowed = ["GET", "POST"].find((method) => reply.server.hasRoute({ method, url }));
+  if (!allowed) return new HttpError(404, "NOT_FOUND", "there is no such route; /openapi.json lists them");
   reply.header("allow", allowed);
-  return refusal(405, "METHOD_NOT_ALLOWED", `${url} takes ${allowed}`);
+  return new HttpError(405, "METHOD_NOT_ALLOWED", `${url} takes ${allowed}`);
 }
 
-function send(reply: FastifyReply, answer: Answer): FastifyReply {
-  return reply.code(answer.status).headers(headersOf(answer)).send(answer.body);
+/** Serves the page to try the model on. */
+function addPage(app: FastifyInstance, folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const type = PAGE_TYPES[extname(name).slice(1) as keyof typeof PAGE_TYPES];
+    if (!type) continue;
+    const content = readFileSync(join(folder, name));
+    app.get(name === "index.html" ? "/" : `/${name}`, { schema: { hide: true } }, (_, reply) => {
+      reply.headers(PAGE_HEADERS).type(`${type}; charset=utf-8`).send(content);
+    });
+  }
 }

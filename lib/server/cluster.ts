@@ -1,112 +1,85 @@
 import cluster, { type Worker } from "node:cluster";
-import { AdtopicError, type ErrorCode } from "../errors.js";
-import { entryPoint } from "../parallel/pool.js";
-import type { Samples } from "./metrics.js";
-import type { Server, ServerOptions } from "./server.js";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AggregatorRegistry } from "prom-client";
+import { AdtopicError, type ErrorCode, packageInfo } from "../index.js";
+import type { Log, ServerOptions } from "./server.js";
 
-export type ToWorker =
-  | { readonly kind: "start"; readonly options: ServerOptions }
-  | { readonly kind: "sample" | "reload" | "stop" }
-  | { readonly kind: "gathered"; readonly samples: Samples };
-
+export type ToWorker = "reload" | "stop" | { metrics: string | null };
 export type ToPrimary =
-  | { readonly kind: "ready" | "gather" }
-  | { readonly kind: "listening"; readonly url: string }
-  | { readonly kind: "failed"; readonly code: ErrorCode; readonly message: string }
-  | { readonly kind: "log"; readonly message: string }
-  | { readonly kind: "samples"; readonly samples: Samples };
+  | { kind: "listening"; url: string }
+  | { kind: "failed"; code: ErrorCode; message: string }
+  | { kind: "log"; message: string }
+  | { kind: "scrape" };
 
 const RESTART_MS = 1000;
-/** Each worker says the same of each file, at about the same time. */
+/** Every worker logs the same line for a new model file. Repeats within this time are dropped. */
 const REPEAT_MS = 1000;
 
 /** Serves from several processes that share the port. One that dies is replaced. */
-export async function startCluster(
-  options: ServerOptions,
-  count: number,
-  log: (message: string) => void,
-): Promise<Server> {
-  cluster.setupPrimary({ exec: entryPoint("server-process"), args: [] });
-  /** The workers that are listening, each with those who wait for its samples. */
-  const serving = new Map<Worker, ((samples: Samples) => void)[]>();
-  const exits = new Set<Promise<unknown>>();
+export async function startCluster(options: ServerOptions, count: number, log: Log) {
+  const exec = join(packageInfo().root, "dist/bundle/threads/server-process.cjs");
+  cluster.setupPrimary({ exec, args: [] });
+  const serving = new Set<Worker>();
   let isStopping = false;
-  let said = { message: "", at: 0 };
+  let last = { message: "", at: 0 };
 
   function logOnce(message: string): void {
-    if (message !== said.message || performance.now() - said.at > REPEAT_MS) log(message);
-    said = { message, at: performance.now() };
+    if (message !== last.message || performance.now() - last.at > REPEAT_MS) log(message);
+    last = { message, at: performance.now() };
   }
 
-  async function gather(): Promise<Samples> {
-    const ask = ([worker, waiting]: [Worker, ((samples: Samples) => void)[]]) =>
-      new Promise<Samples>((resolve) => {
-        waiting.push(resolve);
-        tell(worker, { kind: "sample" });
-      });
-    return (await Promise.all([...serving].map(ask))).flat();
-  }
+  const collect = () => new AggregatorRegistry().clusterMetrics();
+  // Collection times out if a worker dies during it, so it is tried twice.
+  const scrape = () => collect().catch(() => collect().catch(() => null));
 
-  function replace(): void {
-    setTimeout(() => {
-      if (isStopping) return;
-      fork().catch((error: Error) => {
-        logOnce(error.message);
-        replace();
-      });
-    }, RESTART_MS).unref();
+  async function restart(reason: string): Promise<void> {
+    logOnce(reason);
+    await sleep(RESTART_MS, undefined, { ref: false });
+    if (!isStopping) fork().catch((error: Error) => restart(error.message));
   }
 
   /** Gives the URL once the worker listens. */
   function fork(): Promise<string> {
-    const worker = cluster.fork();
-    const exit = new Promise((resolve) => worker.once("exit", resolve));
-    exits.add(exit);
+    const worker = cluster.fork({ ADTOPIC_WORKER_OPTIONS: JSON.stringify(options) });
+    // Sending fails only to a worker that has died, which its exit reports.
+    worker.on("error", () => {});
     return new Promise((resolve, reject) => {
       worker.on("message", async (message: ToPrimary) => {
-        if (message.kind === "ready") tell(worker, { kind: "start", options });
-        else if (message.kind === "log") logOnce(message.message);
+        if (message.kind === "log") logOnce(message.message);
+        else if (message.kind === "scrape") worker.send({ metrics: await scrape() } satisfies ToWorker);
         else if (message.kind === "failed") reject(new AdtopicError(message.code, message.message));
-        else if (message.kind === "gather") tell(worker, { kind: "gathered", samples: await gather() });
-        else if (message.kind === "samples") serving.get(worker)?.shift()?.(message.samples);
         else if (message.kind === "listening") {
-          serving.set(worker, []);
+          serving.add(worker);
           resolve(message.url);
         }
       });
-      exit.then(() => {
-        exits.delete(exit);
+      worker.once("exit", () => {
         reject(new AdtopicError("IO_ERROR", "a worker died as it started"));
-        for (const give of serving.get(worker) ?? []) give([]);
-        if (!serving.delete(worker) || isStopping) return;
-        log("a worker died; starting another");
-        replace();
+        if (serving.delete(worker) && !isStopping) restart("a worker died; starting another");
       });
     });
   }
 
+  function reload(): void {
+    for (const worker of serving) worker.send("reload" satisfies ToWorker);
+  }
+
   async function stop(): Promise<void> {
     isStopping = true;
-    for (const worker of Object.values(cluster.workers ?? {})) {
-      if (worker && serving.has(worker)) tell(worker, { kind: "stop" });
-      else worker?.process.kill("SIGKILL");
+    const alive = (Object.values(cluster.workers ?? {}) as Worker[]).filter((worker) => !worker.isDead());
+    for (const worker of alive) {
+      if (serving.has(worker)) worker.send("stop" satisfies ToWorker);
+      else worker.process.kill("SIGKILL");
     }
-    await Promise.all(exits);
+    await Promise.all(alive.map((worker) => new Promise((resolve) => worker.once("exit", resolve))));
   }
 
   try {
     const [url] = await Promise.all(Array.from({ length: count }, fork));
-    const reload = (): void => {
-      for (const worker of serving.keys()) tell(worker, { kind: "reload" });
-    };
     return { url, reload, stop };
   } catch (error) {
     await stop();
     throw error;
   }
-}
-
-function tell(worker: Worker, message: ToWorker): void {
-  // Sending fails only to a worker that has died, which its exit reports.
-  worker.send(message, () => {});
 }

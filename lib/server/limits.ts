@@ -1,17 +1,19 @@
-const KIB = 2 ** 10;
-const MIB = 2 ** 20;
+export const MIB = 2 ** 20;
 
-export const MAX_BODY_BYTES = 16 * MIB;
+export const MAX_BODY_MIB = 16;
 /** In the JSON of one request. */
 export const MAX_ADS = 50_000;
 /** Ads times `top`, which bounds the response. */
 export const MAX_CATEGORIES = 250_000;
 export const MAX_FILE_ROWS = 250_000;
-export const MAX_RESULT_BYTES = 128 * MIB;
+export const MAX_RESULT_MIB = 128;
 /** Large requests that may be arriving, waiting or running at once, in each process. */
 export const MAX_QUEUED = 32;
-export const REQUEST_TIMEOUT_MS = 60_000;
 
-/** Requests up to these sizes take about a millisecond, and are answered on the event loop. */
-export const MAX_SMALL_BYTES = 64 * KIB;
+// A request within these limits is small: it takes about a millisecond, and runs on the event loop.
+export const MAX_SMALL_BYTES = 64 * 1024;
 export const MAX_SMALL_CATEGORIES = 256;
+/** What `explain`, `exact` or `alpha` adds to the cost of each ad, counted in categories. */
+export const SLOW_OPTION_COST = 32;
+/** For a match's `top`, and the length of its `block`. */
+export const MAX_SMALL_LIST = 64;

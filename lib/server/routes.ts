@@ -1,129 +1,140 @@
-import type { IncomingMessage } from "node:http";
-import { mebibytes } from "../io/bytes/limits.js";
-import type { Guard } from "./access.js";
-import { type Answer, refusal, refusalFor } from "./answer.js";
-import type { Query } from "./fields.js";
-import type { LargeRequest } from "./large-jobs.js";
-import { MAX_BODY_BYTES, MAX_QUEUED, MAX_SMALL_BYTES } from "./limits.js";
+// The routes that need access. Small requests run on the event loop, and large ones queue for a thread.
+
+import { setImmediate } from "node:timers/promises";
+import type { FastifyInstance, FastifyReply, FastifyRequest, FastifySchema } from "fastify";
+import type { AdInput, SuggestOptions } from "../index.js";
+import { type AccessOptions, checkAccess } from "./access.js";
+import { BUSY, TOO_LARGE } from "./errors.js";
+import * as limits from "./limits.js";
 import type { LiveModel } from "./live-model.js";
 import type { Metrics } from "./metrics.js";
-import { isSmallClassify, isSmallMatch, readClassify, readLoneAd, readMatch } from "./requests.js";
+import * as schemas from "./schemas.js";
+import { type ClassifyRequest, classifyAds, type MatchRequest, matchPage, type Output } from "./service.js";
+import type { FileQuery, Job } from "./thread.js";
+import type { Body } from "./validation.js";
 
-export interface Route {
-  readonly method: "GET" | "POST";
-  readonly url: string;
-  /** Never throws or rejects. */
-  answer(body: Uint8Array, query: Query): Answer | Promise<Answer>;
+export interface Context {
+  readonly access: AccessOptions;
+  readonly live: LiveModel;
+  /** The large requests that are arriving, waiting or running. */
+  readonly queue: Set<object>;
+  readonly metrics: Metrics;
+  /** Gives the text of /metrics. */
+  scrape(): Promise<string>;
+  log(message: string): void;
 }
 
-const BUSY = refusal(503, "BUSY", `${MAX_QUEUED} large requests are under way; try again shortly`);
-export const TOO_LARGE = refusal(
-  413,
-  "LIMIT_EXCEEDED",
-  `a request's body may hold at most ${mebibytes(MAX_BODY_BYTES)}`,
-);
+type Handler<Json, Query> = (body: Body<Json>, query: Query) => Output | Promise<Output>;
+/** `receivedAt` is when the whole request had arrived. It is unset if the request was refused sooner. */
+type TimedRequest = FastifyRequest & { receivedAt?: number };
 
-/** The routes that use the model. Small requests are answered on the spot, and large ones queue for a thread. */
-export class Routes {
-  readonly classify: Route;
-  readonly all: readonly Route[];
+export const JSON_TYPE = "application/json; charset=utf-8";
 
-  constructor(
-    private readonly live: LiveModel,
-    readonly guard: Guard,
-    readonly metrics: Metrics,
-    private readonly log: (message: string) => void,
-  ) {
-    this.classify = this.route("POST", "/v1/classify", (body) => {
-      const request = body.length <= MAX_SMALL_BYTES && readClassify(body);
-      if (request && isSmallClassify(request)) return live.edition.service.classify(request);
-      return this.queue({ job: "classify", body, query: {} });
-    });
-    this.all = [
-      this.classify,
-      this.route("POST", "/v1/classify/file", (body, query) =>
-        this.queue({ job: "classifyFile", body, query }),
-      ),
-      this.route("POST", "/v1/match", (body) => {
-        const request = body.length <= MAX_SMALL_BYTES && readMatch(body);
-        if (request && isSmallMatch(request)) return live.edition.service.match(request);
-        return this.queue({ job: "match", body, query: {} });
-      }),
-      this.route("GET", "/v1/suggest", (_, query) => live.edition.service.suggest(query)),
-      this.route("GET", "/v1/model", () => live.edition.service.describe()),
-    ];
-  }
-
-  /** Answers `classify` for several bodies. Lone ads share a batch, which costs less for each. */
-  classifyAll(bodies: readonly Uint8Array[]): (Answer | Promise<Answer>)[] {
-    const { classify, metrics } = this;
-    const start = performance.now();
-    const ads = bodies.map(readLoneAd);
-    let shared: Answer[];
-    try {
-      shared = this.live.edition.service.classifyEach(ads.filter((ad) => ad !== undefined));
-    } catch {
-      // One by one, only the request at fault fails.
-      return bodies.map((body) => classify.answer(body, {}));
-    }
-    metrics.ads += shared.length;
-    if (shared.length > 0)
-      metrics.of(classify.url).record(200, (performance.now() - start) / 1000, shared.length);
-    let next = 0;
-    return bodies.map((body, i) => (ads[i] === undefined ? classify.answer(body, {}) : shared[next++]));
-  }
-
-  /** Refuses a request before its body is read. A large body has its place in the queue while it arrives. */
-  admit(request: IncomingMessage): Answer | undefined {
-    const { metrics } = this;
-    const { headers } = request;
-    const refused = this.guard(headers);
-    if (refused) return refused;
+export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, scrape }: Context): void {
+  /** Refuses what it can before the body is read. A large body holds a place in the queue while it arrives. */
+  function onRequest({ headers, raw }: FastifyRequest, _: FastifyReply, done: () => void): void {
+    checkAccess(headers, access);
+    // Any type is accepted, even one that Fastify would refuse as malformed.
+    headers["content-type"] = undefined;
     const length = Number(headers["content-length"] ?? 0);
-    if (length <= MAX_SMALL_BYTES && headers["transfer-encoding"] === undefined) return undefined;
-    if (length > MAX_BODY_BYTES) return TOO_LARGE;
-    if (metrics.queued >= MAX_QUEUED) return BUSY;
-    metrics.queued++;
-    const leave = (): void => {
-      request.off("end", leave).off("close", leave);
-      metrics.queued--;
-    };
-    request.on("end", leave).on("close", leave);
-    return undefined;
+    if (length > limits.MAX_BODY_MIB * limits.MIB) throw TOO_LARGE;
+    if (length > limits.MAX_SMALL_BYTES || headers["transfer-encoding"]) {
+      const leave = joinQueue(raw);
+      raw.on("end", leave).on("close", leave);
+    }
+    done();
   }
 
-  /** The answer to a fault of ours. An error's message may quote the request, so only its place is logged. */
-  fault(url: string, { name, message, stack = "" }: Error): Answer {
-    this.log(`${name} in ${url}, ${stack.replace(message, "").match(/^ +(at .*)/m)?.[1]}`);
-    return refusal(500, "INTERNAL", "the server failed; its log says where");
+  function joinQueue(entry: object): () => void {
+    if (queue.size >= limits.MAX_QUEUED) throw BUSY;
+    queue.add(entry);
+    return () => queue.delete(entry);
   }
 
-  private queue(request: LargeRequest): Answer | Promise<Answer> {
-    if (this.metrics.queued >= MAX_QUEUED) return BUSY;
-    const job = this.live.edition.run(request);
-    this.metrics.queued++;
-    return job.finally(() => this.metrics.queued--);
+  function runOnThread(job: Job): Promise<Output> {
+    const leave = joinQueue(job);
+    return live.current().run(job).finally(leave);
   }
 
-  private route(method: Route["method"], url: string, respond: Route["answer"]): Route {
-    const own = this.metrics.of(url);
-    const failed = (error: unknown): Answer => refusalFor(error) ?? this.fault(url, error as Error);
-    const counted = (answer: Answer, start: number): Answer => {
-      this.metrics.ads += answer.ads ?? 0;
-      own.record(answer.status, (performance.now() - start) / 1000);
-      return answer;
-    };
-    // Not an async function, whose promise would cost a small request as much as its ad does.
-    const answer: Route["answer"] = (body, query) => {
-      const start = performance.now();
-      try {
-        const given = respond(body, query);
-        if ("status" in given) return counted(given, start);
-        return given.catch(failed).then((ready) => counted(ready, start));
-      } catch (error) {
-        return counted(failed(error), start);
-      }
-    };
-    return { method, url, answer };
+  function route<Json, Query>(url: string, schema: FastifySchema, handle: Handler<Json, Query>): void {
+    metrics.duration.zero({ route: url });
+    app.route({
+      method: schema.body ? "POST" : "GET",
+      url,
+      schema,
+      onRequest,
+      preValidation(request: TimedRequest, _, done) {
+        request.receivedAt = performance.now();
+        done();
+      },
+      handler: async ({ body, query }, reply) =>
+        respond(reply, await handle(body as Body<Json>, query as Query), metrics),
+    });
   }
+
+  const classifySmall = dynamicBatcher(live);
+  route("/v1/classify", schemas.CLASSIFY, ({ bytes, json }: Body<ClassifyRequest>) =>
+    json && isSmallClassify(json) ? classifySmall(json) : runOnThread({ task: "classify", bytes }),
+  );
+  route("/v1/classify/file", schemas.CLASSIFY_FILE, ({ bytes }, query: FileQuery) =>
+    runOnThread({ task: "classifyFile", bytes, query }),
+  );
+  route("/v1/match", schemas.MATCH, ({ bytes, json }: Body<MatchRequest>) => {
+    if (!json || !isSmallMatch(json)) return runOnThread({ task: "match", bytes });
+    return matchPage(live.current().inventory, json);
+  });
+  route("/v1/suggest", schemas.SUGGEST, (_, query: SuggestOptions & { keyword: string }) => ({
+    json: JSON.stringify(live.current().model.suggest(query.keyword, query)),
+  }));
+  route("/v1/model", schemas.MODEL, () => ({
+    json: JSON.stringify({ ...live.current().model.info(), ads: live.current().inventory?.size }),
+  }));
+  app.get("/metrics", { schema: schemas.METRICS, onRequest }, async (_, reply) =>
+    reply.type(metrics.registry.contentType).send(await scrape()),
+  );
+}
+
+/**
+ * Dynamic batching. The requests of one event-loop turn run back to back, with no system call in between to
+ * evict the model from the processor's caches. Single ads with default options also share one library call.
+ */
+function dynamicBatcher(live: LiveModel): (request: ClassifyRequest) => Promise<Output> {
+  const ads: AdInput[] = [];
+  let batch: Promise<string[]> | undefined;
+  function classifyBatch(): string[] {
+    batch = undefined;
+    return live.current().model.classifyBatchJson(ads.splice(0)).split("\n");
+  }
+  return async (request) => {
+    const hasOptions = Object.keys(request).length > (request.top === 1 ? 2 : 1);
+    const row = request.ads.length === 1 && !hasOptions && ads.push(request.ads[0]);
+    batch ??= setImmediate().then(classifyBatch);
+    const lines = await batch.catch(() => undefined);
+    // One bad ad fails the whole batch. Run singly, only its own request fails.
+    if (!row || !lines) return classifyAds(live.current().model, request);
+    // Line n of the batch's JSON is `{"row":n,…}`, and each ad is row 1 of its own response.
+    const fields = lines[row].slice(lines[row].indexOf(","), lines[row].lastIndexOf("}"));
+    return { json: `{"results":[{"row":1${fields}}]}`, ads: 1 };
+  };
+}
+
+/** Counts a response, and gives its body. */
+export function respond(reply: FastifyReply, { json, ads = 0 }: Output, metrics: Metrics): Output["json"] {
+  const { routeOptions, receivedAt }: TimedRequest = reply.request;
+  const route = routeOptions.url ?? "other";
+  metrics.requests.inc({ route, status: reply.statusCode });
+  metrics.duration.observe({ route }, receivedAt ? (performance.now() - receivedAt) / 1000 : 0);
+  metrics.ads.inc(ads);
+  reply.type(JSON_TYPE);
+  return json;
+}
+
+function isSmallClassify({ ads, top = 1, explain, exact, alpha }: ClassifyRequest): boolean {
+  const cost = explain || exact || alpha ? limits.SLOW_OPTION_COST + top : top;
+  return ads.length * cost <= limits.MAX_SMALL_CATEGORIES;
+}
+
+function isSmallMatch({ page, ads, exact, top = 1, block = [] }: MatchRequest): boolean {
+  const mayBeHtml = typeof page === "string" ? /^\s*</.test(page) : "html" in page;
+  return !(ads || exact || mayBeHtml) && Math.max(top, block.length) <= limits.MAX_SMALL_LIST;
 }

@@ -1,59 +1,26 @@
-import type { Inventory, SharedInventory } from "../api/inventory.js";
-import type { Model } from "../api/model.js";
-import type { Result } from "../api/results.js";
-import { AdtopicError } from "../errors.js";
-import type { AdInput } from "../io/read/ad-objects.js";
-import type { SuggestOptions } from "../suggest/suggestion.js";
-import type { Answer } from "./answer.js";
-import { type Query, readQuery } from "./fields.js";
-import type { ClassifyRequest, MatchRequest } from "./requests.js";
-import { SUGGEST } from "./schemas.js";
+// What the event loop and the worker thread have in common.
 
-/** One thread's use of a model and its inventory. These are the answers that come in one go. */
-export class Service {
-  private constructor(
-    readonly model: Model,
-    readonly inventory?: Inventory,
-  ) {}
+import type * as api from "../index.js";
+import { AdtopicError } from "../index.js";
 
-  static async of(model: Model, ads?: SharedInventory): Promise<Service> {
-    // The first call builds scratch space, which no request should wait for.
-    model.classify("");
-    return new Service(model, ads && (await model.indexAds(ads)));
-  }
+export type ClassifyRequest = api.ClassifyOptions & { readonly ads: api.AdInput[] };
+export type MatchRequest = api.MatchOptions & { readonly page: api.Page; readonly ads?: api.AdInput[] };
+/** A response's JSON, and how many ads were classified for it. */
+export type Output = { readonly json: string | Uint8Array; readonly ads?: number };
+/** One thread's view of a model, and of the inventory as that model classifies it. */
+export type Service = { readonly model: api.Model; readonly inventory?: api.Inventory };
 
-  classify(request: ClassifyRequest): Answer {
-    return answerOf(this.model.classifyBatch(request.ads, request));
-  }
-
-  /** Classifies the ads of as many requests in one batch. */
-  classifyEach(ads: readonly AdInput[]): Answer[] {
-    return this.model.classifyBatch(ads).map((result) => {
-      result.row = 1;
-      return answerOf([result]);
-    });
-  }
-
-  match(request: MatchRequest, inventory: Inventory | undefined = this.inventory): Answer {
-    if (!inventory) {
-      throw new AdtopicError(
-        "BAD_INPUT",
-        "there are no ads: send them as ads, or start the server with --ads",
-      );
-    }
-    return { status: 200, body: JSON.stringify(inventory.match(request.page, request)) };
-  }
-
-  describe(): Answer {
-    return { status: 200, body: JSON.stringify({ ...this.model.info(), ads: this.inventory?.size }) };
-  }
-
-  suggest(query: Query): Answer {
-    const { keyword, ...options } = readQuery<SuggestOptions & { keyword: string }>(query, SUGGEST);
-    return { status: 200, body: JSON.stringify(this.model.suggest(keyword, options)) };
-  }
+export async function openService(model: api.Model, inventory?: api.SharedInventory): Promise<Service> {
+  // The first call allocates scratch space, which no request should wait for.
+  model.classify("");
+  return { model, inventory: inventory && (await model.indexAds(inventory)) };
 }
 
-function answerOf(results: readonly Result[]): Answer {
-  return { status: 200, body: JSON.stringify({ results }), ads: results.length };
+export function classifyAds(model: api.Model, request: ClassifyRequest): Output {
+  return { json: `{"results":${model.classifyBatchJson(request.ads, request)}}`, ads: request.ads.length };
+}
+
+export function matchPage(inventory: api.Inventory | undefined, request: MatchRequest): Output {
+  if (inventory) return { json: JSON.stringify(inventory.match(request.page, request)) };
+  throw new AdtopicError("BAD_INPUT", "there are no ads: send them as ads, or start the server with --ads");
 }

@@ -1,11 +1,13 @@
 import { gzipSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
-import { openModel } from "../../lib/index.js";
-import { MAX_ADS, MAX_BODY_BYTES, MAX_QUEUED } from "../../lib/server/limits.js";
+import { AdtopicError, openModel } from "../../lib/index.js";
+import { createApp } from "../../lib/server/app.js";
+import { MAX_ADS, MAX_BODY_MIB, MAX_QUEUED, MIB } from "../../lib/server/limits.js";
+import { createMetrics } from "../../lib/server/metrics.js";
 import { scratch } from "../helpers.js";
 import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "../match/helpers.js";
-import { PATIENTLY, responseTo, serving, upload } from "./helpers.js";
+import { PATIENTLY, responseTo, serving, together, upload } from "./helpers.js";
 
 let path: string;
 let model: ReturnType<typeof openModel>;
@@ -18,7 +20,7 @@ beforeAll(async () => {
 
 const manyAds = (length) => Array.from({ length }, (_, i) => [...ADS, "", "café lager", { id: 7 }][i % 10]);
 
-describe("answers", () => {
+describe("responses", () => {
   test.each([0, 1, 10, 300, 5000])("for %i ads are the library's", async (count) => {
     const ads = manyAds(count);
     for (const options of [{}, { top: 3, explain: true, minConfidence: 0.2 }]) {
@@ -29,8 +31,21 @@ describe("answers", () => {
 
   test("go to the right clients when many ask at once", async () => {
     const ads = manyAds(60);
-    const answers = await Promise.all(ads.map((ad) => server.call("/v1/classify", { ads: [ad] })));
-    expect(answers.map(({ body }) => body.results[0])).toEqual(ads.map((ad) => model.classify(ad)));
+    const responses = await Promise.all(ads.map((ad) => server.call("/v1/classify", { ads: [ad] })));
+    expect(responses.map(({ body }) => body.results[0])).toEqual(ads.map((ad) => model.classify(ad)));
+  });
+
+  test("to requests that share a batch are those that each would get alone", async () => {
+    const oddIds = ['},\n{"row":2,', "\u2028", "]"].map((id) => ({ id, title: "lager" }));
+    const options = [{}, { top: 1 }, { top: 2 }, { top: 1, explain: true }];
+    const requests = [...manyAds(10), ...oddIds].flatMap((ad) => [
+      ...options.map((option) => ({ ads: [ad], ...option })),
+      { ads: [ad, "laptop"] },
+    ]);
+    const responses = await together(`${server.url}/v1/classify`, requests);
+    expect(responses.map(({ body }) => body.results)).toEqual(
+      requests.map(({ ads, ...options }) => model.classifyBatch(ads, options)),
+    );
   });
 
   test("do not depend on how the body is sent", async () => {
@@ -42,6 +57,8 @@ describe("answers", () => {
     expect((await server.call("/v1/classify?", body, { "content-type": "text/plain" })).body).toEqual(
       expected,
     );
+    for (const type of ["application/json", "json", ""])
+      expect((await server.call("/v1/classify", body, { "content-type": type })).body).toEqual(expected);
     const sent = upload(`${server.url}/v1/classify`, Buffer.byteLength(body));
     sent.write(body.slice(0, 9), () => setTimeout(() => sent.end(body.slice(9)), 20));
     expect((await responseTo(sent)).body).toEqual(expected);
@@ -72,6 +89,12 @@ describe("answers", () => {
     expect(body.csv.split("\n")[1]).toMatch(/^1,,drinks\/beer,Drinks > Beer,.*,'=lager,3$/);
   });
 
+  test("read a file in the encoding that the request names", async () => {
+    const file = Buffer.from("title\nlager \xe9\n", "latin1");
+    const { body } = await server.call("/v1/classify/file?name=a.csv&encoding=windows-1251", file);
+    expect(body.csv).toContain("lager й");
+  });
+
   test("follow the OpenAPI document", async () => {
     const { paths, components } = (await server.call("/openapi.json")).body;
     const fits = ({ content }, value) =>
@@ -91,7 +114,7 @@ describe("answers", () => {
   });
 });
 
-describe("refusals", () => {
+describe("errors", () => {
   test.each([
     ["/v1/classify", "", 400, /not JSON/],
     ["/v1/classify", '{"ads":', 400, /not JSON/],
@@ -100,6 +123,12 @@ describe("refusals", () => {
     ["/v1/classify", ["lager"], 400, /body must be an object with ads/],
     ["/v1/classify", {}, 400, /ads is missing/],
     ["/v1/classify", '{"ads":[],"__proto__":{}}', 400, /no field "__proto__"/],
+    ["/v1/classify", { adz: [] }, 400, /no field "adz"/],
+    ["/v1/classify", { ads: [], tip: null }, 400, /no field "tip"/],
+    ["/v1/classify", { ads: null }, 400, /ads is missing/],
+    ["/v1/classify", { ads: [5] }, 400, /ads\[0\] must be a string or an object, not 5/],
+    ["/v1/classify", '{"ads":[],"tip":1}'.padEnd(100_000), 400, /no field "tip"/],
+    ["/v1/classify", '{"ads":[],"top":"2"}'.padEnd(100_000), 400, /top must be a whole number from 1 to/],
     ["/v1/classify", { ads: "lager" }, 400, /ads must be an array/],
     ["/v1/classify", { ads: ["lager", { text: "x" }] }, 400, /ads\[1\]: an ad must be/],
     ["/v1/classify", { ads: [null] }, 400, /ads\[0\]/],
@@ -112,6 +141,7 @@ describe("refusals", () => {
     ["/v1/classify", { ads: Array(MAX_ADS + 1).fill("") }, 413, /may hold 50000 ads/],
     ["/v1/classify", { ads: Array(300).fill(""), top: 1000 }, 413, /ads times top/],
     ["/v1/classify", undefined, 405, /takes POST/],
+    ["/v1/classify/file?encoding=nope", "lager", 400, /encoding.*nope/],
     ["/v1/classify/file", "", 400, /has no ads/],
     ["/v1/classify/file?name=a.csv&column=nope", ADS_CSV, 400, /nope/],
     ["/v1/classify/file", "a\n".repeat(250_001), 413, /over 250000 rows/],
@@ -132,26 +162,33 @@ describe("refusals", () => {
     });
   });
 
-  test("of a body that is too large come before it is sent", async () => {
-    const sent = upload(`${server.url}/v1/classify`, MAX_BODY_BYTES + 1);
+  test("leave the other requests of a batch unharmed", async () => {
+    const ads = Array.from({ length: 20 }, (_, i) => (i % 2 ? { text: "lager" } : "lager"));
+    const requests = ads.map((ad) => ({ ads: [ad] }));
+    const responses = await together(`${server.url}/v1/classify`, requests);
+    expect(responses.map(({ status }) => status)).toEqual(ads.map((_, i) => (i % 2 ? 400 : 200)));
+  });
+
+  test("for a body that is too large come before it is sent", async () => {
+    const sent = upload(`${server.url}/v1/classify`, MAX_BODY_MIB * MIB + 1);
     expect((await responseTo(sent)).status).toBe(413);
     sent.destroy();
   });
 
-  test("of large requests start when the queue is full, and small ones still pass", async () => {
+  test("for large requests start when the queue is full, and small ones still pass", async () => {
     const url = `${server.url}/v1/classify`;
     const slow = Array.from({ length: MAX_QUEUED }, () => upload(url, 100_000));
-    await expect.poll(() => server.metrics.queued, PATIENTLY).toBe(MAX_QUEUED);
+    await expect.poll(() => server.metric("queued_requests"), PATIENTLY).toBe(MAX_QUEUED);
     const extra = upload(url, 100_000);
     expect(await responseTo(extra)).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
     expect((await server.call("/v1/classify", { ads: ["lager"] })).status).toBe(200);
     slow[0].end('{"ads":[]}'.padEnd(100_000));
     expect((await responseTo(slow[0])).status).toBe(200);
     for (const sent of [...slow, extra]) sent.destroy();
-    await expect.poll(() => server.metrics.queued, PATIENTLY).toBe(0);
+    await expect.poll(() => server.metric("queued_requests"), PATIENTLY).toBe(0);
   });
 
-  test("and answers leave no ad text in the log or the metrics", async () => {
+  test("and results leave no ad text in the log or the metrics", async () => {
     await server.call("/v1/classify", '{"ads":["confidential"');
     await server.call("/confidential?keyword=confidential");
     const { body } = await server.call("/metrics");
@@ -160,15 +197,33 @@ describe("refusals", () => {
   });
 });
 
+test("the inventory is read in the encoding that the options name", async () => {
+  const ads = scratch("cyrillic.csv", Buffer.from("title\nlager \xe9\n", "latin1"));
+  const { call } = await serving({ model: path, ads, encoding: "windows-1251" });
+  expect((await call("/v1/match", { page: "lager" })).body.matches[0].text).toContain("lager й");
+});
+
+test("a thread's failure is the server's fault, and only its place is logged", async () => {
+  const cause = new TypeError("confidential\n    at confidential");
+  const run = () => Promise.reject(new AdtopicError("WORKER_FAILED", "confidential", { cause }));
+  const [queue, log] = [new Set<object>(), []];
+  const context = { access: {}, live: { current: () => ({ run }) }, queue, metrics: createMetrics(queue) };
+  const app = await createApp({ ...context, log: (line) => log.push(line) });
+  const response = await app.inject({ method: "POST", url: "/v1/classify/file", body: "lager" });
+  expect([response.statusCode, response.json().error.code, queue.size]).toEqual([500, "INTERNAL", 0]);
+  expect(log).toEqual([expect.stringMatching(/^TypeError in \/v1\/classify\/file, at .*routes\.test/)]);
+  expect(response.body + log).not.toContain("confidential");
+});
+
 test("small requests and pages overtake a large batch", async () => {
   const ads = Array(20_000).fill("craft lager and stout");
   let isDone = false;
-  const classified = server.metrics.ads;
+  const classified = await server.metric("ads_classified_total");
   const large = server.call("/v1/classify", { ads, explain: true }).finally(() => (isDone = true));
-  await expect.poll(() => server.metrics.queued, { ...PATIENTLY, interval: 1 }).toBe(1);
+  await expect.poll(() => server.metric("queued_requests"), { ...PATIENTLY, interval: 1 }).toBe(1);
   await server.call("/v1/classify", { ads: ["lager"] });
   await server.call("/v1/match", { page: TRAVELOGUE });
-  expect([isDone, server.metrics.ads]).toEqual([false, classified + 1]);
+  expect([isDone, await server.metric("ads_classified_total")]).toEqual([false, classified + 1]);
   expect((await large).body.results).toHaveLength(ads.length);
 });
 

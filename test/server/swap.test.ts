@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
-import { Edition } from "../../lib/server/model-version.js";
+import { openVersion } from "../../lib/server/live-model.js";
 import { built, scratch } from "../helpers.js";
 import { ADS_CSV, tinyModel } from "../match/helpers.js";
 import { PATIENTLY, serving } from "./helpers.js";
@@ -39,9 +39,10 @@ test.each(["native", "ts"])(
       while (isLoaded) for (const name of await names(server)) seen.add(name);
     })();
     async function after(change, counter, name) {
-      const before = server.metrics[counter];
+      const count = () => server.metric(`model_${counter}_total`);
+      const before = await count();
       change();
-      await expect.poll(() => server.metrics[counter], PATIENTLY).toBeGreaterThan(before);
+      await expect.poll(count, PATIENTLY).toBeGreaterThan(before);
       expect(await names(server)).toEqual([name, name, name]);
     }
 
@@ -67,13 +68,14 @@ test("a symbolic link that is pointed elsewhere is followed", async () => {
 });
 
 test("an old model finishes its requests, and is then closed for every thread", async () => {
-  const edition = await Edition.open({ path: scratch("old.model", first), engine: "native" });
-  const { parents } = edition.service.loaded.contents.taxonomy;
-  const body = Buffer.from(JSON.stringify({ ads: Array(20_000).fill("lager") }));
-  const [answer] = await Promise.all([edition.run({ job: "classify", body, query: {} }), edition.close()]);
-  expect(answer).toMatchObject({ status: 200, ads: 20_000 });
-  // The pages are given back only when their last user has left.
-  expect(parents.every((parent) => parent === 0)).toBe(true);
+  const version = await openVersion({ path: scratch("old.model", first), engine: "native" });
+  const shared = version.model.share();
+  openModel(shared).close();
+  const bytes = Buffer.from(JSON.stringify({ ads: Array(20_000).fill("lager") }));
+  const [output] = await Promise.all([version.run({ task: "classify", bytes }), version.close()]);
+  expect(JSON.parse(Buffer.from(output.json).toString()).results).toHaveLength(20_000);
+  // A model can be joined for as long as any thread has it open.
+  expect(() => openModel(shared)).toThrow(/closed/);
 });
 
 test("a program's open model outlives a copy over its file", () => {

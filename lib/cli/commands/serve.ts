@@ -35,8 +35,7 @@ export function addServe(program: Command): void {
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
   if (workers > 1 && flags.ads === "-")
     throw new AdtopicError("INVALID_OPTION", "several workers need --ads to be a file");
-  const { TOKEN_VARIABLE } = await import("../../server/access.js");
-  const options = { ...flags, columns: column, token: process.env[TOKEN_VARIABLE] };
+  const options = { ...flags, columns: column, token: process.env.ADTOPIC_TOKEN };
   const server =
     workers > 1
       ? await (await import("../../server/cluster.js")).startCluster(options, workers, notice)
