@@ -30,7 +30,7 @@ export class Inventory {
 
   /** @internal Users call `model.indexAds`. */
   constructor(model: LoadedModel, index: AdIndex) {
-    this.size = index.answers.length;
+    this.size = index.predictions.length;
     this.#model = model;
     this.#index = index;
     this.#matcher = new Matcher(index, model.classifier);

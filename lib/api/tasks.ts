@@ -58,7 +58,8 @@ export class Tasks {
   }
 
   writer({ format, cattax }: Formatting, { top, explain }: Settings): ResultWriter {
-    const key = `${cattax} ${top} ${explain}`;
+    // The JSON layout depends on no option, so calls that vary `top` share one writer.
+    const key = format === "json" ? "" : `${cattax} ${top} ${explain}`;
     let kept = this.writers.get(format);
     if (kept?.key !== key) {
       const { taxonomy } = this.model;

@@ -1,6 +1,6 @@
 import type { Queries } from "../sparse/queries.js";
 import { ANALYZERS } from "../text/analyzer.js";
-import { FUNCTION_WORDS } from "../text/function-words.js";
+import { FUNCTION_WORDS, hasEnglishGrammar } from "../text/function-words.js";
 import { type TextBatch, textAt, textStart } from "../text/text-batch.js";
 import { UNKNOWN } from "../text/tokenizer.js";
 import type { Vectorizer } from "../text/vectorizer.js";
@@ -39,12 +39,14 @@ const LETTER_M = 0x6d;
 export class GibberishFilter {
   /** Each term's grade, or 0 until it is first met. */
   private readonly grades: Uint8Array;
+  private readonly isEnglish: boolean;
 
   constructor(
     private readonly vocabulary: Vocabulary,
     private readonly vectorizer: Vectorizer,
   ) {
     this.grades = new Uint8Array(vocabulary.spellings.ends.length);
+    this.isEnglish = hasEnglishGrammar(ANALYZERS[vocabulary.analyzer]);
   }
 
   /** The flags for the text that the vectorizer has just made the open query. */
@@ -64,13 +66,13 @@ export class GibberishFilter {
     let hasGrams = false;
     for (const word of ANALYZERS[this.vocabulary.analyzer].words(text)) {
       const tokens = this.vectorizer.tokenizer.tokensOf(word);
-      if (tokens.length === 0 || gradeOf(word) === FILLER) continue;
+      if (tokens.length === 0 || this.gradeOf(word) === FILLER) continue;
       if (tokens[0] === UNKNOWN) {
         surplus--;
         hasGrams ||= tokens.length > 1;
       } else {
         surplus++;
-        best = Math.max(best, Math.min(gradeOf(word), SHORT_WORD));
+        best = Math.max(best, Math.min(this.gradeOf(word), SHORT_WORD));
       }
     }
     if (best === SHORT_WORD && surplus > 0) return 0;
@@ -80,15 +82,15 @@ export class GibberishFilter {
   }
 
   private grade(term: number): number {
-    this.grades[term] ||= gradeOf(textAt(this.vocabulary.spellings, term).toLowerCase());
+    this.grades[term] ||= this.gradeOf(textAt(this.vocabulary.spellings, term).toLowerCase());
     return this.grades[term];
   }
-}
 
-function gradeOf(word: string): number {
-  if (FUNCTION_WORDS.has(word) || FILLER_SHAPE.test(word)) return FILLER;
-  if (FRAGMENT_SHAPE.test(word)) return FRAGMENT;
-  return SHORT_SHAPE.test(word) ? SHORT_WORD : WORD;
+  private gradeOf(word: string): number {
+    if ((this.isEnglish && FUNCTION_WORDS.has(word)) || FILLER_SHAPE.test(word)) return FILLER;
+    if (FRAGMENT_SHAPE.test(word)) return FRAGMENT;
+    return SHORT_SHAPE.test(word) ? SHORT_WORD : WORD;
+  }
 }
 
 /** Lorem ipsum has real words in it, such as "sit". Its "l" and "m" are tested first, to decode few texts. */

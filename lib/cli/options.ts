@@ -12,6 +12,7 @@ export interface ModelFlags extends OpenOptions {
 export interface InputFlags {
   readonly column?: string[];
   readonly inputFormat?: InputFormat;
+  readonly encoding?: string;
 }
 
 export function toNumber(text: string): number {
@@ -57,7 +58,8 @@ export function withModelFlags(command: Command): Command {
 export function withInputFlags(command: Command): Command {
   return command
     .option("--column <name...>", "the columns that hold the text (default: found by name)")
-    .addOption(choice("--input-format <name>", "default: found by name and content", INPUT_FORMATS));
+    .addOption(choice("--input-format <name>", "default: found by name and content", INPUT_FORMATS))
+    .option("--encoding <name>", "of the same file, such as windows-1251 (default: detected)");
 }
 
 export function withClassifyFlags(command: Command): Command {
@@ -71,6 +73,6 @@ export function withClassifyFlags(command: Command): Command {
     .option("--threads <n>", "default: all cores, for large inputs", toNumber);
 }
 
-export function readOptions({ column, inputFormat }: InputFlags): AdSourceOptions {
-  return { columns: column, inputFormat, onNotice: notice };
+export function readOptions({ column, inputFormat, encoding }: InputFlags): AdSourceOptions {
+  return { columns: column, inputFormat, encoding, onNotice: notice };
 }

@@ -23,7 +23,7 @@ export interface AdWords {
 
 export interface AdIndex extends AdWords {
   /** Each ad's predicted node, or `ROOT`, and the calibrated probability that its top level is right. */
-  readonly answers: Int32Array;
+  readonly predictions: Int32Array;
   readonly confidences: Float32Array;
   /** Ad × category: probabilities. */
   readonly topics: SparseMatrix;
@@ -43,17 +43,17 @@ export function indexWords(texts: TextBatch, ids: TextBatch): AdWords {
 }
 
 export function indexTopics(words: AdWords, classifier: Classifier): AdIndex {
-  const answers = sharedArray(Int32Array, words.texts.ends.length);
-  const confidences = sharedArray(Float32Array, answers.length);
+  const predictions = sharedArray(Int32Array, words.texts.ends.length);
+  const confidences = sharedArray(Float32Array, predictions.length);
   const builder = new MatrixBuilder();
-  for (let from = 0; from < answers.length; from += CHUNK) {
+  for (let from = 0; from < predictions.length; from += CHUNK) {
     classifier.predictProba(sliceTexts(words.texts, from, from + CHUNK)).forEach((posterior, i) => {
-      answers[from + i] = posterior?.node ?? ROOT;
+      predictions[from + i] = posterior?.node ?? ROOT;
       confidences[from + i] = posterior?.topLevelConfidence ?? 0;
       for (const { node, probability } of posterior?.candidates ?? []) builder.add(node, probability);
       builder.endRow();
     });
   }
   const topics = builder.finish(classifier.taxonomy.size);
-  return { ...words, answers, confidences, topics, adsByTopic: sortRowsByValue(transpose(topics)) };
+  return { ...words, predictions, confidences, topics, adsByTopic: sortRowsByValue(transpose(topics)) };
 }

@@ -61,7 +61,7 @@ export class Matcher {
     const { index, page, shortlister } = this;
     const { top, termWeight, minScore, exact } = settings;
     const isAllowed = (ad: number): boolean => !blocked || this.passes(ad, blocked);
-    const count = index.answers.length;
+    const count = index.predictions.length;
     const shortlist =
       exact || count <= FULL_SCAN_THRESHOLD
         ? undefined
@@ -82,8 +82,8 @@ export class Matcher {
   }
 
   private passes(ad: number, blocked: Uint8Array): boolean {
-    const { answers, confidences, topics } = this.index;
-    if (answers[ad] === ROOT || blocked[answers[ad]] === 1) return false;
+    const { predictions, confidences, topics } = this.index;
+    if (predictions[ad] === ROOT || blocked[predictions[ad]] === 1) return false;
     return confidences[ad] >= MIN_CONFIDENCE && dotRow(topics, ad, blocked) < MAX_BLOCKED_PROBABILITY;
   }
 
@@ -94,7 +94,7 @@ export class Matcher {
     const match = {
       text: fields.filter(Boolean).join(" | ").trim(),
       score: toFourPlaces(score),
-      category: taxonomy.categoryOrNull(index.answers[ad]),
+      category: taxonomy.categoryOrNull(index.predictions[ad]),
       why: {
         topic: taxonomy.categoryOrNull(this.sharedTopic(ad)),
         nearness: toFourPlaces(dotRow(index.topics, ad, page.nearness)),

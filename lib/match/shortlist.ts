@@ -27,8 +27,8 @@ export class Shortlister {
     private readonly index: AdIndex,
     private readonly page: PageProfile,
   ) {
-    const { adsByTopic, topics, answers } = index;
-    this.estimates = new Accumulator(answers.length);
+    const { adsByTopic, topics, predictions } = index;
+    this.estimates = new Accumulator(predictions.length);
     this.nodes = Uint32Array.from(
       range(topics.columnCount).filter((node) => rowLength(adsByTopic, node) > 0),
     );
@@ -58,7 +58,7 @@ export class Shortlister {
   /** The best ads by an estimated score: a partial cosine, and the nearness of the predicted category alone. */
   byTerms({ top, termWeight }: MatchSettings, blocked: Uint8Array | undefined): number[] {
     const { estimates } = this;
-    const { adsByTerm, answers } = this.index;
+    const { adsByTerm, predictions } = this.index;
     const { offsets, columns, values } = adsByTerm;
     const { terms, nearness } = this.page;
     const heaviest = topK(terms.columns, terms.size, terms.sums, MAX_TERMS);
@@ -77,7 +77,7 @@ export class Shortlister {
     }
     for (let i = 0; i < estimates.size; i++) {
       const ad = estimates.columns[i];
-      const node = answers[ad];
+      const node = predictions[ad];
       if (node === ROOT) continue;
       estimates.sums[ad] = blocked?.[node] ? 0 : estimates.sums[ad] + (1 - termWeight) * nearness[node];
     }

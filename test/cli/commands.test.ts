@@ -49,6 +49,21 @@ test("an output file takes its format from its name", () => {
   );
 });
 
+test("--encoding overrides the detector", () => {
+  const file = space.write("cyrillic.csv", Buffer.from("title\n\xf7\xe0\xe9\n", "latin1"));
+  const { stdout } = run([
+    "classify",
+    file,
+    "--model",
+    model,
+    "--keep-columns",
+    "--encoding",
+    "windows-1251",
+  ]);
+  expect(JSON.parse(stdout).input).toEqual({ title: "чай" });
+  expect(run(["classify", file, "--model", model, "--encoding", "klingon"]).status).toBe(2);
+});
+
 test("related, info and verify print JSON", () => {
   expect(JSON.parse(run(["related", "resort", "--top", "1", "--model", model]).stdout)).toEqual([
     { term: "spa", score: 1.062245 },

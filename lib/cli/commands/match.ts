@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { MatchOptions, MatchResult } from "../../index.js";
 import { AdtopicError, openModel, readPage } from "../../index.js";
 import { formatRecords } from "../../io/write/records.js";
-import { nameOfFile } from "../messages.js";
+import { nameOfFile, notice } from "../messages.js";
 import {
   type InputFlags,
   type ModelFlags,
@@ -57,7 +57,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
     const format = chooseFormat(flags, "jsonl");
     const results: PageResult[] = flags.text === undefined ? [] : [inventory.match(flags.text, options)];
     for (const page of pages) {
-      results.push({ page, ...inventory.match(await readPage(page, readOptions(flags)), options) });
+      results.push({ page, ...inventory.match(await readPage(page, { onNotice: notice }), options) });
       if (format === "jsonl") await output.write(formatRecords(results.splice(0), format));
     }
     if (format.startsWith("json")) await output.write(formatRecords(results, format));

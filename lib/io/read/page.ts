@@ -9,7 +9,7 @@ export async function readPage(source: Source, options: ReadOptions): Promise<st
   const name = sourceName(source);
   const notice = (message: string) => options.onNotice?.(`${name}: ${message}`);
   let text = "";
-  for await (const chunk of toUtf8(readBytes(source), { name, notice })) {
+  for await (const chunk of toUtf8(readBytes(source), { name, notice, encoding: options.encoding })) {
     text += chunk;
     if (text.length > MAX_HTML_CHARACTERS)
       throw new AdtopicError("LIMIT_EXCEEDED", `${name} has over ${MAX_HTML_CHARACTERS} characters`);
