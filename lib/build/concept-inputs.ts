@@ -10,7 +10,7 @@ import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
 import type { BuildOptions } from "./options.js";
 
-/** An unlabelled text is filed under the deepest category that is this sure, or not at all. */
+/** An unlabelled text is pseudo-labelled with the deepest category that has this confidence, or left out. */
 const MIN_CONFIDENCE = 0.8;
 
 /** What the concepts are built from. Category names count as documents, except in the published setting. */
@@ -20,7 +20,7 @@ export function conceptInputs(
   queries: readonly QueryBatch[],
   { analyzer = "english", maxPhrase = 4 }: BuildOptions,
 ): ConceptInputs {
-  const parts =
+  const all =
     analyzer === "plain" && corpusSize(corpora[0]) > 0 ? corpora : [...corpora, namesAsDocuments(taxonomy)];
   const queryTexts = concatTexts(queries.map(({ texts }) => texts));
   const queryCounts = new Float64Array(queryTexts.ends.length).fill(1);
@@ -30,7 +30,7 @@ export function conceptInputs(
     start += texts.ends.length;
   }
   return {
-    ...joinCorpora(parts),
+    ...joinCorpora(all),
     taxonomy: taxonomy.data,
     analyzer,
     maxPhrase,
@@ -51,8 +51,8 @@ function namesAsDocuments(taxonomy: Taxonomy): Corpus {
   };
 }
 
-/** The texts of `options.unlabelled` that the classifier is sure of, under its categories. */
-export async function fileUnlabelled(
+/** Self-training: the texts of `options.unlabelled` that the classifier is sure of, labelled with its predictions. */
+export async function pseudoLabelUnlabelled(
   options: BuildOptions,
   data: ClassifierData,
   taxonomy: Taxonomy,
@@ -60,14 +60,14 @@ export async function fileUnlabelled(
 ): Promise<Corpus[]> {
   const classifier = new Classifier(data, taxonomy, engine);
   const settings = classifier.settings({ minConfidence: MIN_CONFIDENCE });
-  const filed: Corpus[] = [];
+  const batches: Corpus[] = [];
   let count = 0;
   try {
     for (const source of listOf(options.unlabelled)) {
       for await (const { texts } of readAds(source, { onNotice: options.onNotice })) {
         const { found, nodes } = classifier.predict(texts, settings);
         const sure = range(texts.ends.length).filter((text) => found[text] > 0);
-        filed.push({
+        batches.push({
           texts: selectTexts(texts, sure),
           labels: labelMatrix(
             sure.map((text) => [nodes[text]]),
@@ -81,7 +81,7 @@ export async function fileUnlabelled(
   } finally {
     classifier.close();
   }
-  const total = filed.reduce((sum, corpus) => sum + corpusSize(corpus), 0);
+  const total = batches.reduce((sum, corpus) => sum + corpusSize(corpus), 0);
   options.onNotice?.(`filed ${total} of ${count} unlabelled texts, those that the classifier is sure of`);
-  return filed;
+  return batches;
 }

@@ -1,8 +1,10 @@
+import { Readable } from "node:stream";
 import { listOf } from "../arrays.js";
 import { ENGLISH_VECTORS } from "../assets.js";
 import { type Associations, findAssociations } from "../associations/pmi.js";
 import { QueryLog } from "../associations/query-log.js";
-import { type Corpus, labelMatrix } from "../classify/training/corpus.js";
+import { type Corpus, corpusSize, labelMatrix } from "../classify/training/corpus.js";
+import type { Trainer } from "../classify/training/trainer.js";
 import { tsEngine } from "../engine/ts/engine.js";
 import { AdtopicError, locatedAt } from "../errors.js";
 import { isSource, sourceName } from "../io/bytes/source.js";
@@ -21,11 +23,12 @@ import type { AnalyzerName } from "../text/analyzer.js";
 import { concatTexts, type TextBatch } from "../text/text-batch.js";
 import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
 import type { BuildOptions } from "./options.js";
+import { searchesOf } from "./starter/corpus-lines.js";
 import { topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
-import { readTopics } from "./starter/topics.js";
+import { readTopics, type Topic } from "./starter/topics.js";
 
 /** Whether the build takes the starter taxonomy as its own. */
-export function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
+function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
   return starter === true && taxonomy === undefined;
 }
 
@@ -77,6 +80,24 @@ export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpu
   return { corpus: { texts: concatTexts(batches), labels }, taxonomy };
 }
 
+/** Past either of these, the user's own documents leave the starter corpus little to add. */
+const MAX_DOCUMENTS_FOR_STARTER = 200;
+const MAX_PER_CATEGORY_FOR_STARTER = 10;
+
+/** The starter corpus, if the build is to use it. Unasked, only a zero-shot model of English does. */
+export function loadStarter(
+  options: BuildOptions,
+  trainer: Trainer,
+  corpus: Corpus,
+  { size }: Taxonomy,
+): Topic[] | undefined {
+  const { starter, taxonomy, analyzer = "english", vectors } = options;
+  const isSuited = trainer.fitZeroShot !== undefined && analyzer === "english" && vectors === undefined;
+  const hasFewLabels =
+    corpusSize(corpus) < Math.min(MAX_DOCUMENTS_FOR_STARTER, MAX_PER_CATEGORY_FOR_STARTER * size);
+  return (starter ?? (taxonomy !== undefined && isSuited && hasFewLabels)) ? readTopics() : undefined;
+}
+
 /** A label that goes below the tree counts as the deepest category that it has there. */
 export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy): Promise<Corpus | undefined> {
   if (options.validation === undefined) return undefined;
@@ -102,15 +123,22 @@ export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy):
   return { texts: concatTexts(batches), labels: labelMatrix(nodes, taxonomy.size) };
 }
 
+/** In a build that extends the starter model, the starter corpus's searches are one more query log. */
 export async function loadAssociations(
   options: BuildOptions,
+  topics: readonly Topic[] | undefined,
   analyzer: AnalyzerName,
   onBatch?: (batch: QueryBatch) => void,
 ): Promise<Associations | undefined> {
-  if (listOf(options.queries).length === 0) return undefined;
+  const sources = [...listOf(options.queries)];
+  if (topics && extendsStarter(options)) {
+    const stream = Readable.from([Buffer.from(searchesOf(topics).join("\n"))]);
+    sources.push({ name: "starter-searches.txt", stream });
+  }
+  if (sources.length === 0) return undefined;
   const log = new QueryLog(analyzer);
   options.onProgress?.("reading queries");
-  for (const source of listOf(options.queries)) {
+  for (const source of sources) {
     for await (const batch of readQueries(source, { onNotice: options.onNotice })) {
       log.add(batch.texts, batch.counts);
       onBatch?.(batch);

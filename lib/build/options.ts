@@ -13,8 +13,8 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   /** Gives the categories their ids, and is enough on its own. */
   readonly taxonomy?: Source | TaxonomySource;
   /**
-   * `true` adds the starter corpus to `docs`, under its own taxonomy if no other is given. By default it is lent
-   * only to a `taxonomy` that comes with few documents or none; `false` never uses it.
+   * `true` adds the starter corpus to `docs`, under its own taxonomy if no other is given. By default it is
+   * added, with pseudo-labels, only under a `taxonomy` that comes with few documents or none; `false` never uses it.
    */
   readonly starter?: boolean;
   /** Files that give the categories `codes` in other taxonomies. */

@@ -1,8 +1,11 @@
 import { listOf } from "../arrays.js";
 import { invalid, oneOf, requiredText, threadCount, wholeNumber } from "../check-options.js";
+import { centroidTrainer, knnTrainer, svmTrainer } from "../classify/baselines/train-baselines.js";
+import { linearTrainer } from "../classify/linear/train-linear.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
 import { type Corpus, corpusSize } from "../classify/training/corpus.js";
 import { trainClassifier } from "../classify/training/model-selection.js";
+import type { Trainer } from "../classify/training/trainer.js";
 import { chooseEngine } from "../engine/choose.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
@@ -14,49 +17,59 @@ import { Workers } from "../parallel/workers.js";
 import { buildConcepts } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
-import { conceptInputs, fileUnlabelled } from "./concept-inputs.js";
-import { loadAssociations, loadCorpus, loadValidation, loadWordVectors } from "./inputs.js";
+import { conceptInputs, pseudoLabelUnlabelled } from "./concept-inputs.js";
+import { loadAssociations, loadCorpus, loadStarter, loadValidation, loadWordVectors } from "./inputs.js";
 import type { BuildOptions } from "./options.js";
-import { borrow } from "./starter/add-corpus.js";
-import { corpusOfLines } from "./starter/lines.js";
-import { describeLoan } from "./starter/loan.js";
-import { trainWithLoan } from "./starter/train-with-starter.js";
-import { topicsToBorrow, withSearches } from "./starter-inputs.js";
+import { corpusOfLines } from "./starter/corpus-lines.js";
+import { describeLabels, labelStarterCorpus } from "./starter/label-corpus.js";
+import { trainWithStarter } from "./starter/train-with-starter.js";
+
+const TRAINERS: Record<MethodName, Trainer> = {
+  auto: linearTrainer,
+  centroid: centroidTrainer,
+  knn: knnTrainer,
+  svm: svmTrainer,
+};
 
 /** Below this much text, starting threads costs more than they save. */
 const MIN_BYTES_FOR_THREADS = 100_000;
 
+/** Reads the inputs, trains the classifier, builds the concepts for `suggest`, and writes the model file. */
 export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
+  const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
   const { corpus, taxonomy } = await loadCorpus(options);
-  const topics = topicsToBorrow(options, corpus, taxonomy);
+  const topics = loadStarter(options, trainer, corpus, taxonomy);
   if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
   const searches: QueryBatch[] = [];
-  const associations = await loadAssociations(withSearches(options, topics), analyzer, (batch) =>
-    searches.push(batch),
-  );
-  const wordVectors = method === "auto" ? await loadWordVectors(options) : undefined;
+  const associations = await loadAssociations(options, topics, analyzer, (batch) => searches.push(batch));
+  const wordVectors = trainer.usesWordVectors ? await loadWordVectors(options) : undefined;
 
   const isSmall =
     !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < MIN_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
     const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
-    const loan = topics && (await borrow(topics, context));
-    const lent = corpusOfLines(loan?.lines ?? [], taxonomy.size);
-    if (loan && options.taxonomy) options.onNotice?.(describeLoan(loan, taxonomy));
-    const conceptsWith = (filed: readonly Corpus[]) =>
-      workers.run(buildConcepts, conceptInputs([corpus, lent, ...filed], taxonomy, searches, options));
-    const training = loan?.lines.length
-      ? trainWithLoan(method, corpus, validation, loan, context)
-      : trainClassifier(method, corpus, validation, context);
+    const starter = topics && (await labelStarterCorpus(topics, context));
+    const starterCorpus = corpusOfLines(starter?.lines ?? [], taxonomy.size);
+    if (starter && options.taxonomy) options.onNotice?.(describeLabels(starter, taxonomy));
+    const conceptsWith = (pseudoLabelled: readonly Corpus[]) =>
+      workers.run(
+        buildConcepts,
+        conceptInputs([corpus, starterCorpus, ...pseudoLabelled], taxonomy, searches, options),
+      );
+    const training = starter?.lines.length
+      ? trainWithStarter(trainer, corpus, validation, starter, context)
+      : trainClassifier(trainer, corpus, validation, context);
     const [{ data: classifier, heldOut }, concepts] = await Promise.all([
       training,
       options.unlabelled === undefined
         ? conceptsWith([])
-        : training.then(({ data }) => fileUnlabelled(options, data, taxonomy, engine)).then(conceptsWith),
+        : training
+            .then(({ data }) => pseudoLabelUnlabelled(options, data, taxonomy, engine))
+            .then(conceptsWith),
     ]);
     const queries = associations && {
       count: associations.queryCount,
@@ -64,7 +77,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
       minCo: associations.minCo,
     };
     const contents: ModelContents = {
-      provenance: { documents: corpusSize(corpus) + corpusSize(lent), queries, heldOut },
+      provenance: { documents: corpusSize(corpus) + corpusSize(starterCorpus), queries, heldOut },
       taxonomy: taxonomy.data,
       classifier,
       concepts,
@@ -99,7 +112,7 @@ function checkOptions(options: BuildOptions): BuildOptions {
 function checkTrainable(method: MethodName, corpus: Corpus, taxonomy: Taxonomy): void {
   if (taxonomy.size === 0)
     throw new AdtopicError("BAD_INPUT", "there are no labelled documents to learn from");
-  if (method !== "auto" && corpusSize(corpus) < 2) {
+  if (TRAINERS[method].needsDocuments && corpusSize(corpus) < 2) {
     throw new AdtopicError(
       "BAD_INPUT",
       `the ${method} method needs two documents or more, as tf-idf is 0 in one; the auto method needs none`,

@@ -21,7 +21,7 @@ describe.each(METHOD_NAMES)("the %s method", (method) => {
     else await expect(building).rejects.toThrow(/needs two documents/);
   });
 
-  it("answers at uneven depths", async () => {
+  it("predicts at uneven depths", async () => {
     const docs = docsOf({
       Pets: ["puppy kitten", "puppy leash", "kitten litter"],
       "Travel > Air > Long haul > Asia": ["tokyo flight", "seoul flight", "tokyo seoul"],

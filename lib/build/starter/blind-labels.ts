@@ -1,53 +1,39 @@
-// The tuning ads were model-labelled with our topics in view. Whoever has not seen them draws some borders
-// elsewhere: is a payment terminal finance, or a business service? Confidence must allow for that.
-
+// The tuning ads were model-labelled with the topics in view, so calibration on them ignores disagreement between
+// labellers: is a payment terminal finance, or a business service? Their second, blind labels measure it.
 import { Classifier } from "../../classify/classifier.js";
 import type { ClassifierData } from "../../classify/method.js";
-import { type Choice, fitLogit } from "../../classify/training/conditional-logit.js";
+import { binarySample, type ChoiceSet, fitLogit } from "../../classify/training/conditional-logit.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
+import { readDocuments } from "../../io/read/documents.js";
 import { splitPath } from "../../taxonomy/taxonomy.js";
-import type { TextBatch } from "../../text/text-batch.js";
-import { iabIdOf } from "./codes.js";
+import { iabIdOf } from "./iab-ids.js";
+import { tuningFiles } from "./topics.js";
 
 /** The tuning files' column with a second label, given with no sight of the topics: a path of IAB ids. */
-export const BLIND_COLUMN = "blind label";
+const BLIND_COLUMN = "blind label";
 
-export interface BlindAds {
-  readonly texts: TextBatch;
-  readonly labels: readonly string[][];
-}
-
-/** Shifts the log-odds of confidence, so that it is right on average about those ads. */
-export function allowForOtherLabellers(
+/** Refits the intercept of Platt scaling to the blind labels, so that mean confidence matches accuracy on them. */
+export async function recalibrateOnBlindLabels(
   data: ClassifierData,
-  batches: readonly BlindAds[],
   { taxonomy, engine }: TrainingContext,
-): ClassifierData {
+): Promise<ClassifierData> {
   const classifier = new Classifier(data, taxonomy, engine);
-
-  const verdicts: Choice[] = [];
-  for (const { texts, labels } of batches) {
-    const { found, nodes, confidences } = classifier.predict(texts);
-    labels.forEach(([label], ad) => {
-      const id = found[ad] > 0 ? iabIdOf(taxonomy, nodes[ad]) : undefined;
-      const logOdds = Math.log(confidences[ad] / (1 - confidences[ad]));
-      if (id)
-        verdicts.push({
-          options: [
-            [0, 0],
-            [logOdds, 1],
-          ],
-          right: +splitPath(label).includes(id),
-        });
-    });
+  const samples: ChoiceSet[] = [];
+  for (const file of tuningFiles()) {
+    for await (const { texts, labels } of readDocuments(file, { labelColumn: BLIND_COLUMN })) {
+      const { found, nodes, confidences } = classifier.predict(texts);
+      labels.forEach(([label], ad) => {
+        const id = found[ad] > 0 ? iabIdOf(taxonomy, nodes[ad]) : undefined;
+        const logOdds = Math.log(confidences[ad] / (1 - confidences[ad]));
+        if (id) samples.push(binarySample([logOdds, 1], splitPath(label).includes(id)));
+      });
+    }
   }
   classifier.close();
 
-  // The first weight is held at 1.
-  const [, shift] = fitLogit(verdicts, [1, 0], [1e9, 1]);
-  const [ofMass, ofStrength, constant] = data.calibration.confidence;
-  return {
-    ...data,
-    calibration: { ...data.calibration, confidence: [ofMass, ofStrength, constant + shift] },
-  };
+  // The huge L2 penalty fixes the weight of the log-odds at 1, which makes them an offset.
+  const [, shift] = fitLogit(samples, [1, 0], [1e9, 1]);
+  const [ofLogOdds, ofTopLogit, intercept] = data.calibration.confidence;
+  const confidence = [ofLogOdds, ofTopLogit, intercept + shift];
+  return { ...data, calibration: { ...data.calibration, confidence } };
 }

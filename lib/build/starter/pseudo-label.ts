@@ -4,34 +4,37 @@ import { pathText } from "../../classify/linear/examples.js";
 import { centroids } from "../../classify/training/centroids.js";
 import { labelMatrix, labelsOf } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
-import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { packTexts } from "../../text/text-batch.js";
-import { carriersOfTopics } from "./codes.js";
-import { type FiledLine, textOfLine } from "./lines.js";
-import { Likeness, type Senses } from "./similarity.js";
+import { type LabelledLine, textOfLine } from "./corpus-lines.js";
+import { nodesByIabId } from "./iab-ids.js";
+import { NameSimilarity, type SimilarityWeights } from "./name-similarity.js";
 import type { Topic } from "./topics.js";
 
-// The weights are logits. Those of a topic were fitted to predict its IAB id from IAB's names.
-const TOPIC_LINES: Senses = { words: 10.6, meaning: 3.4 };
-const TOPIC_NAME: Senses = { words: 3.4, meaning: 9.6 };
-const LINE: Senses = { words: 15, meaning: 6 };
-/** A category with children is the better home for a whole topic. */
-const INNER = 0.6;
-const vote = (probability: number): number => 1.5 * Math.log1p(30 * probability);
-
-/** A line that scores less has no place in the taxonomy. */
-const MIN_SCORE = 12;
+/** A topic's affinity to a category, a logit. Refitted by bench/fit/pseudo-labels.ts, as are the next two. */
+export const TOPIC_WEIGHTS = {
+  /** The similarity to the category's path of the centroid of the topic's lines, and of the topic's own path. */
+  centroid: { tfIdf: 10.6, embedding: 3.4 },
+  path: { tfIdf: 3.4, embedding: 9.6 },
+  /** weight · ln(1 + scale · P), where P is the starter model's probability of the topic, given the category's path. */
+  starterModel: { weight: 1.5, scale: 30 },
+  /** Added if the category has children. */
+  inner: 0.6,
+};
+/** A line's score for a category is its topic's affinity plus its own similarity to the category's path. */
+export const LINE_WEIGHTS: SimilarityWeights = { tfIdf: 15, embedding: 6 };
+/** A line whose best score is lower gets no label. */
+export const THRESHOLD = { minScore: 12 };
 const CANDIDATES = 16;
 
 /**
- * Files each line under the category that is most like it and its topic, if any is like enough. A topic whose
- * IAB id some categories carry goes to those alone.
+ * Pseudo-labels each line with its best-scoring candidate category. If some categories carry its topic's IAB id,
+ * those are the only candidates, and the threshold does not apply.
  */
-export function matchLines(
+export function pseudoLabelLines(
   topics: readonly Topic[],
   starter: Classifier,
   context: TrainingContext,
-): FiledLine[] {
+): LabelledLine[] {
   const { taxonomy } = context;
   const names = range(taxonomy.size).map((node) => pathText(taxonomy.category(node).path));
   const topicNames = topics.map(({ path }) => pathText(path));
@@ -39,50 +42,51 @@ export function matchLines(
   let count = 0;
   const linesOfTopics = topics.map(({ lines }) => lines.map(() => count++));
 
-  const likeness = new Likeness(names, [...lineTexts, ...topicNames], context);
-  const lineVectors = likeness.vectorize(lineTexts);
-  const nameVectors = likeness.vectorize(topicNames);
+  const similarity = new NameSimilarity(names, [...lineTexts, ...topicNames], context);
+  const lineVectors = similarity.vectorize(lineTexts);
+  const nameVectors = similarity.vectorize(topicNames);
   const topicVectors = centroids(lineVectors, labelMatrix(linesOfTopics, count), topics.keys());
-  const nearest = [topicVectors, nameVectors].map((vectors) => likeness.nearest(vectors, CANDIDATES));
-  const byLines = likeness.measure(topicVectors, TOPIC_LINES);
-  const byName = likeness.measure(nameVectors, TOPIC_NAME);
-  const byLine = likeness.measure(lineVectors, LINE);
-  const votes = classifyNames(names, starter);
-  const coded = carriersOfTopics(topics, taxonomy);
+  const nearest = [topicVectors, nameVectors].map((vectors) => similarity.nearest(vectors, CANDIDATES));
+  const byCentroid = similarity.scorer(topicVectors, TOPIC_WEIGHTS.centroid);
+  const byName = similarity.scorer(nameVectors, TOPIC_WEIGHTS.path);
+  const byLine = similarity.scorer(lineVectors, LINE_WEIGHTS);
+  const probabilities = classifyNames(names, starter);
+  const coded = nodesByIabId(topics, taxonomy);
 
   return topics.flatMap(({ id, lines }, topic) => {
-    const voted = votes.get(id) ?? new Map<number, number>();
+    const predicted = probabilities.get(id) ?? new Map<number, number>();
     const near = nearest.flatMap((matrix) => labelsOf(matrix, topic));
-    const nodes = coded[topic] ?? [...new Set([...near, ...voted.keys()])];
-    const fits = add(
-      byLines(topic, nodes),
+    const nodes = coded[topic] ?? [...new Set([...near, ...predicted.keys()])];
+    const affinities = add(
+      byCentroid(topic, nodes),
       byName(topic, nodes),
-      nodes.map((node) => vote(voted.get(node) ?? 0) + innerBonus(taxonomy, node)),
+      nodes.map((node) => bonus(predicted.get(node) ?? 0, taxonomy.childCounts[node] > 0)),
     );
     return lines.flatMap((line, i) => {
-      const scores = add(fits, byLine(linesOfTopics[topic][i], nodes));
+      const scores = add(affinities, byLine(linesOfTopics[topic][i], nodes));
       const best = Math.max(...scores);
-      return coded[topic] || best >= MIN_SCORE ? { line, node: nodes[scores.indexOf(best)] } : [];
+      return coded[topic] || best >= THRESHOLD.minScore ? { line, node: nodes[scores.indexOf(best)] } : [];
     });
   });
 }
 
-function innerBonus({ childCounts }: Taxonomy, node: number): number {
-  return childCounts[node] > 0 ? INNER : 0;
+function bonus(probability: number, isInner: boolean): number {
+  const { starterModel, inner } = TOPIC_WEIGHTS;
+  return starterModel.weight * Math.log1p(starterModel.scale * probability) + (isInner ? inner : 0);
 }
 
 function add(first: readonly number[], ...others: readonly (readonly number[])[]): number[] {
   return first.map((value, i) => others.reduce((sum, other) => sum + other[i], value));
 }
 
-/** For each topic's id, the names that the starter model might file under it, and how likely it is to. */
+/** Topic id → category → the starter model's P(topic | the category's path), where that is not negligible. */
 function classifyNames(names: readonly string[], starter: Classifier): Map<string, Map<number, number>> {
-  const votes = new Map<string, Map<number, number>>();
+  const probabilities = new Map<string, Map<number, number>>();
   starter.predictProba(packTexts(names), starter.settings({ exact: true })).forEach((posterior, name) => {
     for (const { node, probability } of posterior?.candidates ?? []) {
       const { id } = starter.taxonomy.category(node);
-      votes.set(id, (votes.get(id) ?? new Map<number, number>()).set(name, probability));
+      probabilities.set(id, (probabilities.get(id) ?? new Map<number, number>()).set(name, probability));
     }
   });
-  return votes;
+  return probabilities;
 }

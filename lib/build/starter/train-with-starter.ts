@@ -1,7 +1,4 @@
-import { NO_EXPANSION } from "../../associations/expansion.js";
 import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
-import { fitLent, LENT_CALIBRATION } from "../../classify/linear/zero-shot.js";
-import type { MethodName } from "../../classify/method.js";
 import { type Corpus, corpusSize } from "../../classify/training/corpus.js";
 import {
   type TrainedClassifier,
@@ -9,47 +6,46 @@ import {
   trainOnSplits,
 } from "../../classify/training/model-selection.js";
 import { splitCorpus } from "../../classify/training/splits.js";
-import type { TrainingContext } from "../../classify/training/trainer.js";
+import type { Trainer, TrainingContext } from "../../classify/training/trainer.js";
 import type { FieldWeights } from "../../text/vectorizer.js";
-import { allowForOtherLabellers } from "./blind-labels.js";
-import { corpusOfLines, splitLists } from "./lines.js";
-import type { Loan } from "./loan.js";
-import { deferring, overrule, stressed } from "./relabel.js";
+import { recalibrateOnBlindLabels } from "./blind-labels.js";
+import { corpusOfLines, splitLists } from "./corpus-lines.js";
+import type { StarterCorpus } from "./label-corpus.js";
+import { mergeCorpora, oversample, relabel } from "./relabel.js";
 
-/** From this many of the user's documents, a part of them is a better guide than the starter's tuning ads… */
-const ENOUGH_TO_REPLACE_TUNING_ADS = 1500;
-/** …and from this many, better than none. */
-const ENOUGH_TO_TUNE = 200;
+/** From this many of the user's documents, a fold of them is held out in place of the starter's tuning ads… */
+const MIN_TO_REPLACE_TUNING_ADS = 1500;
+/** …and from this many, if there are no tuning ads. */
+const MIN_TO_TUNE = 200;
 
-/** The headline of a text ad is often a teaser, so the words below it count for nearly as much. */
-const AD_FIELD_WEIGHTS: FieldWeights = { ...DEFAULT_FIELD_WEIGHTS, title: 1.2, lead: 1 };
+/** An ad's headline is often a teaser, so it weighs less than other titles. Refitted by bench/fit/hyperparameters.ts. */
+export const AD_FIELD_WEIGHTS: FieldWeights = { ...DEFAULT_FIELD_WEIGHTS, title: 1.2, lead: 1 };
 
-/** Trains on the user's documents and the borrowed ones. No borrowed one is ever held out to judge by. */
-export async function trainWithLoan(
-  method: MethodName,
+/** Trains on the user's documents and the starter corpus. No starter line is ever held out. */
+export async function trainWithStarter(
+  trainer: Trainer,
   own: Corpus,
   validation: Corpus | undefined,
-  { lines, tuningAds, blindAds = [] }: Loan,
+  { lines, tuningAds }: StarterCorpus,
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const lent = corpusOfLines(splitLists(lines), context.taxonomy.size);
-  const corpus = overrule(lent, own, context);
-  if (validation) return trainClassifier(method, corpus, validation, context);
+  const starter = corpusOfLines(splitLists(lines), context.taxonomy.size);
+  const corpus = mergeCorpora(starter, own, context);
+  if (validation) return trainClassifier(trainer, corpus, validation, context);
 
-  if (corpusSize(own) >= (tuningAds ? ENOUGH_TO_REPLACE_TUNING_ADS : ENOUGH_TO_TUNE)) {
+  if (corpusSize(own) >= (tuningAds ? MIN_TO_REPLACE_TUNING_ADS : MIN_TO_TUNE)) {
     const splits = splitCorpus(own)
       .slice(0, 1)
-      .map(({ training, heldOut }) => ({ training: overrule(lent, training, context), heldOut }));
-    return trainOnSplits(method, corpus, splits, context);
+      .map(({ training, heldOut }) => ({ training: mergeCorpora(starter, training, context), heldOut }));
+    return trainOnSplits(trainer, corpus, splits, context);
   }
   if (tuningAds) {
-    const tuned = await trainClassifier(method, corpus, deferring(tuningAds, own, context), {
+    const tuned = await trainClassifier(trainer, corpus, relabel(tuningAds, own, context), {
       ...context,
       fieldWeights: AD_FIELD_WEIGHTS,
     });
-    return { ...tuned, data: allowForOtherLabellers(tuned.data, blindAds, context) };
+    return { ...tuned, data: await recalibrateOnBlindLabels(tuned.data, context) };
   }
-  if (method !== "auto") return trainOnSplits(method, corpus, [], context);
-  const fit = await fitLent(stressed(own), corpus, context);
-  return { data: { ...fit, expansion: NO_EXPANSION, calibration: LENT_CALIBRATION } };
+  if (trainer.fitZeroShot) return { data: await trainer.fitZeroShot(oversample(own), corpus, context) };
+  return trainOnSplits(trainer, corpus, [], context);
 }

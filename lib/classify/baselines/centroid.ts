@@ -11,7 +11,7 @@ export interface CentroidWeights {
   readonly index: CosineIndex;
 }
 
-/** Postings read of an ad's heaviest term. */
+/** Unless `exact`, a search reads this many postings of an ad's heaviest term. */
 const POSTING_BUDGET = 256;
 
 export const centroid: Method<CentroidWeights> = {

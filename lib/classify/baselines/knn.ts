@@ -16,9 +16,9 @@ export interface KnnWeights {
 }
 
 const NEIGHBOURS = 13;
-/** The shortcut reads this many postings of an ad's heaviest term, and rescores this many documents. */
+/** Unless `exact`, a search reads this many postings of an ad's heaviest term, and rescores this many documents. */
 const POSTING_BUDGET = 1024;
-const SHORTLIST = 32;
+const CANDIDATES = 32;
 
 /** A category's score is the sum of the similarities of those nearest documents that have it as a label. */
 class NeighbourVote {
@@ -35,7 +35,7 @@ class NeighbourVote {
 
   rank(queries: Queries, top: number, exact: boolean): Hits {
     const { votes, best } = this;
-    const options = exact ? cosineSearch(NEIGHBOURS, 0) : cosineSearch(SHORTLIST, POSTING_BUDGET);
+    const options = exact ? cosineSearch(NEIGHBOURS, 0) : cosineSearch(CANDIDATES, POSTING_BUDGET);
     const { found, columns, scores } = this.searcher.search(queries, options);
     this.hits = hitsWithRoom(this.hits, queries.count, top);
     for (let query = 0; query < queries.count; query++) {
@@ -53,7 +53,7 @@ class NeighbourVote {
 
   contributions(queries: Queries, node: number): number[] {
     const { index, labels } = this.weights;
-    const { found, columns } = this.searcher.search(queries, cosineSearch(SHORTLIST, POSTING_BUDGET));
+    const { found, columns } = this.searcher.search(queries, cosineSearch(CANDIDATES, POSTING_BUDGET));
     const voters = columns
       .subarray(0, Math.min(found[0], NEIGHBOURS))
       .filter((document) => valueAt(labels, document, node) > 0);

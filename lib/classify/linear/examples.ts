@@ -1,17 +1,16 @@
-import type { SparseMatrix } from "../../sparse/csr.js";
+import { range } from "../../arrays.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { concatTexts, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Corpus, corpusSize, labelMatrix, labelsOf } from "../training/corpus.js";
 import type { TrainingContext } from "../training/trainer.js";
-import { type Columns, chooseColumns, competingNodes } from "./columns.js";
-import { type Features, findFeatures } from "./features/features.js";
+import { type Columns, chooseColumns } from "./classes-and-groups.js";
+import { type Features, fitFeatures } from "./features/features.js";
 
-/** A corpus made ready for training: all that does not depend on the settings being tuned. */
-export interface Examples {
-  /** The documents, then the names of the competing categories. */
-  readonly texts: TextBatch;
-  /** Example × competing column. */
-  readonly labels: SparseMatrix;
+/**
+ * A training set, with all that does not depend on the hyperparameters. Its texts are the documents and then each
+ * class's name, and its labels are classes, not nodes.
+ */
+export interface Examples extends Corpus {
   readonly columns: Columns;
   readonly features: Features;
 }
@@ -19,40 +18,35 @@ export interface Examples {
 export function prepareExamples(
   corpus: Corpus,
   context: TrainingContext,
-  featuresOf = (texts: TextBatch): Features => findFeatures(texts, context),
+  featuresOf = (texts: TextBatch): Features => fitFeatures(texts, context),
 ): Examples {
-  const { taxonomy } = context;
   context.onProgress("finding features");
-  const nodes = competingNodes(taxonomy, corpus.labels);
-  const columns = chooseColumns(taxonomy, nodes, labelMatrix(allLabels(corpus, nodes), taxonomy.size));
-  const labelled = labelExamples(corpus, columns, taxonomy);
+  const columns = chooseColumns(context.taxonomy, corpus.labels);
+  const labelled = labelExamples(corpus, columns, context.taxonomy);
   return { ...labelled, columns, features: featuresOf(labelled.texts) };
 }
 
-/** The examples of a corpus under given columns. A label that has no column is left out. */
+/** The documents and the classes' names, labelled by class. A label that is not a class is dropped. */
 export function labelExamples(corpus: Corpus, { nodes, columnOfNode }: Columns, taxonomy: Taxonomy): Corpus {
   const labelled = new Set(corpus.labels.columns);
-  const names = Array.from(nodes, (node) => nameText(taxonomy, node, labelled.has(node)));
-  function* labelColumns(): Generator<number[]> {
-    for (const own of allLabels(corpus, nodes))
-      yield own.map((node) => columnOfNode[node]).filter((column) => column >= 0);
+  // A class with no documents has only its name to go by, so it gets its ancestors' names too.
+  const names = Array.from(nodes, (node) =>
+    labelled.has(node) ? taxonomy.name(node) : pathText(taxonomy.category(node).path),
+  );
+  function* classes(): Generator<number[]> {
+    for (let document = 0; document < corpusSize(corpus); document++)
+      yield labelsOf(corpus.labels, document)
+        .map((node) => columnOfNode[node])
+        .filter((column) => column >= 0);
+    for (const column of range(nodes.length)) yield [column];
   }
   return {
     texts: concatTexts([corpus.texts, packTexts(names)]),
-    labels: labelMatrix(labelColumns(), nodes.length),
+    labels: labelMatrix(classes(), nodes.length),
   };
 }
 
-function* allLabels(corpus: Corpus, nodes: Uint32Array): Generator<number[]> {
-  for (let document = 0; document < corpusSize(corpus); document++) yield labelsOf(corpus.labels, document);
-  for (const node of nodes) yield [node];
-}
-
-/** A category's name counts as one of its documents. With no others, it needs its ancestors' names as well. */
-function nameText(taxonomy: Taxonomy, node: number, hasDocuments: boolean): string {
-  return hasDocuments ? taxonomy.name(node) : pathText(taxonomy.category(node).path);
-}
-
+/** A path as an ad: its last name is the title, and the others are the description. */
 export function pathText(path: readonly string[]): string {
   const [title, ...ancestors] = path.toReversed();
   return joinFields({ title, description: ancestors.join(", ") });

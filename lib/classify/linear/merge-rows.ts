@@ -3,36 +3,45 @@ import type { Slice } from "../../parallel/workers.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { isNarrow, MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
 
-/** The weights that a row keeps: its `most` largest, of those above `least` logits. */
+/** Magnitude pruning: a row keeps its `maxCount` largest weights, of those above `minWeight` logits. */
 interface Quota {
-  readonly least: number;
-  readonly most: number;
+  readonly minWeight: number;
+  readonly maxCount: number;
 }
 
-/** Groups have a quota of their own: their weights are smaller, but each counts for many categories. */
-export interface Pruning {
-  readonly categories: Quota;
+/** Groups have a quota of their own: their weights are smaller, but each counts for many classes. */
+interface Pruning {
+  readonly classes: Quota;
   readonly groups: Quota;
 }
 
 /** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
 const MAX_TINY_COLUMNS = 128;
-const TINY: Pruning = { categories: { least: 0.15, most: 128 }, groups: { least: 0.1, most: 128 } };
+const TINY: Pruning = {
+  classes: { minWeight: 0.15, maxCount: 128 },
+  groups: { minWeight: 0.1, maxCount: 128 },
+};
 const NARROW: Pruning = {
-  categories: { least: 0.7, most: 128 },
-  groups: { least: 0.3, most: 64 },
+  classes: { minWeight: 0.7, maxCount: 128 },
+  groups: { minWeight: 0.3, maxCount: 64 },
 };
 const WIDE: Pruning = {
-  categories: { least: 0.5, most: 48 },
-  groups: { least: 0.3, most: 24 },
+  classes: { minWeight: 0.5, maxCount: 48 },
+  groups: { minWeight: 0.3, maxCount: 24 },
 };
-/** Terms known only by hearsay are many and rare, and have their vectors to speak for them. */
-const HEARSAY: Pruning = { categories: { least: 0.5, most: 5 }, groups: { least: 0.3, most: 2 } };
+/** Terms that no training document holds are many and rare, and are scored mostly by their embeddings. */
+const EMBEDDING_ONLY: Pruning = {
+  classes: { minWeight: 0.5, maxCount: 5 },
+  groups: { minWeight: 0.3, maxCount: 2 },
+};
 
 /** A 4-gram's own row is read only for unknown words. */
-const GRAM: Pruning = { categories: { least: 0.6, most: 12 }, groups: { least: 0.3, most: 6 } };
+const GRAM: Pruning = { classes: { minWeight: 0.6, maxCount: 12 }, groups: { minWeight: 0.3, maxCount: 6 } };
 /** An expansion is a mean of many rows, so its weights are small and many. */
-const EXPANSION: Pruning = { categories: { least: 0.04, most: 128 }, groups: { least: 0.02, most: 96 } };
+const EXPANSION: Pruning = {
+  classes: { minWeight: 0.04, maxCount: 128 },
+  groups: { minWeight: 0.02, maxCount: 96 },
+};
 
 function pruningFor(columnCount: number): Pruning {
   return columnCount <= MAX_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
@@ -41,37 +50,35 @@ function pruningFor(columnCount: number): Pruning {
 function endPruned(
   builder: MatrixBuilder,
   sum: Accumulator,
-  competing: number,
-  { categories, groups }: Pruning,
+  classCount: number,
+  { classes, groups }: Pruning,
 ): void {
-  sum.addLargest(builder, categories.most, categories.least, 0, competing);
-  sum.addLargest(builder, groups.most, groups.least, competing);
+  sum.addLargest(builder, classes.maxCount, classes.minWeight, 0, classCount);
+  sum.addLargest(builder, groups.maxCount, groups.minWeight, classCount);
   builder.endRow();
   sum.clear();
 }
 
-interface FoldInput {
-  readonly parts: SparseMatrix;
+interface MergeInput {
+  readonly featureMap: SparseMatrix;
   readonly svmWeights: SparseMatrix;
-  /** What each column's SVM counts for. */
+  /** The stacking weight of each column's SVM. */
   readonly svmFactors: Float32Array;
   readonly centroids: SparseMatrix;
   readonly centroidFactor: number;
-  readonly likelihoods: SparseMatrix;
-  readonly likelihoodFactor: number;
+  readonly naiveBayes: SparseMatrix;
+  readonly naiveBayesFactor: number;
   readonly columnCount: number;
-  /** Default: by the number of columns. */
-  readonly pruning?: Pruning;
   /** The rows of the terms that no training document holds. */
-  readonly hearsay: Slice;
+  readonly embeddingOnly: Slice;
   readonly gramStart: number;
   /** If given, rows with a 0 here are left empty. */
   readonly wanted?: Uint8Array;
 }
 
-/** Each row's final weights: those of its parts in the SVMs, and its own in the word profiles. */
-export function foldRows(input: FoldInput & Slice): SparseMatrix {
-  const { parts, svmWeights, svmFactors, centroids, columnCount, hearsay } = input;
+/** A slice of the merged matrix: featureMap × SVM weights + centroids + naive Bayes, each times its weight, pruned. */
+export function mergeRows(input: MergeInput & Slice): SparseMatrix {
+  const { featureMap, svmWeights, svmFactors, centroids, columnCount, embeddingOnly } = input;
   const sum = new Accumulator(columnCount);
   const builder = new MatrixBuilder();
   for (let row = input.from; row < input.to; row++) {
@@ -79,26 +86,26 @@ export function foldRows(input: FoldInput & Slice): SparseMatrix {
       builder.endRow();
       continue;
     }
-    for (let at = parts.offsets[row]; at < parts.offsets[row + 1]; at++)
-      sum.addRow(svmWeights, parts.columns[at], parts.values[at]);
+    for (let at = featureMap.offsets[row]; at < featureMap.offsets[row + 1]; at++)
+      sum.addRow(svmWeights, featureMap.columns[at], featureMap.values[at]);
     for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];
     sum.addRow(centroids, row, input.centroidFactor);
-    sum.addRow(input.likelihoods, row, input.likelihoodFactor);
-    const isHearsay = row >= hearsay.from && row < hearsay.to;
+    sum.addRow(input.naiveBayes, row, input.naiveBayesFactor);
+    const isEmbeddingOnly = row >= embeddingOnly.from && row < embeddingOnly.to;
     endPruned(
       builder,
       sum,
       centroids.columnCount,
-      isHearsay ? HEARSAY : row >= input.gramStart ? GRAM : pruningFor(columnCount),
+      isEmbeddingOnly ? EMBEDDING_ONLY : row >= input.gramStart ? GRAM : pruningFor(columnCount),
     );
   }
   return builder.finish(columnCount);
 }
 
-/** A row for each term that has associations: what its expansion would add up from the terms' rows. */
-export function foldExpansions(
+/** The expansion rows: for each term that has associations, the mean of their rows, weighted by PMI. */
+export function mergeExpansions(
   termRows: SparseMatrix,
-  competing: number,
+  classCount: number,
   associations: SparseMatrix,
   topN: number,
 ): SparseMatrix {
@@ -108,7 +115,7 @@ export function foldExpansions(
   for (let term = 0; term < rowCount(associations); term++) {
     if (rowLength(associations, term) === 0) continue;
     forEachShare(associations, term, topN, (other, share) => sum.addRow(termRows, other, share));
-    endPruned(builder, sum, competing, EXPANSION);
+    endPruned(builder, sum, classCount, EXPANSION);
   }
   return builder.finish(columnCount);
 }

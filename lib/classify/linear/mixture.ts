@@ -1,18 +1,18 @@
 import { sharedCopy } from "../../arrays.js";
 import { MatrixBuilder, rowCount } from "../../sparse/csr.js";
 import type { Vectors } from "../../sparse/int8-vectors.js";
-import type { Scores } from "./assemble.js";
+import type { UnpackedModel } from "./merge-base-models.js";
 
 /**
- * Sets the columns of two models over the same rows side by side. One softmax then spans both, so each ad is
- * decided by the model that knows it better, and a category has the probability of both its columns.
+ * A mixture of two models over the same features, made by concatenating their columns. One softmax spans both, so a
+ * category's probability is the sum of its two columns', and the model with the larger logits decides an ad.
  */
-export function mix(first: Scores, second: Scores): Scores {
+export function mixtureOf(first: UnpackedModel, second: UnpackedModel): UnpackedModel {
   const [a, b] = [first.reranking, second.reranking];
   const firstGroups = first.rows.columnCount - first.nodes.length;
   const builder = new MatrixBuilder();
-  // The competing columns of both come before the groups of either.
-  const append = ({ rows, nodes }: Scores, row: number, shift: number, groupShift: number): void => {
+  // The classes of both come before the groups of either.
+  const append = ({ rows, nodes }: UnpackedModel, row: number, shift: number, groupShift: number): void => {
     for (let at = rows.offsets[row]; at < rows.offsets[row + 1]; at++) {
       const column = rows.columns[at];
       builder.add(column + (column < nodes.length ? shift : groupShift), rows.values[at]);

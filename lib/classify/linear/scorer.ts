@@ -9,8 +9,8 @@ import type { Method } from "../method.js";
 
 export interface SearchLimits {
   /**
-   * Among thousands of categories, those that share no weight with an ad do not compete for it, unless no sum
-   * reaches this. It is part of the model, which is calibrated with it.
+   * In a wide matrix, the candidates are the classes that share a sparse weight with the ad, but all classes are if
+   * no sparse score reaches this. `exact` keeps it, as the model was calibrated with it.
    */
   readonly fullScanThreshold: number;
   /** The dense product is skipped this far below the best score. It is a shortcut, which `exact` turns off. */
@@ -18,7 +18,7 @@ export interface SearchLimits {
 }
 
 export interface LinearWeights {
-  /** The category of each ranked column. */
+  /** The taxonomy node of each class. */
   readonly nodes: Uint32Array;
   readonly index: { readonly matrix: PackedMatrix; readonly reranking: Reranking };
   readonly expansionRows?: ExpansionRows;
@@ -31,7 +31,7 @@ export const linear: Method<LinearWeights> = {
   check({ weights: { nodes, index, expansionRows }, vocabulary }, nodeCount) {
     const part = "the classifier";
     checkIndexes(nodes, nodeCount, part);
-    // No node heads more than two groups, and a mixture has two models' columns.
+    // No node is the root of more than two groups, and a mixture has two models' columns.
     checkPacked(index.matrix, vocabulary.weights.length, 2 * (3 * nodeCount + 1), part);
     checkReranking(index.reranking, index.matrix, nodes.length, part);
     if (expansionRows !== undefined)
@@ -41,8 +41,8 @@ export const linear: Method<LinearWeights> = {
   scorer({ weights: { nodes, index, expansionRows, searchLimits }, associations }, engine) {
     const searcher = engine.searcher(index);
     const { rerankMargin, fullScanThreshold } = searchLimits;
-    const quick = associations && new LinearExpander(associations, expansionRows);
-    const unfolded = associations && new LinearExpander(associations);
+    const byExpansionRows = associations && new LinearExpander(associations, expansionRows);
+    const byAssociations = associations && new LinearExpander(associations);
     return {
       nodes,
       rank: (queries, top, exact, margin) =>
@@ -53,13 +53,14 @@ export const linear: Method<LinearWeights> = {
           fullScanThreshold,
           margin,
         }),
-      expander: (exact) => (exact ? unfolded : quick),
+      expander: (exact) => (exact ? byAssociations : byExpansionRows),
       contributions: (queries, column) => contributions(index, queries, column),
       close: () => searcher.close(),
     };
   },
 };
 
+/** Each query entry's summand in a class's score, sparse and dense parts together. */
 function contributions(
   { matrix, reranking }: LinearWeights["index"],
   queries: Queries,

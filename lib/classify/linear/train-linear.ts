@@ -1,132 +1,142 @@
+// Trains the default method, `auto`: stacked linear base models, merged into one linear model.
 import { NO_EXPANSION } from "../../associations/expansion.js";
-import { optionsOf } from "../../engine/choose.js";
-import { rowCount, type SparseMatrix } from "../../sparse/csr.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
 import type { Fit } from "../method.js";
-import { calibrate, type Outcome, withTrials } from "../training/calibrate.js";
-import type { Choice } from "../training/conditional-logit.js";
+import { calibrate, withTrials } from "../training/calibrate.js";
 import { type Corpus, corpusSize } from "../training/corpus.js";
-import { heldOutCount } from "../training/splits.js";
-import type { Split, Trainer, TrainingContext, Tuned } from "../training/trainer.js";
-import { assemble } from "./assemble.js";
-import { type Experts, type Recipe, topUpExperts, trainExperts } from "./base-models/base-models.js";
-import { nearestColumns } from "./base-models/hard-negatives.js";
+import { heldOutCount, type Split } from "../training/splits.js";
+import type { Trainer, TrainingContext, Tuned } from "../training/trainer.js";
+import {
+  type BaseModels,
+  type Hyperparameters,
+  refitClassMeans,
+  trainBaseModels,
+} from "./base-models/base-models.js";
 import { type Examples, prepareExamples } from "./examples.js";
 import { chooseFieldWeights } from "./features/field-weights.js";
+import { findCandidates, mergeBaseModels } from "./merge-base-models.js";
 import type { LinearWeights, SearchLimits } from "./scorer.js";
-import { chooseShortlist, withShortlist } from "./search-limits.js";
-import { type Blend, fitBlend, gatherOpinions, PRIOR_BLEND } from "./stacking.js";
-import { fitNames, NAMES_CALIBRATION } from "./zero-shot.js";
+import { chooseSearchLimits, withSearchLimits } from "./search-limits.js";
+import { fitStacking, metaFeatures, STACKING_PRIOR, type StackingWeights } from "./stacking.js";
+import { fitNames, fitNamesAndPseudoLabels, NAMES_CALIBRATION } from "./zero-shot.js";
 
-/** Noisy web text wants its telling words stressed and a soft margin; clean, terse text wants the opposite. */
-const STYLES = [
-  { idfPower: 0.3, focusPower: 1, cost: 0.6 },
-  { idfPower: 0.5, focusPower: 0, cost: 2 },
-];
-const MIDDLE_STYLE = { idfPower: 0.55, focusPower: 0.3, cost: 1 };
-/** Both styles are trained if that is quick, and the held-out documents are enough to tell them apart. */
+type Preset = Omit<Hyperparameters, "fieldWeights">;
+
+/** Refitted by bench/fit/hyperparameters.ts. */
+export const PRESETS: Record<"noisy" | "clean" | "middle", Preset> = {
+  /** For web text: supervised term weights and strong regularisation. */
+  noisy: { idfPower: 0.3, supervisedPower: 1, cost: 0.6 },
+  /** For terse, edited text. */
+  clean: { idfPower: 0.5, supervisedPower: 0, cost: 2 },
+  /** Where the other two cannot be compared. */
+  middle: { idfPower: 0.55, supervisedPower: 0.3, cost: 1 },
+};
+/** Two presets are compared if training twice is quick, and enough documents are held out to tell them apart. */
 const MAX_BYTES_TO_COMPARE = 5_000_000;
-const MIN_TO_COMPARE = 500;
+const MIN_HELD_OUT_TO_COMPARE = 500;
+/** Where under this share of the documents was held out, a partial refit stands in for a full one. */
+const MAX_SHARE_FOR_PARTIAL_REFIT = 0.01;
 
-/** Where under this share of the documents was held out, training the SVMs again would double the time for nothing. */
-const MAX_TOPPED_UP = 0.01;
+/** What `calibrate` starts from and shrinks towards. Refitted by bench/fit/calibration.ts. */
+export const CALIBRATION_PRIOR: Calibration = {
+  inverseTemperature: 1,
+  threshold: 0.35,
+  confidence: [0.8, 0, -0.3],
+};
 
-const CANDIDATES = 24;
-const PRIOR_CALIBRATION: Calibration = { inverseTemperature: 1, threshold: 0.35, confidence: [0.8, 0, -0.3] };
+export const linearTrainer: Trainer = {
+  tune,
+  usesWordVectors: true,
+  needsDocuments: false,
+  fitZeroShot: fitNamesAndPseudoLabels,
+};
 
-/** What tuning decides. */
-interface Plan {
-  readonly recipe: Recipe;
-  readonly blend: Blend;
-  readonly searchLimits: SearchLimits;
-}
-
-interface Attempt extends Omit<Plan, "searchLimits">, Outcome {
-  readonly experts: Experts[];
-  readonly fits: Fit<LinearWeights>[];
-}
-
-/** Chooses, in this order: the emphasis, the style, the blend of the experts, and the shortlist. */
-export const trainAuto: Trainer = async (splits, context) => {
-  if (splits.length === 0) {
-    const refit: Tuned["refit"] = (corpus) => fitNames(corpus, context);
-    return { fits: [], refit, calibration: NAMES_CALIBRATION };
-  }
+/** Chooses on held-out documents, in this order: field weights, a preset with its stacking weights, search limits. */
+async function tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned> {
+  if (splits.length === 0)
+    return { fits: [], refit: (corpus) => fitNames(corpus, context), calibration: NAMES_CALIBRATION };
 
   const examples = splits.map(({ training }) => prepareExamples(training, context));
   const fieldWeights =
     context.fieldWeights ?? (await chooseFieldWeights(examples[0], splits[0].heldOut, context));
-  const attempts: Attempt[] = [];
-  for (const style of stylesFor(splits))
-    attempts.push(await attempt({ fieldWeights, ...style }, examples, splits, context));
-  const { recipe, blend, experts, fits, calibration } = attempts.reduce((best, other) =>
-    other.hF > best.hF ? other : best,
-  );
+  const results: StackedModels[] = [];
+  for (const preset of presetsFor(splits))
+    results.push(await trainStacked({ fieldWeights, ...preset }, examples, splits, context));
+  const best = results.reduce((best, other) => (other.hF > best.hF ? other : best));
 
-  const searchLimits = chooseShortlist(fits, splits, calibration, context);
+  const searchLimits = chooseSearchLimits(best.fits, splits, best.calibration, context);
   return {
-    fits: fits.map((fit) => withShortlist(fit, searchLimits)),
-    refit: refitter({ recipe, blend, searchLimits }, splits[0], experts[0], context),
-    calibration: PRIOR_CALIBRATION,
+    fits: best.fits.map((fit) => withSearchLimits(fit, searchLimits)),
+    refit: refitter(best, searchLimits, splits[0], context),
+    calibration: CALIBRATION_PRIOR,
   };
-};
-
-function refitter(
-  { recipe, blend, searchLimits }: Plan,
-  split: Split,
-  trial: Experts,
-  context: TrainingContext,
-): Tuned["refit"] {
-  const { isWhole } = split;
-  const isNearlyWhole = corpusSize(split.heldOut) < MAX_TOPPED_UP * corpusSize(split.training);
-  // Not captured otherwise, so that the trial's memory is free for the real training.
-  const kept = isWhole || isNearlyWhole ? trial : undefined;
-  const expertsOf = (corpus: Corpus): Experts | Promise<Experts> => {
-    if (!kept) return trainExperts(prepareExamples(corpus, context), recipe, context);
-    return isWhole ? kept : topUpExperts(kept, corpus, context);
-  };
-  return async (corpus) =>
-    withShortlist(await assemble(await expertsOf(corpus), blend, context), searchLimits);
 }
 
-function stylesFor(splits: readonly Split[]): typeof STYLES {
+export function presetsFor(splits: readonly Split[]): Preset[] {
   const bytes = splits.reduce((sum, { training }) => sum + training.texts.bytes.length, 0);
-  return bytes <= MAX_BYTES_TO_COMPARE && heldOutCount(splits) >= MIN_TO_COMPARE ? STYLES : [MIDDLE_STYLE];
+  const canCompare = bytes <= MAX_BYTES_TO_COMPARE && heldOutCount(splits) >= MIN_HELD_OUT_TO_COMPARE;
+  return canCompare ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
 }
 
-async function attempt(
-  recipe: Recipe,
+/** One point of the hyperparameter search, and its held-out hF. The lists have an item for each split. */
+export interface StackedModels {
+  readonly hyperparameters: Hyperparameters;
+  readonly baseModels: BaseModels[];
+  readonly stacking: StackingWeights;
+  readonly fits: Fit<LinearWeights>[];
+  readonly calibration: Calibration;
+  readonly hF: number;
+}
+
+/** Trains the base models on each split, and fits one set of stacking weights to all the held-out documents. */
+export async function trainStacked(
+  hyperparameters: Hyperparameters,
   examples: readonly Examples[],
   splits: readonly Split[],
   context: TrainingContext,
-): Promise<Attempt> {
-  const experts: Experts[] = [];
-  const heldOut: SparseMatrix[] = [];
-  const choices: Choice[][] = [];
-  for (const [i, split] of splits.entries()) {
-    experts.push(await trainExperts(examples[i], recipe, context));
-    const documents = documentVectors(experts[i].vocabulary, split.heldOut.texts, recipe.fieldWeights);
-    const { index } = (await assemble(experts[i], PRIOR_BLEND, context, documents)).weights;
-    context.onProgress("blending");
-    const candidates = nearestColumns({
-      engine: optionsOf(context.engine),
-      index,
-      documents,
-      top: CANDIDATES,
-      from: 0,
-      to: rowCount(documents),
-    });
-    choices.push(gatherOpinions(experts[i], context.taxonomy, documents, split.heldOut.labels, candidates));
-    heldOut.push(documents);
+): Promise<StackedModels> {
+  const trained = [];
+  for (const [i, { heldOut }] of splits.entries()) {
+    const models = await trainBaseModels(examples[i], hyperparameters, context);
+    const documents = documentVectors(models.vocabulary, heldOut.texts, models.fieldWeights);
+    const candidates = await findCandidates(models, STACKING_PRIOR, documents, context);
+    context.onProgress("stacking");
+    const samples = metaFeatures(models, context.taxonomy, documents, heldOut.labels, candidates);
+    trained.push({ models, documents, samples });
   }
 
-  const blend = fitBlend(choices.flat());
+  const stacking = fitStacking(trained.flatMap(({ samples }) => samples));
   const fits: Fit<LinearWeights>[] = [];
-  for (const [i, documents] of heldOut.entries())
-    fits.push(await assemble(experts[i], blend, context, documents));
-  const outcome = withTrials(fits, splits, PRIOR_CALIBRATION, context, (trials) =>
-    calibrate(trials, NO_EXPANSION, PRIOR_CALIBRATION),
+  for (const { models, documents } of trained)
+    fits.push(await mergeBaseModels(models, stacking, context, documents));
+  const { calibration, hF } = withTrials(fits, splits, CALIBRATION_PRIOR, context, (trials) =>
+    calibrate(trials, NO_EXPANSION, CALIBRATION_PRIOR),
   );
-  return { recipe, blend, experts, fits, ...outcome };
+  return {
+    hyperparameters,
+    baseModels: trained.map(({ models }) => models),
+    stacking,
+    fits,
+    calibration,
+    hF,
+  };
+}
+
+function refitter(
+  { hyperparameters, stacking, baseModels }: StackedModels,
+  searchLimits: SearchLimits,
+  split: Split,
+  context: TrainingContext,
+): Tuned["refit"] {
+  const { isWhole } = split;
+  const isNearlyWhole = corpusSize(split.heldOut) < MAX_SHARE_FOR_PARTIAL_REFIT * corpusSize(split.training);
+  // The closure holds the split's models only if it reuses them, so that a full refit has their memory.
+  const kept = isWhole || isNearlyWhole ? baseModels[0] : undefined;
+  const modelsOf = (corpus: Corpus): BaseModels | Promise<BaseModels> => {
+    if (!kept) return trainBaseModels(prepareExamples(corpus, context), hyperparameters, context);
+    return isWhole ? kept : refitClassMeans(kept, corpus, context);
+  };
+  return async (corpus) =>
+    withSearchLimits(await mergeBaseModels(await modelsOf(corpus), stacking, context), searchLimits);
 }

@@ -1,120 +1,128 @@
-// What stands in for tuning where no labelled documents can be held out. The constants were fitted on web
-// sites, shop offers, business activities and ads, all at once.
+// Zero-shot training of the default method. With no labelled documents to hold out, constants stand in for tuning.
+// bench/fit/zero-shot.ts refits them all.
+import { NO_EXPANSION } from "../../associations/expansion.js";
 import { concatTexts } from "../../text/text-batch.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { ClassifierData, Fit } from "../method.js";
 import type { Corpus } from "../training/corpus.js";
 import type { TrainingContext } from "../training/trainer.js";
-import { foldScores, packScores, type Scores } from "./assemble.js";
-import { type Experts, trainExperts } from "./base-models/base-models.js";
+import { type BaseModels, trainBaseModels } from "./base-models/base-models.js";
 import { prepareExamples } from "./examples.js";
-import { findFeatures } from "./features/features.js";
+import { fitFeatures } from "./features/features.js";
 import { DEFAULT_FIELD_WEIGHTS } from "./features/field-weights.js";
-import type { Pruning } from "./merge-rows.js";
-import { mix } from "./mixture.js";
+import { mergeUnpacked, packModel, type UnpackedModel } from "./merge-base-models.js";
+import { mixtureOf } from "./mixture.js";
 import type { LinearWeights } from "./scorer.js";
-import { EVERY_CATEGORY, withShortlist } from "./search-limits.js";
-import type { Blend } from "./stacking.js";
+import { NO_LIMITS, withSearchLimits } from "./search-limits.js";
+import type { StackingWeights } from "./stacking.js";
 
-interface Scoring {
-  readonly blend: Blend;
-  readonly bias: number;
-  readonly pruning?: Pruning;
+/** How one model of the mixture turns its base models' scores into logits. */
+export interface Component {
+  readonly stacking: StackingWeights;
+  /** Added to every class's logit, and further to those of inner nodes, as most true labels are leaves. */
+  readonly biases: { readonly all: number; readonly inner: number };
 }
 
-const BY_NAMES: Scoring = {
-  blend: {
+export const NAMES: Component = {
+  stacking: {
     svm: 4.7,
-    smallGroup: 0.95,
-    largeGroup: 1.35,
+    smallGroupSvm: 0.95,
+    largeGroupSvm: 1.35,
     centroid: 4,
-    likelihood: 0,
-    mean: 1.2,
-    branch: 2.6,
-    parent: 2.5,
-    size: 0,
+    naiveBayes: 0,
+    classEmbedding: 1.2,
+    subtreeEmbedding: 2.6,
+    parentEmbedding: 2.5,
+    logPrior: 0,
     svmBias: -2.7,
-    svmDense: -4,
+    svmEmbedding: -4,
   },
-  bias: 0,
-  // A word such as "manufacturing" speaks for hundreds of names at once.
-  pruning: { categories: { least: 0.15, most: 1024 }, groups: { least: 0.05, most: 256 } },
+  biases: { all: 0, inner: -2.3 },
 };
-const BY_LENT: Scoring = {
-  blend: {
+export const PSEUDO_LABELS: Component = {
+  stacking: {
     svm: 1.6,
-    smallGroup: 0.65,
-    largeGroup: 0.75,
+    smallGroupSvm: 0.65,
+    largeGroupSvm: 0.75,
     centroid: 8.3,
-    likelihood: 0,
-    mean: 0.2,
-    branch: 1.4,
-    parent: 2.9,
-    size: -0.2,
+    naiveBayes: 0,
+    classEmbedding: 0.2,
+    subtreeEmbedding: 1.4,
+    parentEmbedding: 2.9,
+    logPrior: -0.2,
     svmBias: -3.3,
-    svmDense: -0.6,
+    svmEmbedding: -0.6,
   },
-  // Sets these scores against those of the names. Higher suits ads, and lower suits other kinds of text.
-  bias: -4,
+  // `all` is the log-odds of the mixing weight. Higher suits ads, and lower suits other kinds of text.
+  biases: { all: -4, inner: -2.3 },
 };
-/** Most labels are leaves. */
-const INNER_BIAS = -2.3;
 
 export const NAMES_CALIBRATION: Calibration = {
   inverseTemperature: 1,
   threshold: 0.47,
   confidence: [0.48, 0.09, -0.65],
 };
-export const LENT_CALIBRATION: Calibration = {
+export const MIXTURE_CALIBRATION: Calibration = {
   inverseTemperature: 1,
   threshold: 0.47,
   confidence: [0.47, 0.1, -0.84],
 };
 
-const RECIPE = { fieldWeights: DEFAULT_FIELD_WEIGHTS, idfPower: 1, focusPower: 0, cost: 1 };
-/** Names cannot tell which words are common, so idf also counts this many documents of everyday language. */
-const EVERYDAY_DOCUMENTS = 10_000;
+export const ZERO_SHOT_HYPERPARAMETERS = {
+  idfPower: 1,
+  supervisedPower: 0,
+  cost: 1,
+  backgroundDocuments: 10_000,
+};
 
 /** A model of the categories' names, and of the document or two that there may be. */
 export async function fitNames(corpus: Corpus, context: TrainingContext): Promise<Fit<LinearWeights>> {
-  const examples = prepareExamples(corpus, context, (texts) =>
-    findFeatures(texts, context, EVERYDAY_DOCUMENTS),
-  );
-  const experts = await trainExperts(examples, RECIPE, context);
-  return withShortlist(packScores(await scoresOf(experts, BY_NAMES, context), experts), EVERY_CATEGORY);
+  const [models] = await trainComponents([corpus], context);
+  return withSearchLimits(packModel(await merge(models, NAMES, context), models), NO_LIMITS);
 }
 
 /**
- * A mixture of a model of the names and the user's `own` few documents, and one of documents whose labels
- * were guessed. Trained as one, the guesses would drown the names, and text unlike the documents would fare
- * worse than with names alone.
+ * A mixture of two models: one of the names and the few labelled documents, and one of the pseudo-labelled ones. In a
+ * single model the pseudo-labels would outnumber the names, and text unlike them would fare worse than by names alone.
  */
-export async function fitLent(
-  own: Corpus,
-  lent: Corpus,
+export async function fitNamesAndPseudoLabels(
+  labelled: Corpus,
+  pseudoLabelled: Corpus,
   context: TrainingContext,
-): Promise<Fit<LinearWeights>> {
-  const names = prepareExamples(own, context, (texts) =>
-    findFeatures(concatTexts([lent.texts, texts]), context, EVERYDAY_DOCUMENTS),
-  );
-  const byNames = await trainExperts(names, RECIPE, context);
-  const byLent = await trainExperts(
-    prepareExamples(lent, context, () => names.features),
-    RECIPE,
-    context,
-  );
-  const mixture = mix(await scoresOf(byNames, BY_NAMES, context), await scoresOf(byLent, BY_LENT, context));
-  return withShortlist(packScores(mixture, byNames), EVERY_CATEGORY);
+): Promise<ClassifierData> {
+  const [first, second] = await trainComponents([labelled, pseudoLabelled], context);
+  const mixture = mixtureOf(await merge(first, NAMES, context), await merge(second, PSEUDO_LABELS, context));
+  const fit = withSearchLimits(packModel(mixture, first), NO_LIMITS);
+  return { ...fit, expansion: NO_EXPANSION, calibration: MIXTURE_CALIBRATION };
 }
 
-async function scoresOf(
-  experts: Experts,
-  { blend, bias, pruning }: Scoring,
+/** Base models of each corpus, over one vocabulary. Names cannot show which words are common, hence the background idf. */
+export async function trainComponents(
+  [first, ...others]: readonly Corpus[],
   context: TrainingContext,
-): Promise<Scores> {
-  const scores = await foldScores(experts, blend, context, { pruning });
-  scores.nodes.forEach((node, column) => {
-    scores.reranking.biases[column] += bias + (context.taxonomy.childCounts[node] > 0 ? INNER_BIAS : 0);
+): Promise<BaseModels[]> {
+  const { backgroundDocuments, ...preset } = ZERO_SHOT_HYPERPARAMETERS;
+  const hyperparameters = { fieldWeights: DEFAULT_FIELD_WEIGHTS, ...preset };
+  const shared = prepareExamples(first, context, (texts) =>
+    fitFeatures(concatTexts([...others.map((other) => other.texts), texts]), context, backgroundDocuments),
+  );
+  const models = [await trainBaseModels(shared, hyperparameters, context)];
+  for (const corpus of others) {
+    const examples = prepareExamples(corpus, context, () => shared.features);
+    models.push(await trainBaseModels(examples, hyperparameters, context));
+  }
+  return models;
+}
+
+async function merge(
+  models: BaseModels,
+  { stacking, biases }: Component,
+  context: TrainingContext,
+): Promise<UnpackedModel> {
+  const merged = await mergeUnpacked(models, stacking, context);
+  merged.nodes.forEach((node, column) => {
+    merged.reranking.biases[column] +=
+      biases.all + (context.taxonomy.childCounts[node] > 0 ? biases.inner : 0);
   });
-  return scores;
+  return merged;
 }

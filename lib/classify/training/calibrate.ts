@@ -6,9 +6,10 @@ import { Classifier } from "../classifier.js";
 import { type Calibration, Decoder } from "../decoder.js";
 import type { Fit } from "../method.js";
 import { logOdds, MAX_CANDIDATES } from "../tree-softmax.js";
-import { type Choice, fitLogit } from "./conditional-logit.js";
+import { binarySample, type ChoiceSet, fitLogit } from "./conditional-logit.js";
 import { type Corpus, labelsOf } from "./corpus.js";
-import type { Split, TrainingContext } from "./trainer.js";
+import type { Split } from "./splits.js";
+import type { TrainingContext } from "./trainer.js";
 
 /** A classifier and documents that it has not seen. */
 export interface Trial {
@@ -38,8 +39,8 @@ export function withTrials<T>(
 export interface Outcome {
   readonly calibration: Calibration;
   readonly hF: number;
-  /** How many levels each held-out document's answer has right, less those it has wrong. */
-  readonly merits: readonly number[];
+  /** For each held-out document, the levels that its prediction has right minus those that it has wrong. */
+  readonly gains: readonly number[];
 }
 
 /** A trial's raw scores, and its documents' true categories. */
@@ -49,29 +50,35 @@ interface Scored {
   readonly truths: readonly Truth[];
 }
 
-/** Fits a calibration to held-out documents under some expansion settings, and says how well they then do. */
+/** L2 penalties towards the prior: of the inverse temperature, and of the three weights of Platt scaling. */
+const TEMPERATURE_PENALTY = 20;
+const PLATT_PENALTIES = [10, 30, 1];
+
+/** Fits temperature scaling, the decoder's threshold and Platt scaling to held-out documents, and gives their hF. */
 export function calibrate(
   trials: readonly Trial[],
   expansion: ExpansionSettings,
   prior: Calibration,
 ): Outcome {
-  const cases = trials.map(({ classifier, heldOut }) => {
+  const scored = trials.map(({ classifier, heldOut }) => {
     const hits = classifier.decisionFunction(heldOut.texts, classifier.settings(expansion));
     const truths = Array.from(hits.found, (_, ad) =>
       truthOfNodes(classifier.taxonomy, labelsOf(heldOut.labels, ad)),
     );
     return { classifier, hits, truths };
   });
-  const sharp = { ...prior, inverseTemperature: fitTemperature(cases, prior.inverseTemperature) };
-  const threshold = prior.threshold && Math.max(0.2, decode(cases, sharp).hF / 2);
-  const { hF, merits, verdicts } = decode(cases, { ...sharp, threshold });
-  const confidence = fitLogit(verdicts, prior.confidence, [10, 30, 1]);
-  return { calibration: { ...sharp, threshold, confidence }, hF, merits };
+  const scaled = { ...prior, inverseTemperature: fitTemperature(scored, prior.inverseTemperature) };
+  // The threshold that maximises an F-measure is half of that F-measure. A prior of 0 turns thresholding off.
+  const threshold = prior.threshold && Math.max(0.2, decode(scored, scaled).hF / 2);
+  const { hF, gains, plattSamples } = decode(scored, { ...scaled, threshold });
+  const confidence = fitLogit(plattSamples, prior.confidence, PLATT_PENALTIES);
+  return { calibration: { ...scaled, threshold, confidence }, hF, gains };
 }
 
-function fitTemperature(cases: readonly Scored[], prior: number): number {
-  const choices = cases.flatMap(({ classifier, hits, truths }) =>
-    truths.flatMap((truth, ad): Choice[] => {
+/** Maximum likelihood of the true class among the hits, fitted as a factor on the prior. */
+function fitTemperature(scored: readonly Scored[], prior: number): number {
+  const samples = scored.flatMap(({ classifier, hits, truths }) =>
+    truths.flatMap((truth, ad): ChoiceSet[] => {
       const [from, to] = [ad * MAX_CANDIDATES, ad * MAX_CANDIDATES + hits.found[ad]];
       const right = hits.columns
         .subarray(from, to)
@@ -81,32 +88,29 @@ function fitTemperature(cases: readonly Scored[], prior: number): number {
         : [{ options: Array.from(hits.scores.subarray(from, to), (score) => [score * prior]), right }];
     }),
   );
-  return prior * Math.max(0.1, fitLogit(choices, [1], [20])[0]);
+  return prior * Math.max(0.1, fitLogit(samples, [1], [TEMPERATURE_PENALTY])[0]);
 }
 
+/** Predicts and scores the held-out documents. Platt scaling then learns whether a prediction is on the true path. */
 function decode(
-  cases: readonly Scored[],
+  scored: readonly Scored[],
   calibration: Calibration,
-): Omit<Outcome, "calibration"> & { verdicts: Choice[] } {
-  const { taxonomy } = cases[0].classifier;
+): Omit<Outcome, "calibration"> & { plattSamples: ChoiceSet[] } {
+  const { taxonomy } = scored[0].classifier;
   const score = new HierarchicalScore(taxonomy);
-  const verdicts: Choice[] = [];
-  const merits = cases.flatMap(({ classifier, hits, truths }) =>
+  const plattSamples: ChoiceSet[] = [];
+  const gains = scored.flatMap(({ classifier, hits, truths }) =>
     new Decoder(taxonomy, classifier.scorer.nodes, calibration).predictProba(hits).map((posterior, ad) => {
       const truth = truths[ad];
-      const answer = posterior?.node ?? ROOT;
-      score.add(answer, truth);
+      const prediction = posterior?.node ?? ROOT;
+      score.add(prediction, truth);
       if (!posterior) return 0;
-      const [shared, depth] = [sharedDepth(taxonomy, answer, truth), taxonomy.depth(answer)];
-      verdicts.push({
-        options: [
-          [0, 0, 0],
-          [logOdds(posterior.probability), posterior.topLogit, 1],
-        ],
-        right: +(shared === depth),
-      });
+      const [shared, depth] = [sharedDepth(taxonomy, prediction, truth), taxonomy.depth(prediction)];
+      plattSamples.push(
+        binarySample([logOdds(posterior.probability), posterior.topLogit, 1], shared === depth),
+      );
       return 2 * shared - depth;
     }),
   );
-  return { hF: score.hF, merits, verdicts };
+  return { hF: score.hF, gains, plattSamples };
 }

@@ -1,7 +1,7 @@
 import { Accumulator } from "../../sparse/accumulator.js";
 import { MatrixBuilder, type SparseMatrix } from "../../sparse/csr.js";
 
-/** For each of some rows of `members`, which list documents, the unit vector along their mean. */
+/** Rocchio centroids: for each of `rows` in `members`, which is class × document, the unit mean of its documents. */
 export function centroids(
   documents: SparseMatrix,
   members: SparseMatrix,

@@ -1,73 +1,79 @@
-/** One decision: each option's features, and which option was right. */
-export interface Choice {
+/** One sample of a conditional logit: a feature vector for each option, and the index of the right one. */
+export interface ChoiceSet {
   readonly options: readonly ArrayLike<number>[];
   readonly right: number;
+}
+
+/** A sample of binary logistic regression, which is a choice between a zero vector and the features. */
+export function binarySample(features: readonly number[], isPositive: boolean): ChoiceSet {
+  return { options: [features.map(() => 0), features], right: +isPositive };
 }
 
 const MAX_STEPS = 30;
 
 /**
- * The weights under which a softmax over each choice's options best predicts the right ones, by Newton's
- * method. `pull` draws each weight towards `prior`, which therefore decides when choices are few.
+ * Conditional logit, a softmax regression whose options share one weight vector. Minimises
+ * −Σ ln P(right option) + Σ l2Penalty · (weight − prior)² / 2, by Newton's method with a backtracking line search.
  */
 export function fitLogit(
-  choices: readonly Choice[],
+  samples: readonly ChoiceSet[],
   prior: readonly number[],
-  pull: readonly number[],
+  l2Penalty: readonly number[],
 ): number[] {
   let weights = [...prior];
-  let current = measure(choices, weights, prior, pull);
+  let current = objectiveAt(samples, weights, prior, l2Penalty);
   for (let round = 0; round < MAX_STEPS; round++) {
-    const step = solve(current.curvature, current.slope);
+    const step = solve(current.hessian, current.gradient);
     const from = weights;
     const before = current.loss;
     for (let size = 1; size > 1e-3 && current.loss >= before; size /= 2) {
       const tried = from.map((weight, i) => weight - size * step[i]);
-      const measured = measure(choices, tried, prior, pull);
-      if (measured.loss < before) [weights, current] = [tried, measured];
+      const next = objectiveAt(samples, tried, prior, l2Penalty);
+      if (next.loss < before) [weights, current] = [tried, next];
     }
     if (before - current.loss < 0.01) break;
   }
   return weights;
 }
 
-interface Measure {
+interface Objective {
   loss: number;
-  readonly slope: number[];
-  readonly curvature: number[][];
+  readonly gradient: number[];
+  readonly hessian: number[][];
 }
 
-function measure(
-  choices: readonly Choice[],
+function objectiveAt(
+  samples: readonly ChoiceSet[],
   weights: number[],
   prior: readonly number[],
-  pull: readonly number[],
-): Measure {
+  l2Penalty: readonly number[],
+): Objective {
   const size = weights.length;
-  const slope = weights.map((weight, i) => pull[i] * (weight - prior[i]));
-  const curvature = weights.map((_, i) => weights.map((_, j) => (i === j ? pull[i] : 0)));
-  let loss = slope.reduce((sum, value, i) => sum + (value * (weights[i] - prior[i])) / 2, 0);
+  const gradient = weights.map((weight, i) => l2Penalty[i] * (weight - prior[i]));
+  const hessian = weights.map((_, i) => weights.map((_, j) => (i === j ? l2Penalty[i] : 0)));
+  let loss = gradient.reduce((sum, value, i) => sum + (value * (weights[i] - prior[i])) / 2, 0);
   const mean = new Float64Array(size);
-  for (const { options, right } of choices) {
+  for (const { options, right } of samples) {
     const scores = options.map((features) => dot(weights, features));
     const highest = Math.max(...scores);
-    const odds = scores.map((score) => Math.exp(score - highest));
-    const total = odds.reduce((sum, value) => sum + value);
+    const exponentials = scores.map((score) => Math.exp(score - highest));
+    const total = exponentials.reduce((sum, value) => sum + value);
     loss += Math.log(total) + highest - scores[right];
 
     mean.fill(0);
     options.forEach((features, option) => {
-      for (let i = 0; i < size; i++) mean[i] += (odds[option] / total) * features[i];
+      for (let i = 0; i < size; i++) mean[i] += (exponentials[option] / total) * features[i];
     });
-    for (let i = 0; i < size; i++) slope[i] += mean[i] - options[right][i];
+    for (let i = 0; i < size; i++) gradient[i] += mean[i] - options[right][i];
+    // The Hessian is the covariance of the features under the softmax.
     options.forEach((features, option) => {
       for (let i = 0; i < size; i++) {
-        const spread = (odds[option] / total) * (features[i] - mean[i]);
-        for (let j = 0; j < size; j++) curvature[i][j] += spread * (features[j] - mean[j]);
+        const deviation = (exponentials[option] / total) * (features[i] - mean[i]);
+        for (let j = 0; j < size; j++) hessian[i][j] += deviation * (features[j] - mean[j]);
       }
     });
   }
-  return { loss, slope, curvature };
+  return { loss, gradient, hessian };
 }
 
 function dot(weights: readonly number[], features: ArrayLike<number>): number {

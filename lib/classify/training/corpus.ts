@@ -12,6 +12,7 @@ export function corpusSize({ labels }: Corpus): number {
   return rowCount(labels);
 }
 
+/** The columns of one row. */
 export function labelsOf({ offsets, columns }: SparseMatrix, document: number): number[] {
   return Array.from(columns.subarray(offsets[document], offsets[document + 1]));
 }

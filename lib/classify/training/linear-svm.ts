@@ -1,32 +1,32 @@
 import { Random } from "../../random.js";
 
-/** Examples in some feature space, and the weights being learnt on it. */
-export interface LinearSpace {
-  /** The weights times an example. */
+/** An SVM's primal weights w, with the operations on an example x that the solver needs. */
+export interface PrimalWeights {
+  /** w · x */
   score(example: number): number;
-  /** Adds `step` times an example to the weights. */
+  /** w += step · x */
   add(example: number, step: number): void;
-  /** An example's squared length. */
-  square(example: number): number;
+  /** x · x */
+  squaredNorm(example: number): number;
 }
 
 const EPOCHS = 6;
-/** So many examples settle the weights in half the passes. */
-const PLENTY = 80_000;
+/** With more examples than this, half as many epochs are run. */
+const MANY_EXAMPLES = 80_000;
 
 export interface SvmSettings {
   /** The usual C. */
   readonly cost: number;
-  /** An example this near its optimum is left as it is, and from the second epoch on, for good. */
+  /** An example whose projected gradient is within this is skipped, and after the first epoch dropped (shrinking). */
   readonly tolerance: number;
 }
 
 /**
- * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), starting from the
- * zero weights in `space`. The first `positives` of the examples are those to accept.
+ * Trains an SVM with squared hinge loss by dual coordinate descent (Hsieh et al., 2008), as LIBLINEAR's `-s 1`
+ * does. The L2 penalty is centred on the weights that `primal` starts with. The positive examples come first.
  */
 export function trainSvm(
-  space: LinearSpace,
+  primal: PrimalWeights,
   examples: ArrayLike<number>,
   positives: number,
   { cost, tolerance }: SvmSettings,
@@ -37,18 +37,18 @@ export function trainSvm(
   const duals = new Float32Array(examples.length);
   const active = new Uint32Array(examples.length).map((_, i) => i);
   let count = active.length;
-  for (let epoch = 0; epoch < (examples.length > PLENTY ? EPOCHS / 2 : EPOCHS); epoch++) {
+  for (let epoch = 0; epoch < (examples.length > MANY_EXAMPLES ? EPOCHS / 2 : EPOCHS); epoch++) {
     random.shuffle(active, count);
     let kept = 0;
     for (let turn = 0; turn < count; turn++) {
       const i = active[turn];
       const sign = i < positives ? 1 : -1;
-      const slope = sign * space.score(examples[i]) - 1 + diagonal * duals[i];
-      const isOptimal = duals[i] === 0 ? slope > -tolerance : Math.abs(slope) < tolerance;
+      const gradient = sign * primal.score(examples[i]) - 1 + diagonal * duals[i];
+      const isOptimal = duals[i] === 0 ? gradient > -tolerance : Math.abs(gradient) < tolerance;
       if (epoch === 0 || !isOptimal) active[kept++] = i;
       if (isOptimal) continue;
-      const dual = Math.max(0, duals[i] - slope / (space.square(examples[i]) + diagonal));
-      space.add(examples[i], sign * (dual - duals[i]));
+      const dual = Math.max(0, duals[i] - gradient / (primal.squaredNorm(examples[i]) + diagonal));
+      primal.add(examples[i], sign * (dual - duals[i]));
       duals[i] = dual;
     }
     count = kept;

@@ -1,15 +1,14 @@
 import { type ExpansionSettings, NO_EXPANSION } from "../../associations/expansion.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, MethodName } from "../method.js";
+import type { ClassifierData } from "../method.js";
 import { calibrate, type Outcome, type Trial, withTrials } from "./calibrate.js";
 import type { Corpus } from "./corpus.js";
-import { heldOutCount, splitCorpus } from "./splits.js";
-import type { Split, TrainingContext, Tuned } from "./trainer.js";
-import { TRAINERS } from "./trainers.js";
+import { heldOutCount, type Split, splitCorpus } from "./splits.js";
+import type { Trainer, TrainingContext, Tuned } from "./trainer.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
-/** Expansion costs time, and one of six tries wins by luck: its gain must pass this many standard errors. */
-const MIN_SIGNIFICANCE = 2;
+/** Expansion costs time, and the best of six α can win by chance, so it must gain this z-score and this much hF. */
+const MIN_Z_SCORE = 2;
 const MIN_GAIN = 0.004;
 
 export interface TrainedClassifier {
@@ -20,7 +19,7 @@ export interface TrainedClassifier {
 
 /** Tunes a method on held-out documents, `validation` or a split of its own, and trains it on the whole corpus. */
 export async function trainClassifier(
-  method: MethodName,
+  trainer: Trainer,
   corpus: Corpus,
   validation: Corpus | undefined,
   context: TrainingContext,
@@ -28,16 +27,16 @@ export async function trainClassifier(
   const splits = validation
     ? [{ training: corpus, heldOut: validation, isWhole: true }]
     : splitCorpus(corpus);
-  return trainOnSplits(method, corpus, splits, context);
+  return trainOnSplits(trainer, corpus, splits, context);
 }
 
 export async function trainOnSplits(
-  method: MethodName,
+  trainer: Trainer,
   corpus: Corpus,
   splits: readonly Split[],
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const { refit, expansion, calibration, heldOut } = await tune(method, splits, context);
+  const { refit, expansion, calibration, heldOut } = await tune(trainer, splits, context);
   return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
 }
 
@@ -45,9 +44,9 @@ type Tuning = Pick<Tuned, "refit"> &
   Pick<ClassifierData, "expansion" | "calibration"> &
   Pick<TrainedClassifier, "heldOut">;
 
-/** A function of its own, so that the trial models are garbage by the time that the real one is trained. */
-async function tune(method: MethodName, splits: readonly Split[], context: TrainingContext): Promise<Tuning> {
-  const { fits, refit, calibration } = await TRAINERS[method](splits, context);
+/** Hyperparameters, then α and the calibration. The splits' models can be collected once it returns, before the refit. */
+async function tune(trainer: Trainer, splits: readonly Split[], context: TrainingContext): Promise<Tuning> {
+  const { fits, refit, calibration } = await trainer.tune(splits, context);
   if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration };
 
   context.onProgress("calibrating");
@@ -76,7 +75,7 @@ function chooseAlpha(
     const outcome = calibrate(trials, expansion, prior);
     if (
       outcome.hF > Math.max(best.hF, without.hF + MIN_GAIN) &&
-      significance(outcome.merits, without.merits) > MIN_SIGNIFICANCE
+      zScore(outcome.gains, without.gains) > MIN_Z_SCORE
     ) {
       best = { ...outcome, expansion };
     }
@@ -84,9 +83,9 @@ function chooseAlpha(
   return best;
 }
 
-/** The sum of the paired differences, in standard errors. */
-function significance(merits: readonly number[], baseline: readonly number[]): number {
-  const differences = merits.map((merit, i) => merit - baseline[i]);
-  const spread = Math.sqrt(differences.reduce((sum, difference) => sum + difference ** 2, 0));
-  return differences.reduce((sum, difference) => sum + difference, 0) / (spread || 1);
+/** A paired test: z = Σd / √Σd² over the differences d. */
+function zScore(gains: readonly number[], baseline: readonly number[]): number {
+  const differences = gains.map((gain, i) => gain - baseline[i]);
+  const standardError = Math.sqrt(differences.reduce((sum, difference) => sum + difference ** 2, 0));
+  return differences.reduce((sum, difference) => sum + difference, 0) / (standardError || 1);
 }

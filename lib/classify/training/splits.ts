@@ -2,25 +2,35 @@ import { crc32 } from "node:zlib";
 import { range } from "../../arrays.js";
 import { textStart } from "../../text/text-batch.js";
 import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
-import type { Split } from "./trainer.js";
 
-/** Enough held-out documents to choose a few settings and calibrate by. */
-const WANTED = 2500;
+export interface Split {
+  readonly training: Corpus;
+  readonly heldOut: Corpus;
+  /** Whether `training` is the whole corpus, so that no refit is needed. */
+  readonly isWhole?: boolean;
+}
+
+/** Enough held-out documents to choose a few hyperparameters and calibrate on. */
+const TARGET_HELD_OUT = 2500;
 const MAX_HELD_OUT = 6000;
-const FOLDS = 6;
+const MIN_FOLDS = 6;
 
-/** One split of a large corpus, or several folds of a small one. */
+/** k-fold cross-validation, with only as many of the folds as hold out about `TARGET_HELD_OUT` documents. */
 export function splitCorpus(corpus: Corpus): Split[] {
   const size = corpusSize(corpus);
-  const folds = Math.max(FOLDS, Math.min(Math.floor(size / WANTED), 10), Math.ceil(size / MAX_HELD_OUT));
+  const folds = Math.max(
+    MIN_FOLDS,
+    Math.min(Math.floor(size / TARGET_HELD_OUT), 10),
+    Math.ceil(size / MAX_HELD_OUT),
+  );
   const { texts } = corpus;
-  // By its text, so that copies of a document stay on one side.
+  // A hash of the text picks the fold, so that duplicates never leak from training into held-out.
   const foldOf = Uint32Array.from(
     texts.ends,
     (end, i) => crc32(texts.bytes.subarray(textStart(texts, i), end + 1)) % folds,
   );
   const documents = range(size);
-  return range(Math.min(folds, Math.max(1, Math.round((WANTED * folds) / size))))
+  return range(Math.min(folds, Math.max(1, Math.round((TARGET_HELD_OUT * folds) / size))))
     .map((fold) => ({
       training: selectDocuments(
         corpus,

@@ -6,37 +6,42 @@ import type { AnalyzerName } from "../../text/analyzer.js";
 import type { FieldWeights } from "../../text/vectorizer.js";
 import type { WordVectors } from "../../text/word-vectors.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { ClassifierData, Fit } from "../method.js";
 import type { Corpus } from "./corpus.js";
+import type { Split } from "./splits.js";
 
 export interface TrainingContext {
   readonly taxonomy: Taxonomy;
   readonly analyzer: AnalyzerName;
   readonly associations?: Associations;
   readonly wordVectors?: WordVectors;
-  /** Where it is already known, the default method does not search for it. */
+  /** If given, the default method does not search for them. */
   readonly fieldWeights?: FieldWeights;
   readonly engine: Engine;
   readonly workers: Workers;
   readonly onProgress: (stage: string, done?: number) => void;
 }
 
-/** Documents to train on, and others to judge the result by. */
-export interface Split {
-  readonly training: Corpus;
-  readonly heldOut: Corpus;
-  /** Whether `training` is every document, so that what was learnt from it need not be learnt again. */
-  readonly isWhole?: boolean;
-}
-
-/** A method whose own settings have been chosen on some splits. */
+/** A method whose hyperparameters have been chosen on some splits. */
 export interface Tuned {
-  /** One for each split, which need only be fit to classify its held-out documents. */
+  /** A model of each split's training documents. It may lack the rows that its held-out documents do not read. */
   readonly fits: readonly Fit[];
-  /** Makes the whole model with the same settings, from every document. */
+  /** Trains on a whole corpus with those hyperparameters, as `refit` does in scikit-learn's GridSearchCV. */
   readonly refit: (corpus: Corpus) => Promise<Fit>;
-  /** What to assume when no documents can be held out. */
+  /** The prior for `calibrate`, and the calibration itself if there are no splits. */
   readonly calibration: Calibration;
 }
 
-export type Trainer = (splits: readonly Split[], context: TrainingContext) => Promise<Tuned>;
+/** How a method is trained, and what it needs. */
+export interface Trainer {
+  tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned>;
+  readonly usesWordVectors: boolean;
+  /** If not, it can learn from the categories' names alone. */
+  readonly needsDocuments: boolean;
+  /** Trains on a few labelled documents or none and many pseudo-labelled ones, with nothing to tune on. */
+  readonly fitZeroShot?: (
+    labelled: Corpus,
+    pseudoLabelled: Corpus,
+    context: TrainingContext,
+  ) => Promise<ClassifierData>;
+}

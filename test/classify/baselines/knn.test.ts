@@ -26,7 +26,7 @@ describe.each(["native", "ts"])("kNN on the %s engine", (engine) => {
     ]);
   });
 
-  it("blends in the expanded ad, and gives a tie to the smaller path", () => {
+  it("adds in the expanded ad, and gives a tie to the smaller path", () => {
     expect(model.classify("crimson", { alpha: 0 }).reason).toBe("no-known-words");
     expect(scoresOf(model.classify("crimson", { top: 5, alpha: 0.4 }))).toEqual([
       ["Cars", near(0.4 * Math.SQRT1_2)],

@@ -44,7 +44,7 @@ describe.each(["native", "ts"])("the SVM on the %s engine", (engine) => {
     expect(scores.reduce((sum, score) => sum + Math.exp(score), 0)).toBeCloseTo(1, 3);
   });
 
-  it("answers a word of the query log only through expansion, and explains both kinds of term", () => {
+  it("classifies a word of the query log only through expansion, and explains both kinds of term", () => {
     expect(model.classify("seaside", { alpha: 0 }).reason).toBe("no-known-words");
     const result = model.classify("seaside breakfast", { alpha: 0.5, explain: true });
     expect(pathsOf(result)).toEqual(["Travel > Hotels"]);

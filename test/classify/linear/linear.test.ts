@@ -78,13 +78,13 @@ describe("a model from a few ads", () => {
     });
   });
 
-  test("leaves a runner-up no more confidence than the answer spares", () => {
+  test("leaves a runner-up no more confidence than the prediction leaves", () => {
     const [best, ...others] = model.classify("boutique hotel suites", { top: 3 }).categories;
     expect(others).toHaveLength(2);
     for (const { confidence } of others) expect(best.confidence + confidence).toBeLessThan(1.0002);
   });
 
-  test("explains an answer in the ad's own words, and by what expansion added", () => {
+  test("explains a prediction in the ad's own words, and by what expansion added", () => {
     const own = model.classify("Cheapest insurrance quotes today", { explain: true }).explanation;
     expect(
       own.terms
@@ -98,7 +98,7 @@ describe("a model from a few ads", () => {
     expect(expanded.explanation.expanded.map(({ term }) => term).sort()).toEqual(["hotel", "rooms"]);
   });
 
-  test("expands by folded rows as it does by the association table", () => {
+  test("expands by expansion rows as it does by the association table", () => {
     const score = (options) => model.classify("zorbo deals", { alpha: 0.5, ...options }).categories[0].score;
     expect(Math.abs(score({}) - score({ alpha: 0 }))).toBeGreaterThan(0.05);
     expect(Math.abs(score({}) - score({ exact: true }))).toBeLessThan(0.02);
@@ -213,12 +213,12 @@ describe.skipIf(!hasShared)("on real data", () => {
         Math.abs(quick.hF - (await model.evaluate(file("test"), { exact: true })).hF),
       ).toBeLessThanOrEqual(0.002);
 
-      const answers = [];
-      for await (const result of model.classifyStream(file("test"))) answers.push(pathOf(result));
+      const predictions = [];
+      for await (const result of model.classifyStream(file("test"))) predictions.push(pathOf(result));
       let same = 0;
       for await (const result of model.classifyStream(file("test"), { exact: true }))
-        same += +(pathOf(result) === answers[result.row - 1]);
-      expect(same / answers.length).toBeGreaterThanOrEqual(0.99);
+        same += +(pathOf(result) === predictions[result.row - 1]);
+      expect(same / predictions.length).toBeGreaterThanOrEqual(0.99);
     },
   );
 });

@@ -15,18 +15,19 @@ import { ABSENT } from "../../../text/pair-table.js";
 import { forkAt } from "./forks.js";
 import { biasTerm, rowOf, type SvmWeights } from "./weights.js";
 
-/** A fork's probability is shared out by a softmax over the decision values of its best branches. */
-const RIVALS = 12;
-const INVERSE_TEMPERATURE = 4;
-/** The shortcut opens no more forks than this on one level. */
+/** P(branch | fork) is a softmax over the decision values of this many of the best branches. */
+const CANDIDATES = 12;
+/** Refitted by bench/fit/calibration.ts. */
+export const FORK_SOFTMAX = { inverseTemperature: 4 };
+/** The beam width: unless `exact`, at most this many forks are expanded on a level. */
 const BEAM = 6;
 
 /**
- * Finds the likeliest paths from the root to a stop. A path's cost, the negative logarithm of its probability,
- * only grows on the way down, so by always extending the cheapest, stops are met in the order of their scores.
+ * Uniform-cost search with a beam, for the likeliest paths from the root to a stop. A path's cost is
+ * −ln P(path), which only grows on the way down, so stops are reached in the order of their probabilities.
  */
-export class Descent {
-  /** Ends of paths by their cost: a node whose fork comes next, or the complement of one to stop at. */
+export class BeamSearch {
+  /** The frontier, by cost: `node` if its fork comes next, or `~node` if the path stops there. */
   private readonly paths = new FlatQueue<number>();
   private readonly opened: Uint32Array;
   private readonly forkQuery = new Queries();
@@ -47,7 +48,7 @@ export class Descent {
     for (let query = 0; query < queries.count; query++) {
       this.stops.reset(top);
       if (this.hasSeenTerm(queries, query))
-        this.descend(queries, query, top, exact ? Number.POSITIVE_INFINITY : BEAM, margin);
+        this.search(queries, query, top, exact ? Number.POSITIVE_INFINITY : BEAM, margin);
       writeHits(this.hits, query, top, this.stops);
     }
     return this.hits;
@@ -59,26 +60,26 @@ export class Descent {
     return false;
   }
 
-  private descend(queries: Queries, query: number, top: number, beam: number, margin: number): void {
+  private search(queries: Queries, query: number, top: number, beam: number, margin: number): void {
     const { paths, opened, stops } = this;
-    let mostCost = Number.POSITIVE_INFINITY;
+    let maxCost = Number.POSITIVE_INFINITY;
     opened.fill(0);
     paths.clear();
-    this.open(queries, query, top, ROOT, 0, mostCost);
+    this.open(queries, query, top, ROOT, 0, maxCost);
     while (paths.length > 0 && stops.size < top) {
       const cost = paths.peekValue() as number;
       const end = paths.pop() as number;
-      if (cost > mostCost) break;
+      if (cost > maxCost) break;
       if (end < 0) {
         stops.push(~end, Math.fround(-cost));
-        mostCost = Math.min(mostCost, cost + margin);
+        maxCost = Math.min(maxCost, cost + margin);
         continue;
       }
-      // The beam never costs a hit that was asked for: each waiting path leads to at least one.
+      // A path is pruned only if the frontier can still give `top` hits, as each of its paths gives at least one.
       const isChoice = rowLength(this.weights.forks, forkAt(end)) > 1;
       const isSpare = stops.size + paths.length >= top;
       if (isChoice && ++opened[this.taxonomy.depths[end]] > beam && isSpare) continue;
-      this.open(queries, query, top, end, cost, mostCost);
+      this.open(queries, query, top, end, cost, maxCost);
     }
   }
 
@@ -89,7 +90,7 @@ export class Descent {
     top: number,
     node: number,
     cost: number,
-    mostCost: number,
+    maxCost: number,
   ): void {
     const { forks } = this.weights;
     const fork = forkAt(node);
@@ -103,15 +104,16 @@ export class Descent {
       queries,
       query,
       fork,
-      Math.min(count, Math.max(top, RIVALS)),
+      Math.min(count, Math.max(top, CANDIDATES)),
     );
-    let odds = 0;
-    for (let i = 0; i < found[0] && i < RIVALS; i++)
-      odds += Math.exp(INVERSE_TEMPERATURE * (scores[i] - scores[0]));
-    const leastCost = cost + Math.log(odds);
+    const { inverseTemperature } = FORK_SOFTMAX;
+    let partition = 0;
+    for (let i = 0; i < found[0] && i < CANDIDATES; i++)
+      partition += Math.exp(inverseTemperature * (scores[i] - scores[0]));
+    const minCost = cost + Math.log(partition);
     for (let i = 0; i < found[0]; i++) {
-      const total = leastCost + INVERSE_TEMPERATURE * (scores[0] - scores[i]);
-      if (total <= mostCost && columns[i] < count) this.extend(node, first + columns[i], total);
+      const total = minCost + inverseTemperature * (scores[0] - scores[i]);
+      if (total <= maxCost && columns[i] < count) this.extend(node, first + columns[i], total);
     }
   }
 
@@ -120,7 +122,7 @@ export class Descent {
     this.paths.push(target === node ? ~node : target, cost);
   }
 
-  /** The best branches of a fork, with their lifted decision values. */
+  /** The best branches of a fork, with their decision values plus `BIAS_OFFSET`. */
   private decide({ offsets, rows, weights }: Queries, query: number, fork: number, top: number): Hits {
     const { forkQuery } = this;
     forkQuery.clear();

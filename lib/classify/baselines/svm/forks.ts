@@ -3,8 +3,8 @@ import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../
 import { ROOT, type Taxonomy } from "../../../taxonomy/taxonomy.js";
 
 /**
- * The choices on the way down a tree. The root and each node have a fork, whose branches lead to the children
- * that have documents below them. A node with documents of its own has a first branch to itself: stop here.
+ * A local classifier per parent node. The root and each node have one, a fork, whose classes are its branches: the
+ * children that have documents below them, and first, if the node has documents of its own, itself, meaning stop.
  */
 export interface Forks {
   /** Fork `f` has the branches from `offsets[f]` up to `offsets[f + 1]`. */
@@ -30,8 +30,8 @@ export function branchesTo(
   }));
 }
 
-/** The forks that some labels call for, and a matrix of each branch × the documents that take it. */
-export function findForks(taxonomy: Taxonomy, labels: SparseMatrix): { forks: Forks; takers: SparseMatrix } {
+/** The forks that lead to the labels, and a matrix of each branch × the documents that take it. */
+export function findForks(taxonomy: Taxonomy, labels: SparseMatrix): { forks: Forks; members: SparseMatrix } {
   const labelled = new Set(labels.columns);
   const reached = new Set(labelled);
   // A set's iterator also visits what is added meanwhile.
@@ -59,6 +59,6 @@ export function findForks(taxonomy: Taxonomy, labels: SparseMatrix): { forks: Fo
   }
   return {
     forks: { offsets, targets: sharedCopy(Uint32Array.from(targets)) },
-    takers: transpose(taken.finish(targets.length)),
+    members: transpose(taken.finish(targets.length)),
   };
 }

@@ -3,7 +3,7 @@ import { valueAt } from "../../../sparse/csr.js";
 import { checkTermsOnly } from "../../../storage/checks.js";
 import { ABSENT } from "../../../text/pair-table.js";
 import type { Method } from "../../method.js";
-import { Descent } from "./beam-search.js";
+import { BeamSearch } from "./beam-search.js";
 import { branchesTo } from "./forks.js";
 import { checkWeights, rowOf, type SvmWeights } from "./weights.js";
 
@@ -13,11 +13,11 @@ export const svm: Method<SvmWeights> = {
   scorer({ weights, associations }, engine, taxonomy) {
     const { forks, matrix } = weights;
     const searcher = engine.searcher({ matrix });
-    const descent = new Descent(weights, taxonomy, searcher);
+    const search = new BeamSearch(weights, taxonomy, searcher);
     const expander = associations && new MeanExpander(associations);
     return {
       nodes: new Uint32Array(taxonomy.size).map((_, node) => node),
-      rank: (queries, top, exact, margin) => descent.rank(queries, top, exact, margin),
+      rank: (queries, top, exact, margin) => search.rank(queries, top, exact, margin),
       expander: () => expander,
       contributions(queries, node) {
         const path = branchesTo(forks, taxonomy, node);

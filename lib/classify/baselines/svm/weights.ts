@@ -20,7 +20,7 @@ export interface SvmWeights {
 }
 
 /** Added to every bias, since the engine lists only sums above 0. No decision value is this low. */
-export const LIFT = 16;
+export const BIAS_OFFSET = 16;
 
 export function biasTerm({ seen }: SvmWeights): number {
   return seen.length;
@@ -39,8 +39,8 @@ export function rowOf({ termRows, rowForks }: SvmWeights, term: number, fork: nu
   return ABSENT;
 }
 
-/** Lays out the parts of a matrix of branch × term. */
-export function layOut(parts: readonly SparseMatrix[], forks: Forks, seen: Uint8Array): SvmWeights {
+/** Lays out a matrix of branch × term, which comes in slices of rows. */
+export function layOut(slices: readonly SparseMatrix[], forks: Forks, seen: Uint8Array): SvmWeights {
   const forkOfBranch = new Uint32Array(forks.targets.length);
   let widest = 0;
   for (let fork = 0; fork < rowCount(forks); fork++) {
@@ -49,7 +49,7 @@ export function layOut(parts: readonly SparseMatrix[], forks: Forks, seen: Uint8
   }
 
   // A fork's branches are consecutive, so each term's row only needs cutting where the fork changes.
-  const { offsets: termOffsets, columns, values } = transpose(...parts);
+  const { offsets: termOffsets, columns, values } = transpose(...slices);
   const termRows = sharedArray(Uint32Array, termOffsets.length);
   const rowForks = new Uint32Array(columns.length);
   const offsets = new Uint32Array(columns.length + 1);

@@ -1,71 +1,61 @@
-import { chooseEngine, type EngineOptions, optionsOf } from "../../../engine/choose.js";
-import { exactSearch, type Index } from "../../../engine/engine.js";
-import type { Slice } from "../../../parallel/workers.js";
-import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
-import { Queries } from "../../../sparse/queries.js";
+import { sharedArray, sharedCopy } from "../../../arrays.js";
+import { optionsOf } from "../../../engine/choose.js";
+import type { Index } from "../../../engine/engine.js";
+import { keepLargest } from "../../../sparse/accumulator.js";
+import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
+import { paddedDimensions, type Vectors } from "../../../sparse/int8-vectors.js";
+import { pack } from "../../../sparse/packed-csr.js";
+import { nearestColumns } from "../../training/nearest-columns.js";
 import type { TrainingContext } from "../../training/trainer.js";
-import { type Columns, withGroups } from "../columns.js";
+import { type Columns, withGroups } from "../classes-and-groups.js";
+import type { Features } from "../features/features.js";
 
-interface RivalsInput {
-  readonly engine: EngineOptions;
-  readonly index: Index;
-  readonly documents: SparseMatrix;
-  readonly top: number;
-  readonly rerankMargin?: number;
+/** Static index pruning: a term keeps this many classes, as every example is a query. */
+const MAX_POSTINGS = 64;
+/** k = BUDGET / (the examples' non-zero features), within these bounds, which caps the cost of an SVM epoch. */
+const MIN_K = 8;
+const MAX_K = 40;
+const BUDGET = 15_000_000;
+/** A class whose sparse cosine is further than this below the best is reranked only to make up k. */
+const RERANK_MARGIN = 0.1;
+
+/** An index that scores a class by cos(tf-idf centroid) + cos(mean embedding) / 2. `centroids` is row × class. */
+export function centroidIndex(
+  centroids: SparseMatrix,
+  classEmbeddings: Vectors,
+  { dimensions, rowVectors }: Features,
+): Index {
+  const { columnCount } = centroids;
+  return {
+    // The engine needs each class to lie in a group, so the extra column is an empty one.
+    matrix: pack({ ...keepLargest(centroids, MAX_POSTINGS), columnCount: columnCount + 1 }),
+    reranking: {
+      dimensions: paddedDimensions(dimensions),
+      rowVectors,
+      columnVectors: {
+        cells: classEmbeddings.cells,
+        scales: sharedCopy(classEmbeddings.scales.map((scale) => scale / 2)),
+      },
+      biases: sharedArray(Float32Array, columnCount),
+      groups: sharedArray(Uint32Array, 2 * columnCount),
+    },
+  };
 }
 
-const BLOCK = 256;
-
-/** Document × its `top` best columns in an index. */
-export function nearestColumns({
-  engine,
-  index,
-  documents,
-  top,
-  rerankMargin = Number.POSITIVE_INFINITY,
-  from,
-  to,
-}: RivalsInput & Slice): SparseMatrix {
-  const searcher = chooseEngine(engine).searcher(index);
-  const options = { ...exactSearch(top), fullScanThreshold: 0, rerankMargin };
-  const queries = new Queries();
-  const builder = new MatrixBuilder();
-  for (let first = from; first < to; first += BLOCK) {
-    queries.clear();
-    for (let document = first; document < Math.min(first + BLOCK, to); document++) {
-      for (let at = documents.offsets[document]; at < documents.offsets[document + 1]; at++)
-        queries.add(documents.columns[at], documents.values[at]);
-      queries.endQuery();
-    }
-    const { found, columns, scores } = searcher.search(queries, options);
-    for (let query = 0; query < queries.count; query++) {
-      for (let hit = query * top; hit < query * top + found[query]; hit++)
-        builder.add(columns[hit], scores[hit]);
-      builder.endRow();
-    }
-  }
-  searcher.close();
-  return builder.finish(index.reranking?.biases.length ?? index.matrix.columnCount);
-}
-
-const MAX_RIVALS = 40;
-const MIN_RIVALS = 8;
-/** A large corpus has fewer for each example, to keep the entries of all rivals within this. */
-const RIVAL_BUDGET = 15_000_000;
-/** In cosines. A category further than this below the nearest is no rival, unless too few are nearer. */
-const RIVAL_WINDOW = 0.1;
-
-/** Column × the examples that could be taken for its own. Training on these alone keeps it linear in the corpus. */
-export async function findRivals(
+/**
+ * Hard negatives: for each class, the examples that have it among their k nearest centroids, and for each group,
+ * those of its classes. With them, training costs examples × k, and not examples × classes.
+ */
+export async function mineHardNegatives(
   documents: SparseMatrix,
   index: Index,
   columns: Columns,
   context: TrainingContext,
 ): Promise<SparseMatrix> {
-  const top = Math.max(MIN_RIVALS, Math.min(MAX_RIVALS, Math.round(RIVAL_BUDGET / documents.columns.length)));
-  const input = { engine: optionsOf(context.engine), index, documents, top, rerankMargin: RIVAL_WINDOW };
+  const top = Math.max(MIN_K, Math.min(MAX_K, Math.round(BUDGET / documents.columns.length)));
+  const input = { engine: optionsOf(context.engine), index, documents, top, rerankMargin: RERANK_MARGIN };
   const nearest = await context.workers.overSlices(nearestColumns, input, rowCount(documents), (done) =>
-    context.onProgress("finding rivals", done),
+    context.onProgress("mining hard negatives", done),
   );
-  return transpose(...nearest.map((part) => withGroups(part, columns)));
+  return transpose(...nearest.map((slice) => withGroups(slice, columns)));
 }

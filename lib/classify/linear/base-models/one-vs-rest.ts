@@ -5,9 +5,9 @@ import { isNarrow, MatrixBuilder, rowCount, type SparseMatrix, transpose } from 
 import { createVectors, paddedDimensions, setVector, type Vectors } from "../../../sparse/int8-vectors.js";
 import { trainSvm } from "../../training/linear-svm.js";
 import type { TrainingContext } from "../../training/trainer.js";
-import { FeatureSpace, type SvmExamples } from "./feature-space.js";
+import { type SvmExamples, SvmPrimal } from "./svm-weights.js";
 
-/** An SVM for each column. */
+/** A one-vs-rest linear SVM for each class and group: its sparse weights, embedding weights and bias. */
 export interface Svms {
   /** Row × column. */
   readonly svmWeights: SparseMatrix;
@@ -15,10 +15,10 @@ export interface Svms {
   readonly svmBiases: Float32Array;
 }
 
-interface Problem extends Omit<SvmExamples, "squares"> {
-  /** Column × its own examples, and column × the examples that could be taken for its own. */
+interface Problem extends Omit<SvmExamples, "squaredNorms"> {
+  /** Both are column × example. */
   readonly members: SparseMatrix;
-  readonly rivals: SparseMatrix;
+  readonly hardNegatives: SparseMatrix;
   readonly cost: number;
 }
 
@@ -28,19 +28,18 @@ interface SvmInput extends Problem, SvmExamples, Omit<Svms, "svmWeights">, Slice
   readonly order: Uint32Array;
 }
 
-const RANDOM_RIVALS = 20;
+/** Drawn uniformly from all the examples, on top of the hard negatives. */
+const SAMPLED_NEGATIVES = 20;
 /** Loose, for speed: the weights are pruned more coarsely than this anyway. */
 const TOLERANCE = 0.05;
-const STRETCHES = 16;
-const MAX_DEALT = 256;
-/** Smaller weights would not outlast the pruning of rows, which is harsher where there are many columns. */
+/** Smaller weights would not survive the pruning in ../merge-rows.ts, which is harsher for a wide matrix. */
 const MIN_NARROW_WEIGHT = 0.015;
 const MIN_WIDE_WEIGHT = 0.05;
 
-/** Trains each column against its rivals, and returns a row of sparse weights for each. */
+/** Trains the SVMs of a slice of the columns, and returns a row of sparse weights for each. */
 export function trainColumns(input: SvmInput): SparseMatrix {
-  const { members, rivals, order, documents } = input;
-  const space = new FeatureSpace(input);
+  const { members, hardNegatives, order, documents } = input;
+  const primal = new SvmPrimal(input);
   const builder = new MatrixBuilder();
   const lastColumn = new Int32Array(rowCount(documents)).fill(-1);
   for (const column of order.subarray(input.from, input.to)) {
@@ -52,23 +51,30 @@ export function trainColumns(input: SvmInput): SparseMatrix {
     for (let at = members.offsets[column]; at < members.offsets[column + 1]; at++)
       include(members.columns[at]);
     const positives = examples.length;
-    for (let at = rivals.offsets[column]; at < rivals.offsets[column + 1]; at++) include(rivals.columns[at]);
+    for (let at = hardNegatives.offsets[column]; at < hardNegatives.offsets[column + 1]; at++)
+      include(hardNegatives.columns[at]);
     const random = new Random(column);
-    for (let i = 0; i < RANDOM_RIVALS; i++) include(random.below(lastColumn.length));
+    for (let i = 0; i < SAMPLED_NEGATIVES; i++) include(random.below(lastColumn.length));
 
-    trainSvm(space, examples, positives, { cost: input.cost, tolerance: TOLERANCE }, column);
-    setVector(input.svmVectors, column, space.dense);
-    input.svmBiases[column] = space.bias;
-    space.drainInto(builder, isNarrow(order.length) ? MIN_NARROW_WEIGHT : MIN_WIDE_WEIGHT);
+    trainSvm(primal, examples, positives, { cost: input.cost, tolerance: TOLERANCE }, column);
+    setVector(input.svmVectors, column, primal.dense);
+    input.svmBiases[column] = primal.bias;
+    primal.drainInto(builder, isNarrow(order.length) ? MIN_NARROW_WEIGHT : MIN_WIDE_WEIGHT);
   }
-  return builder.finish(input.parts.columnCount);
+  return builder.finish(input.featureMap.columnCount);
 }
 
-/** Neighbours have many rivals in common, so they stay together. The groups come last, and are dealt out. */
+const BATCHES = 16;
+const ROUND_ROBIN_COLUMNS = 256;
+
+/**
+ * Splits the columns into batches of equal work. Adjacent classes share hard negatives, so they stay together for
+ * the cache's sake. The last columns are groups, which cost far more, so they go round-robin.
+ */
 function trainingOrder(count: number): Uint32Array {
-  const stretchOf = (column: number): number =>
-    (count - column <= MAX_DEALT ? column : Math.floor((column * STRETCHES) / count)) % STRETCHES;
-  return sharedCopy(Uint32Array.from(range(count).sort((left, right) => stretchOf(left) - stretchOf(right))));
+  const batchOf = (column: number): number =>
+    (count - column <= ROUND_ROBIN_COLUMNS ? column : Math.floor((column * BATCHES) / count)) % BATCHES;
+  return sharedCopy(Uint32Array.from(range(count).sort((left, right) => batchOf(left) - batchOf(right))));
 }
 
 export async function trainSvms(problem: Problem, { workers, onProgress }: TrainingContext): Promise<Svms> {
@@ -82,7 +88,7 @@ export async function trainSvms(problem: Problem, { workers, onProgress }: Train
     ...problem,
     ...dense,
     order,
-    squares: sharedArray(Float32Array, rowCount(problem.documents)),
+    squaredNorms: sharedArray(Float32Array, rowCount(problem.documents)),
   };
   const svmWeights = transpose(
     ...(await workers.overSlices(trainColumns, input, count, (done) => onProgress("training", done))),

@@ -14,11 +14,11 @@ import type { TextBatch } from "../../../text/text-batch.js";
 import { fitTfIdf } from "../../../text/tf-idf.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
 import type { TrainingContext } from "../../training/trainer.js";
-import { adoptVectors } from "./term-vectors.js";
+import { addWordVectors } from "./embeddings.js";
 
 /**
- * The rows of the default model, in this order: terms, folded expansions of terms, pairs of terms, and
- * character 4-grams. The SVMs learn a weight for each row.
+ * The features of the default model, which are the rows of its weight matrix. In order: terms; expansion rows, each
+ * standing for all the associations of one term; bigrams; and character 4-grams.
  */
 export interface Features {
   /** Its weights are the rows' idf. */
@@ -27,40 +27,47 @@ export interface Features {
   readonly expansionRows?: ExpansionRows;
   readonly bigramStart: number;
   readonly gramStart: number;
-  /** Row × row: what the SVMs see of a query's row. A term is itself and its 4-grams. */
-  readonly parts: SparseMatrix;
+  /** Row × row: the SVMs see document × featureMap, in which a term is itself plus its 4-grams, as in fastText. */
+  readonly featureMap: SparseMatrix;
   readonly dimensions: number;
-  /** Unit vectors for the terms, and their mixtures for the folded rows. */
+  /** A unit word vector for each term, and for each expansion row, the weighted mean of its associations' vectors. */
   readonly rowVectors: Vectors;
 }
 
-const TERM_WEIGHT = 0.7;
-const GRAM_WEIGHT = 0.8;
-/** A pair or a spelling must be in this many documents to count. */
+/** Refitted by bench/fit/hyperparameters.ts. */
+export const FEATURE_SCALES = {
+  /** In the feature map: a term itself, and the length of its 4-grams together. */
+  term: 0.7,
+  grams: 0.8,
+  /** Factors on the idf of a bigram, and of a 4-gram of an unknown word, which has about six. */
+  bigram: 0.55,
+  unknownWordGram: 0.45,
+};
+/** scikit-learn's `min_df`, for bigrams and for the words that misspellings are corrected to. */
 const MIN_FREQUENCY = 2;
 const MAX_CORRECTED_WORDS = 9000;
 
-/** The idf is that of the texts together with `everydayDocuments` imagined ones in common language. */
-export function findFeatures(texts: TextBatch, context: TrainingContext, everydayDocuments = 0): Features {
+/** Fits the vocabulary and its smoothed idf, which counts `backgroundDocuments` pseudo-documents of everyday text. */
+export function fitFeatures(texts: TextBatch, context: TrainingContext, backgroundDocuments = 0): Features {
   const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer)).addTexts(texts);
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
-  const { shares, finishVectors } = adoptVectors(context.wordVectors, lexicon);
+  const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
   // The weights stay document frequencies until the other rows have theirs.
   const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);
   const associations = finishAssociations?.();
 
   // How many documents hold each row; rows are numbered by being pushed here.
   const frequencies = Array.from(terms.weights);
-  const expansionRows = associations && addFoldedRows(associations, frequencies);
+  const expansionRows = associations && addExpansionRows(associations, frequencies);
   const bigramStart = frequencies.length;
   const bigrams = addBigrams(terms, texts, frequencies);
   const gramStart = frequencies.length;
   const grams = addGrams(lexicon.terms.slice(0, trainedTerms), frequencies);
   const documents = texts.ends.length;
   const idf = Float32Array.from(frequencies, (frequency, row) => {
-    const holding = Math.min(frequency, documents) + everydayDocuments * (shares[row] ?? 0);
-    return 1 + Math.log((documents + everydayDocuments + 1) / (holding + 1));
+    const holding = Math.min(frequency, documents) + backgroundDocuments * (backgroundShares[row] ?? 0);
+    return 1 + Math.log((documents + backgroundDocuments + 1) / (holding + 1));
   });
 
   const subwords = {
@@ -74,24 +81,20 @@ export function findFeatures(texts: TextBatch, context: TrainingContext, everyda
     expansionRows,
     bigramStart,
     gramStart,
-    parts: listParts(lexicon.terms, grams, idf, gramStart),
+    featureMap: buildFeatureMap(lexicon.terms, grams, idf, gramStart),
     dimensions: context.wordVectors?.dimensions ?? 0,
     rowVectors: finishVectors(bigramStart, associations, expansionRows),
   };
 }
 
-const BIGRAM_WEIGHT = 0.55;
-/** An unknown word has about six 4-grams, which together should weigh as one rare word. */
-const LOOSE_GRAM_WEIGHT = 0.45;
-
-/** The vocabulary whose rows weigh their idf to the given power. */
-export function weighRows({ vocabulary, bigramStart, gramStart }: Features, idfPower: number): Vocabulary {
+/** The vocabulary with each row weighted by idf^idfPower. */
+export function idfWeighted({ vocabulary, bigramStart, gramStart }: Features, idfPower: number): Vocabulary {
   const factor = (row: number): number =>
-    row < bigramStart ? 1 : row < gramStart ? BIGRAM_WEIGHT : LOOSE_GRAM_WEIGHT;
+    row < bigramStart ? 1 : row < gramStart ? FEATURE_SCALES.bigram : FEATURE_SCALES.unknownWordGram;
   return { ...vocabulary, weights: vocabulary.weights.map((idf, row) => factor(row) * idf ** idfPower) };
 }
 
-function addFoldedRows(associations: SparseMatrix, frequencies: number[]): ExpansionRows {
+function addExpansionRows(associations: SparseMatrix, frequencies: number[]): ExpansionRows {
   const rows = sharedArray(Uint32Array, associations.columnCount);
   for (let term = 0; term < rows.length; term++)
     if (rowLength(associations, term) > 0) rows[term] = frequencies.push(0) - 1;
@@ -99,10 +102,10 @@ function addFoldedRows(associations: SparseMatrix, frequencies: number[]): Expan
 }
 
 function addBigrams(terms: Vocabulary, texts: TextBatch, frequencies: number[]): PairTable {
-  // In a large corpus, pairs meet twice by chance.
-  const least = MIN_FREQUENCY + Math.floor(texts.ends.length / 200_000);
+  // In a large corpus, many bigrams occur twice by chance.
+  const minCount = MIN_FREQUENCY + Math.floor(texts.ends.length / 200_000);
   const rows = new PairTable();
-  for (const [first, second, count] of commonPairs(terms, texts, least))
+  for (const [first, second, count] of commonPairs(terms, texts, minCount))
     rows.set(first, second, frequencies.push(count) - 1);
   return rows;
 }
@@ -119,7 +122,7 @@ function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
   return rows;
 }
 
-/** The slips of the documents' common words. Where two words share one, the commoner has it. */
+/** SymSpell's index: each common word less one letter → its term. The commoner word wins a collision. */
 function listDeletionVariants(lexicon: Lexicon): PairTable {
   const { words, wordCounts, termOfWord } = lexicon;
   const common = lexicon
@@ -135,26 +138,26 @@ function listDeletionVariants(lexicon: Lexicon): PairTable {
   return deletionVariants;
 }
 
-/** A term's 4-grams have unit length for each term, not for each ad, so that they can be folded into its row. */
-function listParts(
+/** 4-grams are normalised per term and not per ad. That keeps the map linear, so it can be merged into the term's row. */
+function buildFeatureMap(
   terms: readonly string[],
   grams: PairTable,
   idf: Float32Array,
   gramStart: number,
 ): SparseMatrix {
   const builder = new MatrixBuilder();
-  const rarest = idf.reduce((highest, value) => Math.max(highest, value), 0);
+  const maxIdf = idf.reduce((highest, value) => Math.max(highest, value), 0);
   for (let row = 0; row < idf.length; row++) {
-    builder.add(row, row < terms.length ? TERM_WEIGHT : row < gramStart ? 1 : GRAM_WEIGHT);
+    builder.add(row, row < terms.length ? FEATURE_SCALES.term : row < gramStart ? 1 : FEATURE_SCALES.grams);
     if (row < terms.length) {
       const known: number[] = [];
       let square = 0;
       forEachGram(terms[row], (marked, start, end) => {
         const gram = getWord(grams, marked, start, end);
         if (gram !== ABSENT) known.push(gram);
-        square += (gram === ABSENT ? rarest : idf[gram]) ** 2;
+        square += (gram === ABSENT ? maxIdf : idf[gram]) ** 2;
       });
-      for (const gram of known) builder.add(gram, (GRAM_WEIGHT * idf[gram]) / Math.sqrt(square));
+      for (const gram of known) builder.add(gram, (FEATURE_SCALES.grams * idf[gram]) / Math.sqrt(square));
     }
     builder.endRow();
   }

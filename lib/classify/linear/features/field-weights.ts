@@ -1,6 +1,5 @@
 import { range } from "../../../arrays.js";
-import type { EngineOptions } from "../../../engine/choose.js";
-import { optionsOf } from "../../../engine/choose.js";
+import { type EngineOptions, optionsOf } from "../../../engine/choose.js";
 import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { HierarchicalScore, truthOfNodes } from "../../../taxonomy/metrics.js";
 import { ROOT, Taxonomy, type TaxonomyData } from "../../../taxonomy/taxonomy.js";
@@ -10,11 +9,12 @@ import type { FieldWeights } from "../../../text/vectorizer.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
 import { centroids } from "../../training/centroids.js";
 import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../../training/corpus.js";
+import { nearestColumns } from "../../training/nearest-columns.js";
 import type { TrainingContext } from "../../training/trainer.js";
-import { nearestColumns } from "../base-models/hard-negatives.js";
 import type { Examples } from "../examples.js";
-import { weighRows } from "./features.js";
+import { idfWeighted } from "./features.js";
 
+/** Refitted by bench/fit/hyperparameters.ts. */
 export const DEFAULT_FIELD_WEIGHTS: FieldWeights = {
   title: 1.8,
   titleEnd: 1,
@@ -30,7 +30,7 @@ const ALTERNATIVES: readonly (readonly [keyof FieldWeights, readonly number[]])[
   ["titleEnd", [1.4]],
   ["url", [0.5]],
 ];
-/** A change must gain this much hF, and more on few documents, or it may be luck. */
+/** A change must gain this much hF, plus three held-out documents' worth, or it may be chance. */
 const MIN_GAIN = 0.001;
 const MAX_EXAMPLES = 100_000;
 
@@ -45,25 +45,17 @@ interface FieldWeightsInput {
   readonly fieldWeights: FieldWeights;
 }
 
-/** The held-out hF of plain centroids, which train in a moment and like the emphasis that the SVMs like. */
-export function scoreFieldWeights({
-  engine,
-  vocabulary,
-  texts,
-  members,
-  nodes,
-  heldOut,
-  fieldWeights,
-  ...rest
-}: FieldWeightsInput): number {
+/** The held-out hF of a nearest-centroid classifier, a cheap proxy for the SVMs' in choosing field weights. */
+export function scoreFieldWeights(input: FieldWeightsInput): number {
+  const { engine, vocabulary, texts, members, nodes, heldOut, fieldWeights } = input;
   const index = {
     matrix: transpose(
       centroids(documentVectors(vocabulary, texts, fieldWeights), members, range(nodes.length)),
     ),
   };
   const documents = documentVectors(vocabulary, heldOut.texts, fieldWeights);
-  const best = nearestColumns({ engine, index, documents, top: 1, from: 0, to: rowCount(documents) });
-  const taxonomy = new Taxonomy(rest.taxonomy);
+  const best = nearestColumns({ engine, index, documents, top: 1 });
+  const taxonomy = new Taxonomy(input.taxonomy);
   const score = new HierarchicalScore(taxonomy);
   for (let document = 0; document < rowCount(documents); document++) {
     const [column] = labelsOf(best, document);
@@ -75,7 +67,7 @@ export function scoreFieldWeights({
   return score.hF;
 }
 
-/** Tries each alternative on its own, and keeps the best value of each setting. */
+/** A one-at-a-time search around the defaults, which keeps the best value of each field's weight. */
 export async function chooseFieldWeights(
   examples: Examples,
   heldOut: Corpus,
@@ -84,17 +76,12 @@ export async function chooseFieldWeights(
   context.onProgress("weighing fields");
   const { columns, features } = examples;
   const step = Math.ceil(corpusSize(examples) / MAX_EXAMPLES);
-  const { texts, labels } =
-    step === 1
-      ? examples
-      : selectDocuments(
-          examples,
-          range(corpusSize(examples)).filter((example) => example % step === 0),
-        );
+  const sample = range(corpusSize(examples)).filter((example) => example % step === 0);
+  const { texts, labels } = step === 1 ? examples : selectDocuments(examples, sample);
   const input = {
     engine: optionsOf(context.engine),
     taxonomy: context.taxonomy.data,
-    vocabulary: weighRows(features, 1),
+    vocabulary: idfWeighted(features, 1),
     texts,
     members: transpose(labels),
     nodes: columns.nodes,
@@ -122,9 +109,9 @@ export async function chooseFieldWeights(
       }),
     ),
   );
-  const least = baseline + MIN_GAIN + 3 / fields.length;
-  const gains = range(changes.length)
-    .filter((i) => scores[i] > least)
+  const minScore = baseline + MIN_GAIN + 3 / fields.length;
+  const improvements = range(changes.length)
+    .filter((i) => scores[i] > minScore)
     .sort((left, right) => scores[left] - scores[right]);
-  return Object.assign({}, DEFAULT_FIELD_WEIGHTS, ...gains.map((i) => changes[i]));
+  return Object.assign({}, DEFAULT_FIELD_WEIGHTS, ...improvements.map((i) => changes[i]));
 }

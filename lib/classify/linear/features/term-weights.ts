@@ -1,41 +1,57 @@
 import { Accumulator } from "../../../sparse/accumulator.js";
-import { rowLength, type SparseMatrix } from "../../../sparse/csr.js";
+import { rowCount, rowLength, type SparseMatrix, transpose } from "../../../sparse/csr.js";
+import { documentVectors } from "../../../text/tf-idf.js";
+import type { Vocabulary } from "../../../text/vocabulary.js";
+import { labelsOf } from "../../training/corpus.js";
+import type { Examples } from "../examples.js";
+import { idfWeighted } from "./features.js";
 
-/** How many pairs of examples the guess for a rare row is worth. */
+/** A row weighs idf^idfPower · (its supervised weight)^supervisedPower. */
+export interface TermWeighting {
+  readonly idfPower: number;
+  readonly supervisedPower: number;
+}
+
+/** Additive smoothing of the supervised weights, in pairs of examples. */
 const PRIOR_PAIRS = 4;
 
+export function weighTerms(
+  { features, texts, labels }: Examples,
+  { idfPower, supervisedPower }: TermWeighting,
+): Vocabulary {
+  const vocabulary = idfWeighted(features, idfPower);
+  if (supervisedPower === 0) return vocabulary;
+  const supervised = supervisedWeights(documentVectors(vocabulary, texts), transpose(labels));
+  const weights = vocabulary.weights.map((weight, row) => weight * supervised[row] ** supervisedPower);
+  return { ...vocabulary, weights };
+}
+
 /**
- * How well each row tells categories apart, by how often two examples that hold it share one. A rare word of
- * sales talk has a high idf, but a low focus. `members` lists the examples of the first `categories` columns.
+ * Supervised term weights: ln(1 + classes · P), where P is the smoothed chance that two examples with the term are
+ * of one class (Simpson's index). A rare word of sales talk has a high idf but a low P. `members` is class × example.
  */
-export function focusOfRows(
-  documents: SparseMatrix,
-  members: SparseMatrix,
-  categories: number,
-): Float64Array {
+function supervisedWeights(documents: SparseMatrix, members: SparseMatrix): Float64Array {
+  const classes = rowCount(members);
   const frequencies = new Float64Array(documents.columnCount);
   const sharedPairs = new Float64Array(documents.columnCount);
   const counts = new Accumulator(documents.columnCount);
-  const meanSize = members.offsets[categories] / categories;
-  for (let category = 0; category < categories; category++) {
-    for (const example of members.columns.subarray(
-      members.offsets[category],
-      members.offsets[category + 1],
-    )) {
+  const meanSize = members.columns.length / classes;
+  for (let column = 0; column < classes; column++) {
+    for (const example of labelsOf(members, column)) {
       for (let at = documents.offsets[example]; at < documents.offsets[example + 1]; at++)
         counts.add(documents.columns[at], 1);
     }
-    // Pairs come cheap in a large category.
-    const worth = meanSize / rowLength(members, category);
+    // As scikit-learn's class_weight="balanced".
+    const classWeight = meanSize / rowLength(members, column);
     for (const row of counts.columns.subarray(0, counts.size)) {
       frequencies[row] += counts.sums[row];
-      sharedPairs[row] += worth * counts.sums[row] * (counts.sums[row] - 1);
+      sharedPairs[row] += classWeight * counts.sums[row] * (counts.sums[row] - 1);
     }
     counts.clear();
   }
   return frequencies.map((frequency, row) => {
     const chance =
-      (sharedPairs[row] + PRIOR_PAIRS / Math.sqrt(categories)) / (frequency * (frequency - 1) + PRIOR_PAIRS);
-    return Math.log(1 + chance * categories);
+      (sharedPairs[row] + PRIOR_PAIRS / Math.sqrt(classes)) / (frequency * (frequency - 1) + PRIOR_PAIRS);
+    return Math.log(1 + chance * classes);
   });
 }

@@ -5,8 +5,8 @@ import type { Topic } from "./topics.js";
 const FIELD_MARK = " | ";
 const PHRASE_MARK = ", ";
 
-/** A line of the corpus, filed under a node of some taxonomy. */
-export interface FiledLine {
+/** A line of the corpus, labelled with a node of some taxonomy. */
+export interface LabelledLine {
   readonly line: string;
   readonly node: number;
 }
@@ -21,14 +21,14 @@ export function textOfLine(line: string): string {
   return joinFields({ title, description, url });
 }
 
-/** An ad names one brand or product, not six, so each phrase of a list must learn to decide alone. */
-export function splitLists(lines: readonly FiledLine[]): FiledLine[] {
+/** Makes each phrase of a list an example of its own, since a real ad names one brand or product and not six. */
+export function splitLists(lines: readonly LabelledLine[]): LabelledLine[] {
   return lines.flatMap(({ line, node }) =>
     isList(line) ? line.split(PHRASE_MARK).map((phrase) => ({ line: phrase, node })) : { line, node },
   );
 }
 
-export function corpusOfLines(lines: readonly FiledLine[], nodeCount: number): Corpus {
+export function corpusOfLines(lines: readonly LabelledLine[], nodeCount: number): Corpus {
   return {
     texts: packTexts(lines.map(({ line }) => textOfLine(line))),
     labels: labelMatrix(

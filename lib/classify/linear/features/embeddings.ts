@@ -12,50 +12,50 @@ import type { Lexicon } from "../../../text/lexicon.js";
 import { textAt } from "../../../text/text-batch.js";
 import type { WordVectors } from "../../../text/word-vectors.js";
 
-/** For each row of `mixtures`, the unit vector along its weighted sum of `vectors`. There are `count` in all. */
-export function mixVectors(
-  mixtures: SparseMatrix,
+/** `weights` × `vectors`, with each row scaled to unit length. The result is cut or zero-padded to `count` rows. */
+export function meanEmbeddings(
+  weights: SparseMatrix,
   vectors: Vectors,
   dimensions: number,
-  count: number = rowCount(mixtures),
+  count: number = rowCount(weights),
 ): Vectors {
-  const mixed = createVectors(count, paddedDimensions(dimensions));
+  const means = createVectors(count, paddedDimensions(dimensions));
   const sum = new Float32Array(dimensions);
-  for (let row = 0; row < Math.min(count, rowCount(mixtures)); row++) {
+  for (let row = 0; row < Math.min(count, rowCount(weights)); row++) {
     sum.fill(0);
-    for (let at = mixtures.offsets[row]; at < mixtures.offsets[row + 1]; at++)
-      addVector(sum, vectors, mixtures.columns[at], mixtures.values[at]);
-    setUnitVector(mixed, row, sum);
+    for (let at = weights.offsets[row]; at < weights.offsets[row + 1]; at++)
+      addVector(sum, vectors, weights.columns[at], weights.values[at]);
+    setUnitVector(means, row, sum);
   }
-  return mixed;
+  return means;
 }
 
-interface AdoptedVectors {
-  /** The share of short everyday texts that hold each term, going by its words' ranks and Zipf's law. */
-  readonly shares: readonly number[];
-  /** The vectors of the first `count` rows: the terms, then their folded expansions. */
+interface TermVectors {
+  /** Each term's document frequency in everyday text, as a share: Zipf's law on its words' ranks among the vectors. */
+  readonly backgroundShares: readonly number[];
+  /** The vectors of the first `count` rows: the terms, then their expansion rows. */
   finishVectors(count: number, associations?: SparseMatrix, expansionRows?: ExpansionRows): Vectors;
 }
 
-/** Adds the words that have vectors to a lexicon, as its last ones. */
-export function adoptVectors(wordVectors: WordVectors | undefined, lexicon: Lexicon): AdoptedVectors {
-  if (!wordVectors) return { shares: [], finishVectors: () => createVectors(0, 0) };
+/** Appends the words that have vectors to a lexicon. Those that no document holds become embedding-only terms. */
+export function addWordVectors(wordVectors: WordVectors | undefined, lexicon: Lexicon): TermVectors {
+  if (!wordVectors) return { backgroundShares: [], finishVectors: () => createVectors(0, 0) };
   const { words, vectors, dimensions } = wordVectors;
   const termsOfWords = new MatrixBuilder();
-  const shares = lexicon.terms.map(() => 0);
+  const backgroundShares = lexicon.terms.map(() => 0);
   for (let word = 0; word < words.ends.length; word++) {
     const normalised = lexicon.analyzer.words(textAt(words, word));
     const term = normalised.length === 1 ? lexicon.add(normalised[0]) : -1;
     if (term >= 0) {
-      // A stem means what its commoner forms mean.
+      // A stem's vector is the mean of its words', weighted towards the commoner ones.
       termsOfWords.add(term, 1 / Math.sqrt(word + 100));
-      shares[term] = Math.min(1, (shares[term] ?? 0) + 10 / (word + 20));
+      backgroundShares[term] = Math.min(1, (backgroundShares[term] ?? 0) + 10 / (word + 20));
     }
     termsOfWords.endRow();
   }
 
-  const finishVectors: AdoptedVectors["finishVectors"] = (count, associations, expansionRows) => {
-    const rowVectors = mixVectors(
+  const finishVectors: TermVectors["finishVectors"] = (count, associations, expansionRows) => {
+    const rowVectors = meanEmbeddings(
       transpose(termsOfWords.finish(lexicon.terms.length)),
       vectors,
       dimensions,
@@ -72,5 +72,5 @@ export function adoptVectors(wordVectors: WordVectors | undefined, lexicon: Lexi
     });
     return rowVectors;
   };
-  return { shares, finishVectors };
+  return { backgroundShares, finishVectors };
 }

@@ -7,35 +7,45 @@ import { LoadedModel } from "../../model/loaded-model.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { packTexts, textAt } from "../../text/text-batch.js";
-import { BLIND_COLUMN, type BlindAds } from "./blind-labels.js";
-import { carriersOfTopics } from "./codes.js";
-import type { Loan } from "./loan.js";
-import { matchLines } from "./pseudo-label.js";
+import type { LabelledLine } from "./corpus-lines.js";
+import { nodesByIabId } from "./iab-ids.js";
+import { pseudoLabelLines } from "./pseudo-label.js";
 import { IAB_SCHEME, type Topic, tuningFiles } from "./topics.js";
 
-/** Files the starter corpus under a taxonomy: the starter's own, IAB's by its ids, or any other by meaning. */
-export async function borrow(topics: readonly Topic[], context: TrainingContext): Promise<Loan> {
+/** The starter corpus, labelled with the nodes of a build's taxonomy. */
+export interface StarterCorpus {
+  readonly lines: readonly LabelledLine[];
+  /** Absent if the lines have pseudo-labels, as the ads' true categories are then unknown. */
+  readonly tuningAds?: Corpus;
+}
+
+/** Labels by id in the starter's own taxonomy and in IAB Ad Product 2.0, and with pseudo-labels in any other. */
+export async function labelStarterCorpus(
+  topics: readonly Topic[],
+  context: TrainingContext,
+): Promise<StarterCorpus> {
   const { taxonomy } = context;
   const nodes =
     taxonomy.data.scheme === IAB_SCHEME
-      ? carriersOfTopics(topics, taxonomy).map((carriers) => carriers?.[0])
+      ? nodesByIabId(topics, taxonomy).map((coded) => coded?.[0])
       : topics.map(({ id }) => taxonomy.findId(id));
   if (nodes.every((node) => node !== undefined)) {
     const lines = topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] })));
-    const blindAds: BlindAds[] = [];
-    for (const file of tuningFiles()) {
-      for await (const batch of readDocuments(file, { labelColumn: BLIND_COLUMN })) blindAds.push(batch);
-    }
-    return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy), blindAds };
+    return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy) };
   }
 
   context.onProgress("matching the starter corpus");
   const starter = LoadedModel.open(STARTER_MODEL, optionsOf(context.engine));
   try {
-    return { lines: matchLines(topics, starter.classifier, context) };
+    return { lines: pseudoLabelLines(topics, starter.classifier, context) };
   } finally {
     starter.close();
   }
+}
+
+export function describeLabels({ lines }: StarterCorpus, { size }: Taxonomy): string {
+  const labelled = new Set(lines.map(({ node }) => node)).size;
+  return `the starter corpus added ${lines.length} documents to ${labelled} of the ${size} categories`;
 }
 
 async function readTuningAds(

@@ -8,14 +8,14 @@ export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
 }
 
 /** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
-export function carriersOfTopics(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
-  const carriers = new Map<string | undefined, number[]>();
+export function nodesByIabId(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
+  const nodesOfId = new Map<string | undefined, number[]>();
   for (let node = 0; node < taxonomy.size; node++) {
-    appendTo(carriers, iabIdOf(taxonomy, node), node);
+    appendTo(nodesOfId, iabIdOf(taxonomy, node), node);
   }
   const found = new Map<string, number[] | undefined>();
   return topics.map(({ id, path, codes }) => {
-    found.set(id, carriers.get(codes[IAB_SCHEME]) ?? found.get(topicId(path.slice(0, -1))));
+    found.set(id, nodesOfId.get(codes[IAB_SCHEME]) ?? found.get(topicId(path.slice(0, -1))));
     return found.get(id);
   });
 }

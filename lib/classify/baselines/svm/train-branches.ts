@@ -2,27 +2,28 @@ import type { Slice } from "../../../parallel/workers.js";
 import { Random } from "../../../random.js";
 import { Accumulator } from "../../../sparse/accumulator.js";
 import { MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../../sparse/csr.js";
-import { type LinearSpace, trainSvm } from "../../training/linear-svm.js";
-import type { Forks } from "./forks.js";
-import { LIFT } from "./weights.js";
+import { type PrimalWeights, trainSvm } from "../../training/linear-svm.js";
+import type { TrainingContext } from "../../training/trainer.js";
+import { type Forks, findForks } from "./forks.js";
+import { BIAS_OFFSET, layOut, type SvmWeights } from "./weights.js";
 
-export interface BranchInput {
+interface BranchInput {
   /** Unit vectors. */
   readonly documents: SparseMatrix;
   readonly forks: Forks;
   /** Branch × the documents that take it. */
-  readonly takers: SparseMatrix;
+  readonly members: SparseMatrix;
 }
 
 const COST = 1;
-/** The feature that every document has, whose weight is the bias. */
-const CONSTANT = 0.3;
+/** The value of the constant feature, as LIBLINEAR's `-B`. */
+const INTERCEPT_SCALING = 0.3;
 const MIN_WEIGHT = 0.05;
-/** Past both of these, a branch meets a sample of its siblings' documents, or a wide fork's cost would be quadratic. */
-const MAX_RIVALS = 8192;
-const MAX_RIVALS_PER_TAKER = 64;
+/** Past both of these, negatives are sampled from the fork's documents, or a wide fork's cost would be quadratic. */
+const MAX_NEGATIVES = 8192;
+const MAX_NEGATIVES_PER_POSITIVE = 64;
 
-class Space implements LinearSpace {
+class BranchWeights implements PrimalWeights {
   private readonly weights: Accumulator;
   private bias = 0;
 
@@ -41,69 +42,86 @@ class Space implements LinearSpace {
 
   add(document: number, step: number): void {
     this.weights.addRow(this.documents, document, step);
-    this.bias += step * CONSTANT ** 2;
+    this.bias += step * INTERCEPT_SCALING ** 2;
   }
 
-  square(document: number): number {
-    return Math.sign(rowLength(this.documents, document)) + CONSTANT ** 2;
+  squaredNorm(document: number): number {
+    return Math.sign(rowLength(this.documents, document)) + INTERCEPT_SCALING ** 2;
   }
 
   /** Ends a row of `builder` with the weights and the bias, and starts afresh. */
   drainInto(builder: MatrixBuilder): void {
     this.weights.addLargest(builder, Number.POSITIVE_INFINITY, MIN_WEIGHT);
-    builder.add(this.documents.columnCount, this.bias + LIFT);
+    builder.add(this.documents.columnCount, this.bias + BIAS_OFFSET);
     builder.endRow();
     this.weights.clear();
     this.bias = 0;
   }
 }
 
-/** A branch, with the stretch of `takers` that its fork has. */
+/** A branch to train. Its fork's documents are `members.columns` from `from` up to `to`. */
 interface Job {
   readonly branch: number;
   readonly from: number;
   readonly to: number;
-  /** How many of those to look at: none where there is no choice to learn. */
+  /** How many of those to draw negatives from: 0 if the fork has only this branch. */
   readonly work: number;
 }
 
-function* jobs({ forks, takers }: BranchInput): Generator<Job> {
+function* jobs({ forks, members }: BranchInput): Generator<Job> {
   for (let fork = 0; fork < rowCount(forks); fork++) {
     const [first, end] = [forks.offsets[fork], forks.offsets[fork + 1]];
-    const [from, to] = [takers.offsets[first], takers.offsets[end]];
+    const [from, to] = [members.offsets[first], members.offsets[end]];
     for (let branch = first; branch < end; branch++) {
-      const most = Math.max(MAX_RIVALS, MAX_RIVALS_PER_TAKER * rowLength(takers, branch));
-      yield { branch, from, to, work: end - first > 1 ? Math.min(to - from, most) : 0 };
+      const maxNegatives = Math.max(MAX_NEGATIVES, MAX_NEGATIVES_PER_POSITIVE * rowLength(members, branch));
+      yield { branch, from, to, work: end - first > 1 ? Math.min(to - from, maxNegatives) : 0 };
     }
   }
 }
 
 /** Slices count units of work and not branches, since the few near the root cost as much as all the leaves. */
-export function totalWork(input: BranchInput): number {
+function totalWork(input: BranchInput): number {
   let total = 0;
   for (const { work } of jobs(input)) total += work + 1;
   return total;
 }
 
+/** A top-down hierarchical SVM: at each fork, one-vs-rest among its branches. */
+export async function trainHierarchicalSvm(
+  documents: SparseMatrix,
+  labels: SparseMatrix,
+  { taxonomy, workers, onProgress }: TrainingContext,
+): Promise<SvmWeights> {
+  const input = { documents, ...findForks(taxonomy, labels) };
+  const slices = await workers.overSlices(trainBranches, input, totalWork(input), (done) =>
+    onProgress("training", done),
+  );
+  const seen = new Uint8Array(documents.columnCount);
+  for (const term of documents.columns) seen[term] = 1;
+  return layOut(slices, input.forks, seen);
+}
+
 /** Trains each branch whose work starts in the slice against its siblings, and gives a row of weights for each. */
 export function trainBranches(input: BranchInput & Slice): SparseMatrix {
-  const { documents, takers } = input;
-  const space = new Space(documents);
+  const { documents, members } = input;
+  const primal = new BranchWeights(documents);
   const builder = new MatrixBuilder();
   const lastBranch = new Int32Array(rowCount(documents)).fill(-1);
 
   const train = ({ branch, from, to, work }: Job): void => {
-    const examples = Array.from(takers.columns.subarray(takers.offsets[branch], takers.offsets[branch + 1]));
+    const examples = Array.from(
+      members.columns.subarray(members.offsets[branch], members.offsets[branch + 1]),
+    );
     const positives = examples.length;
     for (const document of examples) lastBranch[document] = branch;
     const random = new Random(branch);
     for (let i = 0; i < work; i++) {
-      const document = takers.columns[from + (work < to - from ? random.below(to - from) : i)];
+      const document = members.columns[from + (work < to - from ? random.below(to - from) : i)];
       if (lastBranch[document] !== branch) examples.push(document);
       lastBranch[document] = branch;
     }
-    trainSvm(space, examples, positives, { cost: COST, tolerance: 0.001 }, branch);
-    space.drainInto(builder);
+    trainSvm(primal, examples, positives, { cost: COST, tolerance: 0.001 }, branch);
+    primal.drainInto(builder);
   };
 
   let done = 0;

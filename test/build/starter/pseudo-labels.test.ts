@@ -22,29 +22,29 @@ const ADS = {
 const rightOf = (model) => Object.entries(ADS).filter(([text, path]) => pathFor(model, text) === path).length;
 
 describe("a taxonomy without labels", async () => {
-  const lent = await trained({ taxonomy });
+  const mixture = await trained({ taxonomy });
   const alone = await trained({ taxonomy, starter: false });
 
-  test("borrows what its names do not say, unless told not to", () => {
-    expect(rightOf(lent.model)).toBe(5);
+  test("learns from pseudo-labels what its names do not say, unless told not to", () => {
+    expect(rightOf(mixture.model)).toBe(5);
     expect(rightOf(alone.model)).toBeLessThan(5);
     expect(alone.summary.documents).toBe(0);
-    expect(lent.notices.join()).toContain(`lent ${lent.summary.documents} documents`);
+    expect(mixture.notices.join()).toContain(`added ${mixture.summary.documents} documents`);
   });
 
   test("still finds a category that the starter corpus knows nothing of", () => {
-    for (const { model } of [lent, alone])
+    for (const { model } of [mixture, alone])
       expect(pathFor(model, "Neutron stars and galaxies")).toBe("Astrophysics");
   });
 
   test("lists each category once", () => {
-    const ids = lent.model.classify("hotel and flight", { top: 4 }).categories.map(({ id }) => id);
+    const ids = mixture.model.classify("hotel and flight", { top: 4 }).categories.map(({ id }) => id);
     expect(new Set(ids).size).toBe(ids.length);
     expect(ids.length).toBeGreaterThan(2);
   });
 });
 
-test("a few labels win over what is lent", async () => {
+test("a few labels win over pseudo-labels", async () => {
   const ad = { title: "Pet insurance", description: "Cover vet bills for your dog." };
   const { model } = await trained({ taxonomy, docs: [{ ...ad, category: "Finance > Loans" }] });
   expect(pathFor(model, ad)).toBe("Finance > Loans");
@@ -60,17 +60,20 @@ test("IAB codes decide where names mean nothing", async () => {
   expect(pathFor(model, "Blackjack and roulette bonus")).toBe("Desk 2");
 });
 
-test("--no-starter lends nothing", () => {
+test("--no-starter adds no documents", () => {
   const file = scratch("taxonomy.txt", PATHS.join("\n"));
   const { stderr } = run(["build", "--taxonomy", file, "--no-starter", "--out", scratch("alone.model")]);
   expect(stderr).toContain("8 categories, 0 documents");
 });
 
-test.skipIf(!hasShared)("IAB Ad Product 2.0 borrows by id, and is calibrated on the tuning ads", async () => {
-  const { model, summary } = await trained({ taxonomy: IAB_FILE });
-  expect(best(model, "Premier Inn and Travelodge").path.slice(0, 2)).toEqual([
-    "Travel and Tourism",
-    "Accommodations",
-  ]);
-  expect(summary.heldOut.hF).toBeGreaterThan(0.65);
-});
+test.skipIf(!hasShared)(
+  "IAB Ad Product 2.0 takes the starter corpus by id, and is calibrated on the tuning ads",
+  async () => {
+    const { model, summary } = await trained({ taxonomy: IAB_FILE });
+    expect(best(model, "Premier Inn and Travelodge").path.slice(0, 2)).toEqual([
+      "Travel and Tourism",
+      "Accommodations",
+    ]);
+    expect(summary.heldOut.hF).toBeGreaterThan(0.65);
+  },
+);
