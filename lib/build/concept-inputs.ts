@@ -7,6 +7,7 @@ import { readAds } from "../io/read/ads.js";
 import type { QueryBatch } from "../io/read/queries.js";
 import type { ConceptInputs } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import { ANALYZERS } from "../text/analyzer.js";
 import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
 import type { BuildOptions } from "./options.js";
 
@@ -21,7 +22,9 @@ export function conceptInputs(
   { analyzer = "english", maxPhrase = 4 }: BuildOptions,
 ): ConceptInputs {
   const all =
-    analyzer === "plain" && corpusSize(corpora[0]) > 0 ? corpora : [...corpora, namesAsDocuments(taxonomy)];
+    ANALYZERS[analyzer].isPublished && corpusSize(corpora[0]) > 0
+      ? corpora
+      : [...corpora, namesAsDocuments(taxonomy)];
   const queryTexts = concatTexts(queries.map(({ texts }) => texts));
   const queryCounts = new Float64Array(queryTexts.ends.length).fill(1);
   let start = 0;

@@ -19,7 +19,7 @@ import type { TaxonomySource } from "../taxonomy/category.js";
 import { truthOfLabels } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
-import type { AnalyzerName } from "../text/analyzer.js";
+import { ANALYZERS, type AnalyzerName } from "../text/analyzer.js";
 import { concatTexts, type TextBatch } from "../text/text-batch.js";
 import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
 import type { BuildOptions } from "./options.js";
@@ -92,7 +92,8 @@ export function loadStarter(
   { size }: Taxonomy,
 ): Topic[] | undefined {
   const { starter, taxonomy, analyzer = "english", vectors } = options;
-  const isSuited = trainer.fitZeroShot !== undefined && analyzer === "english" && vectors === undefined;
+  const isSuited =
+    trainer.fitZeroShot !== undefined && ANALYZERS[analyzer].language === "en" && vectors === undefined;
   const hasFewLabels =
     corpusSize(corpus) < Math.min(MAX_DOCUMENTS_FOR_STARTER, MAX_PER_CATEGORY_FOR_STARTER * size);
   return (starter ?? (taxonomy !== undefined && isSuited && hasFewLabels)) ? readTopics() : undefined;
