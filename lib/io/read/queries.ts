@@ -67,10 +67,8 @@ function isHeaderless(input: Input, isKnown: ColumnTest): boolean {
   if (kind === "text") return !(lines[0]?.includes("\t") && namesQuery(lines[0]));
   if (lines.slice(0, 5).some(namesQuery)) return false;
   // A table whose columns we do not know is reported as one, and not read as queries.
-  return (
-    findCountLayout(input) !== undefined ||
-    lines.filter((line) => /[\t,;|]/.test(line)).length * 2 <= lines.length
-  );
+  const withSeparator = lines.filter((line) => /[\t,;|]/.test(line));
+  return findCountLayout(input) !== undefined || withSeparator.length * 2 <= lines.length;
 }
 
 async function* readPlainLines(input: Input): AsyncGenerator<QueryBatch> {

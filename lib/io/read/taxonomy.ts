@@ -35,10 +35,9 @@ function hasHeader({ kind, head }: Input): boolean {
   return firstLines(head).some((line, index) => {
     const keys = line.split(/[\t,;|]/).flatMap((cell) => columnKey(cell) || []);
     const known = keys.filter(isTaxonomyColumn).length;
-    // A category may be called "Level" or "Label", but not on the first line, and not beside "id".
-    return (
-      known >= 2 || (known === 1 && (index === 0 || (index < 4 && /^(path|category)$/.test(keys.join()))))
-    );
+    // One known name may be a category called "Level" or "Label", except at the top of the file.
+    const isOneEnough = index === 0 || (index < 4 && /^(path|category)$/.test(keys.join()));
+    return known >= (isOneEnough ? 1 : 2);
   });
 }
 

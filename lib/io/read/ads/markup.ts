@@ -7,7 +7,8 @@ const PLACEHOLDER =
 /** An ad's text as it is shown, on one line: without HTML, and with each placeholder's default text. */
 export function stripMarkup(text: string): string {
   // Few texts have any markup, and `includes` scans a text faster than a pattern does.
-  if (!text.includes("<") && !text.includes("&") && !text.includes("{") && !text.includes("\n")) return text;
+  const mayHaveEntity = text.includes("&") && text.includes(";");
+  if (!mayHaveEntity && !text.includes("<") && !text.includes("{")) return text.replaceAll("\n", " ");
   return htmlToText(text.replace(PLACEHOLDER, "$1")).replaceAll("\n", " ");
 }
 
