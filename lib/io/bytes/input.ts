@@ -12,7 +12,7 @@ export interface ReadOptions {
   /** Overrides what the file's name and content suggest. */
   inputFormat?: InputFormat;
   /** The encoding of text files, such as `windows-1251`. By default it is detected. */
-  encoding?: string;
+  readonly encoding?: string;
   /** Told what a reader decided or left out, such as the columns that it uses. */
   onNotice?: (message: string) => void;
 }
