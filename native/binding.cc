@@ -103,6 +103,8 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   Napi::Array names = Napi::Array::New(env);
   for (const Kernels* kernels : UsableKernels()) names.Set(names.Length(), kernels->name);
   exports.Set("kernels", names);
+  // ADDON_VERSION in lib/engine/addon.ts.
+  exports.Set("version", 2);
   exports.Set("Mapping", JsMapping::Define(env));
   exports.Set("Searcher", JsSearcher::Define(env));
   return exports;

@@ -24,6 +24,7 @@ export interface AddonSearcher {
 
 /** The exports of native/binding.cc. */
 export interface Addon {
+  readonly version: number;
   /** The instruction sets that this processor runs, fastest first. */
   readonly kernels: readonly string[];
   readonly Mapping: {
@@ -33,8 +34,13 @@ export interface Addon {
   readonly Searcher: new (index: Index, kernel: string) => AddonSearcher;
 }
 
+/** Raised whenever the addon reads its arguments differently, as a stale binary would give wrong scores. */
+const ADDON_VERSION = 2;
+
 /** Throws if there is no binary for this platform, or it cannot be loaded. */
 export function loadAddon(): Addon {
   // A build made on this machine, in build/, wins over the prebuilt ones.
-  return requireDependency<(root: string) => Addon>("node-gyp-build")(PACKAGE_ROOT);
+  const addon = requireDependency<(root: string) => Addon>("node-gyp-build")(PACKAGE_ROOT);
+  if (addon.version !== ADDON_VERSION) throw new Error("it was built from other sources");
+  return addon;
 }

@@ -129,14 +129,14 @@ describe("columns", () => {
     expect(notices).toEqual(['ads.csv: using columns "Bar", "Foo"']);
   });
 
-  test("gives kept cells and labels as data that can be transferred", async () => {
+  test("gives kept cells as data that can be posted to a thread", async () => {
     const [batch] = await collect(
-      readAds(file("a.csv", "id,title,category\n007,<b>x</b>,A > B\n"), { keepColumns: true, labels: true }),
+      readAds(file("a.csv", "id,title,category\n007,<b>x</b>,A > B\n"), { keepColumns: true }),
     );
-    expect(batch.texts.bytes.buffer.byteLength).toBe(2);
-    expect(structuredClone(batch, { transfer: [batch.texts.bytes.buffer] })).toMatchObject({
+
+    expect(structuredClone(batch)).toMatchObject({
       ids: ["007"],
-      labels: [["A > B"]],
+
       header: ["id", "title", "category"],
       cells: [["007", "<b>x</b>", "A > B"]],
     });

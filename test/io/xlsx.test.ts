@@ -51,10 +51,9 @@ test("streams a long sheet with many shared strings", async () => {
   expect((await collect(readAds(file("a.xlsx", book)))).length).toBeGreaterThan(1);
 });
 
-test("reports a note far below and to the right of the table, and keeps its row", async () => {
+test("keeps a note far below and to the right of the table", async () => {
   const rows = [["title"], ...Array.from({ length: 3000 }, () => ["tents"]), ["kayaks", "a note"]];
-  const notices = [];
-  const found = await ads(file("a.xlsx", workbook({ A: rows })), { onNotice: (m) => notices.push(m) });
-  expect([found.length, found.at(-1)]).toEqual([3001, "kayaks"]);
-  expect(notices.join()).toContain("to the right of the table");
+  const batches = await collect(readAds(file("a.xlsx", workbook({ A: rows })), { keepColumns: true }));
+  const cells = batches.flatMap((batch) => batch.cells);
+  expect([cells.length, cells[0], cells.at(-1)]).toEqual([3001, ["tents", ""], ["kayaks", "a note"]]);
 });

@@ -26,7 +26,7 @@ export async function* readLineBlocks(
   let pendingSize = 0;
   let firstLine = 1;
   const takeBlock = (last: Buffer): LineBlock => {
-    const bytes = concatenate([...pending, last]);
+    const bytes = Buffer.concat([...pending, last]);
     const block = { bytes, ends: new Uint32Array(findLineEnds(bytes)), firstLine };
     // Only the first line can be longer than `maxBytes`.
     if (block.ends[0] > MAX_ROW_BYTES) throw rowTooLong(input, firstLine);
@@ -62,14 +62,6 @@ export async function* readLines(input: LineSource): AsyncGenerator<{ text: stri
 /** The lines of a block as strings, without their line ends. */
 export function splitLines({ bytes, ends }: LineBlock): string[] {
   return decode(bytes).split(bytes.includes(CR) ? /\r?\n/ : "\n", ends.length);
-}
-
-/** Unlike `Buffer.concat`, never shares Node's pool, so the result can be transferred to a thread. */
-export function concatenate(parts: readonly Buffer[]): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(parts.reduce((size, part) => size + part.length, 0));
-  let size = 0;
-  for (const part of parts) size += part.copy(bytes, size);
-  return bytes;
 }
 
 function findLineEnds(bytes: Buffer): number[] {

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { invalid } from "../../check-options.js";
+import { prepend } from "../bytes/iterators.js";
 import type { Source } from "../bytes/source.js";
 import { isSource } from "../bytes/source.js";
 import { ADS_PER_BATCH, type AdInput, isBatch, packAds, packInBatches } from "./ad-objects.js";
@@ -11,7 +12,7 @@ type Items<T> = Iterable<T> | AsyncIterable<T>;
 export type AdSource = Items<AdInput> | AsyncIterable<Uint8Array> | Source;
 
 /** How to read a source that is a file or a stream of bytes. */
-export type AdSourceOptions = Omit<AdOptions, "labels" | "labelColumn" | "keepColumns">;
+export type AdSourceOptions = Omit<AdOptions, "keepColumns">;
 
 /** The ads of any source, in batches. */
 export async function* readAdBatches(source: AdSource, options: AdOptions): AsyncGenerator<AdBatch> {
@@ -43,17 +44,8 @@ export async function openAdSource(source: AdSource, options: AdOptions): Promis
 
   const iterator = (source as AsyncIterable<AdInput | Uint8Array>)[Symbol.asyncIterator]();
   const first = await iterator.next();
-  let isFirst = true;
-  const items = {
-    [Symbol.asyncIterator]: () => ({
-      next() {
-        if (!isFirst) return iterator.next();
-        isFirst = false;
-        return Promise.resolve(first);
-      },
-      return: iterator.return?.bind(iterator),
-    }),
-  };
+  if (first.done) return [];
+  const items = prepend([first.value], iterator);
   if (!(first.value instanceof Uint8Array)) return items as AsyncIterable<AdInput>;
   return readAds({ name: nameOf(source), stream: items as AsyncIterable<Uint8Array> }, options);
 }

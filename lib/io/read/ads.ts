@@ -1,7 +1,6 @@
-import { asBuffer } from "../../arrays.js";
 import { packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Input, quote, type ReadOptions, withInput } from "../bytes/input.js";
-import { concatenate, readLineBlocks, splitLines } from "../bytes/lines.js";
+import { readLineBlocks, splitLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 import { isEmptyCell } from "../tables/cells.js";
 import { startsWithHeader } from "../tables/header.js";
@@ -14,14 +13,13 @@ export interface AdBatch {
   texts: TextBatch;
   /** Present if the input has an id column. */
   ids?: (string | undefined)[];
-  /** Present with the option `labels`. */
-  labels?: string[][];
+
   /** The user's own columns, with the option `keepColumns`. The header is the same in every batch. */
   header?: string[];
   cells?: string[][];
 }
 
-export interface AdOptions extends ReadOptions, AdTableOptions {
+export interface AdOptions extends ReadOptions, Pick<AdTableOptions, "columns"> {
   keepColumns?: boolean;
 }
 
@@ -30,7 +28,7 @@ export function readAds(source: Source, options: AdOptions = {}): AsyncIterable<
   return withInput(source, options, (input) => {
     const { kind, head } = input;
     const isLines = kind === "lines" || (kind === "text" && !startsWithHeader(head, adColumnTest(options)));
-    return (isLines && !options.labels && !options.columns?.length ? fromLines : fromTable)(input, options);
+    return (isLines && !options.columns?.length ? fromLines : fromTable)(input, options);
   });
 }
 
@@ -45,10 +43,9 @@ async function* fromLines(input: Input, { keepColumns }: AdOptions): AsyncGenera
 
 async function* fromTable(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
   let kept: string[] | undefined;
-  for await (const { header, rows, texts, labels, id } of readAdTable(input, options)) {
+  for await (const { header, rows, texts, id } of readAdTable(input, { columns: options.columns })) {
     if (rows.length === 0) continue;
-    const { bytes, ends } = packTexts(texts.map(stripMarkup));
-    const batch: AdBatch = { texts: { bytes: concatenate([asBuffer(bytes)]), ends }, labels };
+    const batch: AdBatch = { texts: packTexts(texts.map(stripMarkup)) };
     if (id >= 0)
       batch.ids = rows.map((row) => row[id].trim()).map((cell) => (isEmptyCell(cell) ? undefined : cell));
     if (options.keepColumns) {

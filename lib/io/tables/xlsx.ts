@@ -9,7 +9,7 @@ import { type RawRows, type RowBlock, resize } from "./row-block.js";
 import { type CellContext, cellText, findDateStyles, readSharedStrings } from "./xlsx-cells.js";
 import { attributeOf, childElements, readXml, type XmlElement } from "./xml.js";
 
-/** A sheet's width is taken from at least this many rows at its top. */
+/** The header is looked for in at least this many rows at a sheet's top. */
 const SAMPLE_ROWS = 1000;
 
 /** Streams the first sheet that has known columns. Only the shared strings are held unpacked. */
@@ -30,7 +30,25 @@ export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGen
   const others = candidates.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
   if (others.length > 0)
     input.notice(`reading the sheet ${quote(chosen.name)}, and not ${others.join(", ")}`);
+  // Every row is as wide as the widest. A first pass finds it, unless the sheet declares the sample's width.
+  if (chosen.width !== (await declaredWidth(input, chosen.path))) {
+    for await (const { rows } of readSheet(input, chosen.path, context))
+      for (const { length } of rows) chosen.width = Math.max(chosen.width, length);
+  }
   yield* applyHeader(input, readSheet(input, chosen.path, context, chosen));
+}
+
+/** From `<dimension ref="A1:F900"/>`, which is optional, and may count empty cells. */
+async function declaredWidth(input: Input, path: string): Promise<number> {
+  for await (const [first] of readPart(input, path, "dimension", "row"))
+    if (first) return columnOf(first.attributes.ref?.split(":")[1]);
+  return 0;
+}
+
+/** An address such as "AB7" has its column in base 26, from 1. No address gives 0. */
+function columnOf(address = ""): number {
+  const [letters] = /^[A-Z]{0,3}/.exec(address) as RegExpExecArray;
+  return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
 }
 
 async function openWorkbook(input: Input) {
@@ -57,13 +75,13 @@ async function openWorkbook(input: Input) {
   return { sheets, context };
 }
 
-/** Streams the elements of one name from a file in the workbook's archive. */
-async function* readPart(input: Input, path: string | undefined, element: string) {
+/** Streams the elements with these names from a file in the workbook's archive. */
+async function* readPart(input: Input, path: string | undefined, ...elements: string[]) {
   if (path === undefined) return;
   const open = input.files?.get(path);
   if (!open) throw inputError(input, `is a damaged workbook: it has no ${quote(path)}`);
   const name = `${input.name}/${path}`;
-  yield* readXml({ name, chunks: toUtf8(open(), { name, notice: input.notice }) }, [element]);
+  yield* readXml({ name, chunks: toUtf8(open(), { name, notice: input.notice }) }, elements);
 }
 
 /** Streams the rows that hold anything. With `table`, those from its header on, at its width. */
@@ -82,7 +100,8 @@ async function* readSheet(
       if (row.length === 0 || (table && line < table.headerLine)) continue;
       if (line * (table?.width ?? row.length) > MAX_SHEET_CELLS)
         throw limitError(`${input.name} has a sheet of more than ${MAX_SHEET_CELLS} cells; save it as CSV`);
-      if (table && row.length > table.width) input.notice("leaving out cells to the right of the table");
+      if (table && row.length > table.width)
+        throw lineError(input, line, "the workbook is damaged: a cell lies outside its sheet");
       block.rows.push(table ? resize(row, table.width) : row);
       block.lines.push(line);
     }
@@ -96,9 +115,8 @@ function readRow(input: Input, line: number, element: XmlElement, context: CellC
   let column = 0;
   let size = 0;
   for (const cell of childElements(element)) {
-    // An address such as "AB7" has its column in base 26. A cell without one follows the cell before.
-    const letters = /^[A-Z]{1,3}/.exec(cell.attributes.r ?? "")?.[0] ?? "";
-    column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) || column + 1;
+    // A cell without an address follows the cell before.
+    column = columnOf(cell.attributes.r) || column + 1;
     const text = cellText(cell, context);
     if (text === undefined) throw lineError(input, line, "the workbook is damaged: a cell's text is missing");
     if (text !== "") resize(row, Math.max(row.length, column))[column - 1] = text;
