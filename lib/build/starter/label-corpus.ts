@@ -9,7 +9,7 @@ import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { packTexts, textAt } from "../../text/text-batch.js";
 import type { LabelledLine } from "./corpus-lines.js";
 import { nodesByIabId } from "./iab-ids.js";
-import { pseudoLabelLines } from "./pseudo-label.js";
+import { candidatesOfTopics, pseudoLabel } from "./pseudo-label.js";
 import { IAB_SCHEME, type Topic, tuningFiles } from "./topics.js";
 
 /** The starter corpus, labelled with the nodes of a build's taxonomy. */
@@ -37,7 +37,7 @@ export async function labelStarterCorpus(
   context.onProgress("matching the starter corpus");
   const starter = LoadedModel.open(STARTER_MODEL, optionsOf(context.engine));
   try {
-    return { lines: pseudoLabelLines(topics, starter.classifier, context) };
+    return { lines: Array.from(candidatesOfTopics(topics, starter.classifier, context), pseudoLabel).flat() };
   } finally {
     starter.close();
   }

@@ -11,8 +11,8 @@ import { addVector, dotVector, type Vectors } from "../../sparse/int8-vectors.js
 import { packTexts } from "../../text/text-batch.js";
 import { documentVectors } from "../../text/tf-idf.js";
 
-/** A similarity is tfIdf · (the cosine of two tf-idf vectors) + embedding · (the cosine of two embeddings). */
-export interface SimilarityWeights {
+/** Two texts' cosines: of their tf-idf vectors, and of their embeddings. */
+export interface Cosines {
   readonly tfIdf: number;
   readonly embedding: number;
 }
@@ -50,24 +50,21 @@ export class NameSimilarity {
     return nearestColumns({ engine, index, documents: texts, top });
   }
 
-  /** A function that gives the similarity of one of the texts to each of some names. */
-  scorer(
-    texts: SparseMatrix,
-    weights: SimilarityWeights,
-  ): (text: number, names: readonly number[]) => number[] {
+  /** A function that gives the cosines of one of the texts with each of some names. */
+  cosines(texts: SparseMatrix): (text: number, names: readonly number[]) => Cosines[] {
     const { features, terms, nameVectors } = this;
     const { offsets, columns, values } = this.names;
     const vectors = meanEmbeddings(texts, features.rowVectors, features.dimensions);
     const embedding = new Float32Array(features.dimensions);
     return (text, names) => {
       terms.clear();
-      terms.addRow(texts, text, weights.tfIdf);
-      addVector(embedding.fill(0), vectors, text, weights.embedding);
+      terms.addRow(texts, text, 1);
+      addVector(embedding.fill(0), vectors, text, 1);
       return names.map((name) => {
-        let sum = dotVector(embedding, nameVectors, name);
+        let tfIdf = 0;
         for (let at = offsets[name]; at < offsets[name + 1]; at++)
-          sum += values[at] * terms.sums[columns[at]];
-        return sum;
+          tfIdf += values[at] * terms.sums[columns[at]];
+        return { tfIdf, embedding: dotVector(embedding, nameVectors, name) };
       });
     };
   }

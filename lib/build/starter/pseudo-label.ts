@@ -7,7 +7,7 @@ import type { TrainingContext } from "../../classify/training/trainer.js";
 import { packTexts } from "../../text/text-batch.js";
 import { type LabelledLine, textOfLine } from "./corpus-lines.js";
 import { nodesByIabId } from "./iab-ids.js";
-import { NameSimilarity, type SimilarityWeights } from "./name-similarity.js";
+import { type Cosines, NameSimilarity } from "./name-similarity.js";
 import type { Topic } from "./topics.js";
 
 /** A topic's affinity to a category, a logit. Refitted by bench/fit/pseudo-labels.ts, as are the next two. */
@@ -21,20 +21,54 @@ export const TOPIC_WEIGHTS = {
   inner: 0.6,
 };
 /** A line's score for a category is its topic's affinity plus its own similarity to the category's path. */
-export const LINE_WEIGHTS: SimilarityWeights = { tfIdf: 15, embedding: 6 };
+export const LINE_WEIGHTS: Cosines = { tfIdf: 15, embedding: 6 };
 /** A line whose best score is lower gets no label. */
 export const THRESHOLD = { minScore: 12 };
 const CANDIDATES = 16;
 
-/**
- * Pseudo-labels each line with its best-scoring candidate category. If some categories carry its topic's IAB id,
- * those are the only candidates, and the threshold does not apply.
- */
-export function pseudoLabelLines(
+/** The categories that a topic's lines may get, with the features that the weights above multiply. */
+export interface TopicCandidates {
+  readonly topic: Topic;
+  /** Whether the candidates are the categories that carry the topic's IAB id. The threshold then does not apply. */
+  readonly isCoded: boolean;
+  readonly nodes: readonly number[];
+  /** For each candidate. */
+  readonly ofTopic: readonly { centroid: Cosines; path: Cosines; probability: number; isInner: boolean }[];
+  /** For each line and candidate. */
+  readonly ofLines: readonly (readonly Cosines[])[];
+}
+
+/** Pseudo-labels each of a topic's lines with its best-scoring candidate. */
+export function pseudoLabel({ topic, isCoded, nodes, ofTopic, ofLines }: TopicCandidates): LabelledLine[] {
+  const affinities = ofTopic.map(affinity);
+  return topic.lines.flatMap((line, at) => {
+    const scores = ofLines[at].map((cosines, i) => affinities[i] + dot(LINE_WEIGHTS, cosines));
+    const best = Math.max(...scores);
+    return isCoded || best >= THRESHOLD.minScore ? { line, node: nodes[scores.indexOf(best)] } : [];
+  });
+}
+
+export function affinity({
+  centroid,
+  path,
+  probability,
+  isInner,
+}: TopicCandidates["ofTopic"][number]): number {
+  const { starterModel, inner } = TOPIC_WEIGHTS;
+  const bonus = starterModel.weight * Math.log1p(starterModel.scale * probability) + (isInner ? inner : 0);
+  return dot(TOPIC_WEIGHTS.centroid, centroid) + dot(TOPIC_WEIGHTS.path, path) + bonus;
+}
+
+function dot(weights: Cosines, { tfIdf, embedding }: Cosines): number {
+  return weights.tfIdf * tfIdf + weights.embedding * embedding;
+}
+
+/** Without IAB ids, the candidates are the paths nearest to a topic, and those that the starter model puts in it. */
+export function* candidatesOfTopics(
   topics: readonly Topic[],
   starter: Classifier,
   context: TrainingContext,
-): LabelledLine[] {
+): Generator<TopicCandidates> {
   const { taxonomy } = context;
   const names = range(taxonomy.size).map((node) => pathText(taxonomy.category(node).path));
   const topicNames = topics.map(({ path }) => pathText(path));
@@ -47,36 +81,26 @@ export function pseudoLabelLines(
   const nameVectors = similarity.vectorize(topicNames);
   const topicVectors = centroids(lineVectors, labelMatrix(linesOfTopics, count), topics.keys());
   const nearest = [topicVectors, nameVectors].map((vectors) => similarity.nearest(vectors, CANDIDATES));
-  const byCentroid = similarity.scorer(topicVectors, TOPIC_WEIGHTS.centroid);
-  const byName = similarity.scorer(nameVectors, TOPIC_WEIGHTS.path);
-  const byLine = similarity.scorer(lineVectors, LINE_WEIGHTS);
+  const [byCentroid, byPath, byLine] = [topicVectors, nameVectors, lineVectors].map((vectors) =>
+    similarity.cosines(vectors),
+  );
   const probabilities = classifyNames(names, starter);
   const coded = nodesByIabId(topics, taxonomy);
 
-  return topics.flatMap(({ id, lines }, topic) => {
-    const predicted = probabilities.get(id) ?? new Map<number, number>();
-    const near = nearest.flatMap((matrix) => labelsOf(matrix, topic));
-    const nodes = coded[topic] ?? [...new Set([...near, ...predicted.keys()])];
-    const affinities = add(
-      byCentroid(topic, nodes),
-      byName(topic, nodes),
-      nodes.map((node) => bonus(predicted.get(node) ?? 0, taxonomy.childCounts[node] > 0)),
-    );
-    return lines.flatMap((line, i) => {
-      const scores = add(affinities, byLine(linesOfTopics[topic][i], nodes));
-      const best = Math.max(...scores);
-      return coded[topic] || best >= THRESHOLD.minScore ? { line, node: nodes[scores.indexOf(best)] } : [];
-    });
-  });
-}
-
-function bonus(probability: number, isInner: boolean): number {
-  const { starterModel, inner } = TOPIC_WEIGHTS;
-  return starterModel.weight * Math.log1p(starterModel.scale * probability) + (isInner ? inner : 0);
-}
-
-function add(first: readonly number[], ...others: readonly (readonly number[])[]): number[] {
-  return first.map((value, i) => others.reduce((sum, other) => sum + other[i], value));
+  for (const [at, topic] of topics.entries()) {
+    const predicted = probabilities.get(topic.id) ?? new Map<number, number>();
+    const near = nearest.flatMap((matrix) => labelsOf(matrix, at));
+    const nodes = coded[at] ?? [...new Set([...near, ...predicted.keys()])];
+    const [centroid, path] = [byCentroid(at, nodes), byPath(at, nodes)];
+    const ofTopic = nodes.map((node, i) => ({
+      centroid: centroid[i],
+      path: path[i],
+      probability: predicted.get(node) ?? 0,
+      isInner: taxonomy.childCounts[node] > 0,
+    }));
+    const ofLines = linesOfTopics[at].map((line) => byLine(line, nodes));
+    yield { topic, isCoded: coded[at] !== undefined, nodes, ofTopic, ofLines };
+  }
 }
 
 /** Topic id → category → the starter model's P(topic | the category's path), where that is not negligible. */

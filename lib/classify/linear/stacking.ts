@@ -46,7 +46,7 @@ export const STACKING_PRIOR: StackingWeights = {
 
 const META_FEATURES = Object.keys(STACKING_PRIOR) as (keyof StackingWeights)[];
 /** The meta-features are not standardised, so those of small variance, the cosines, get a small penalty. */
-const L2_PENALTY: StackingWeights = {
+export const L2_PENALTY: StackingWeights = {
   svm: 4,
   smallGroupSvm: 4,
   largeGroupSvm: 4,

@@ -1,6 +1,7 @@
 // Zero-shot training of the default method. With no labelled documents to hold out, constants stand in for tuning.
 // bench/fit/zero-shot.ts refits them all.
 import { NO_EXPANSION } from "../../associations/expansion.js";
+import type { SparseMatrix } from "../../sparse/csr.js";
 import { concatTexts } from "../../text/text-batch.js";
 import type { Calibration } from "../decoder.js";
 import type { ClassifierData, Fit } from "../method.js";
@@ -77,8 +78,7 @@ export const ZERO_SHOT_HYPERPARAMETERS = {
 
 /** A model of the categories' names, and of the document or two that there may be. */
 export async function fitNames(corpus: Corpus, context: TrainingContext): Promise<Fit<LinearWeights>> {
-  const [models] = await trainComponents([corpus], context);
-  return withSearchLimits(packModel(await merge(models, NAMES, context), models), NO_LIMITS);
+  return mergeComponents(await trainComponents([corpus], context), context);
 }
 
 /**
@@ -90,9 +90,7 @@ export async function fitNamesAndPseudoLabels(
   pseudoLabelled: Corpus,
   context: TrainingContext,
 ): Promise<ClassifierData> {
-  const [first, second] = await trainComponents([labelled, pseudoLabelled], context);
-  const mixture = mixtureOf(await merge(first, NAMES, context), await merge(second, PSEUDO_LABELS, context));
-  const fit = withSearchLimits(packModel(mixture, first), NO_LIMITS);
+  const fit = await mergeComponents(await trainComponents([labelled, pseudoLabelled], context), context);
   return { ...fit, expansion: NO_EXPANSION, calibration: MIXTURE_CALIBRATION };
 }
 
@@ -114,15 +112,21 @@ export async function trainComponents(
   return models;
 }
 
-async function merge(
-  models: BaseModels,
-  { stacking, biases }: Component,
+/** Merges the names' base models, and the pseudo-labels' if there are any. `only` is as in `mergeBaseModels`. */
+export async function mergeComponents(
+  components: readonly BaseModels[],
   context: TrainingContext,
-): Promise<UnpackedModel> {
-  const merged = await mergeUnpacked(models, stacking, context);
-  merged.nodes.forEach((node, column) => {
-    merged.reranking.biases[column] +=
-      biases.all + (context.taxonomy.childCounts[node] > 0 ? biases.inner : 0);
-  });
-  return merged;
+  only?: SparseMatrix,
+): Promise<Fit<LinearWeights>> {
+  const merged: UnpackedModel[] = [];
+  for (const [i, models] of components.entries()) {
+    const { stacking, biases } = [NAMES, PSEUDO_LABELS][i];
+    const model = await mergeUnpacked(models, stacking, context, only);
+    model.nodes.forEach((node, column) => {
+      model.reranking.biases[column] +=
+        biases.all + (context.taxonomy.childCounts[node] > 0 ? biases.inner : 0);
+    });
+    merged.push(model);
+  }
+  return withSearchLimits(packModel(merged.reduce(mixtureOf), components[0]), NO_LIMITS);
 }

@@ -1,0 +1,58 @@
+// Refits the presets, field weights and feature scales by training again for every value tried. The search sees a
+// part of each training split, or half of the tuning ads.
+import { AD_FIELD_WEIGHTS } from "../../dist/build/starter/train-with-starter.js";
+import { SVM_SCALES } from "../../dist/classify/linear/base-models/svm-weights.js";
+import { prepareExamples } from "../../dist/classify/linear/examples.js";
+import { FEATURE_SCALES } from "../../dist/classify/linear/features/features.js";
+import { DEFAULT_FIELD_WEIGHTS } from "../../dist/classify/linear/features/field-weights.js";
+import { PRESETS, trainStacked } from "../../dist/classify/linear/train-linear.js";
+import type { Corpus } from "../../dist/classify/training/corpus.js";
+import { splitCorpus } from "../../dist/classify/training/splits.js";
+import { ADS, type Dataset, folds, inTurn, loadDataset, sample } from "./data.ts";
+import { type Constant, constantsOf, mean, ONE_PASS, refit, scoresOf } from "./optimise.ts";
+
+const MAX_DOCUMENTS = 9000;
+
+type Preset = (typeof PRESETS)["middle"];
+
+/** The held-out hF of the default method, with nothing tuned but the stacking and the calibration. */
+export async function hFOf({ training, context }: Dataset, heldOut: Corpus, preset: Preset): Promise<number> {
+  const hyperparameters = { fieldWeights: context.fieldWeights ?? DEFAULT_FIELD_WEIGHTS, ...preset };
+  const examples = prepareExamples(training, context);
+  return (await trainStacked(hyperparameters, [examples], [{ training, heldOut }], context)).hF;
+}
+
+async function loadSmall(name: string): Promise<Dataset & { tuning: Corpus }> {
+  const dataset = await loadDataset(name);
+  if (name === ADS) {
+    const [tuning, heldOut] = folds(dataset.heldOut, 2);
+    return { ...dataset, tuning, heldOut };
+  }
+  const [{ training, heldOut }] = splitCorpus(dataset.training);
+  return { ...dataset, training: sample(training, MAX_DOCUMENTS), tuning: heldOut };
+}
+
+export async function refitHyperparameters(): Promise<void> {
+  const [naics, odp, mwpd, ads] = await inTurn(["naics-2012", "odp-2level", "mwpd-gs1", ADS], loadSmall);
+  const { noisy, clean, middle } = PRESETS;
+  const searches: [string, Constant[], (typeof naics)[], Preset][] = [
+    ["The preset for noisy text", constantsOf(noisy), [odp, mwpd], noisy],
+    ["The preset for clean text", constantsOf(clean), [naics], clean],
+    ["The middle preset", constantsOf(middle), [naics, mwpd], middle],
+    ["Field weights", constantsOf({ DEFAULT_FIELD_WEIGHTS }), [odp, mwpd], middle],
+    ["Feature scales", constantsOf({ FEATURE_SCALES, SVM_SCALES }), [naics, odp], middle],
+    [
+      "Field weights of ads",
+      constantsOf({ AD_FIELD_WEIGHTS }).filter(({ key }) => ["title", "lead"].includes(key)),
+      [ads],
+      middle,
+    ],
+  ];
+  for (const [title, constants, sets, preset] of searches) {
+    await refit(title, constants, {
+      objective: async () => mean(await inTurn(sets, (set) => hFOf(set, set.tuning, preset))),
+      heldOut: () => scoresOf("hF", sets, (set) => hFOf(set, set.heldOut, preset)),
+      ...ONE_PASS,
+    });
+  }
+}
