@@ -1,14 +1,14 @@
 import { listOf, range } from "../arrays.js";
 import { Classifier } from "../classify/classifier.js";
 import type { ClassifierData } from "../classify/method.js";
-import { type Corpus, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
+import { type Corpus, corpusOf, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
 import type { Engine } from "../engine/engine.js";
 import { readAds } from "../io/read/ads.js";
 import type { QueryBatch } from "../io/read/queries.js";
 import type { ConceptInputs } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZERS } from "../text/analyzer.js";
-import { concatTexts, packTexts, selectTexts } from "../text/text-batch.js";
+import { concatTexts, selectTexts } from "../text/text-batch.js";
 import type { BuildOptions } from "./options.js";
 
 /** An unlabelled text is pseudo-labelled with the deepest category that has this confidence, or left out. */
@@ -44,14 +44,10 @@ export function conceptInputs(
 
 /** Each name as a list: "Coffee & Tea Makers" holds "coffee" and "tea makers". */
 function namesAsDocuments(taxonomy: Taxonomy): Corpus {
-  const nodes = range(taxonomy.size);
-  return {
-    texts: packTexts(nodes.map((node) => `${taxonomy.name(node).replace(/ (?:&|and|or) |[/()]/gi, ", ")},`)),
-    labels: labelMatrix(
-      nodes.map((node) => [node]),
-      taxonomy.size,
-    ),
-  };
+  const listOfName = (node: number): string =>
+    `${taxonomy.name(node).replace(/ (?:&|and|or) |[/()]/gi, ", ")},`;
+  const documents = range(taxonomy.size).map((node) => [listOfName(node), [node]] as const);
+  return corpusOf(documents, taxonomy.size);
 }
 
 /** Self-training: the texts of `options.unlabelled` that the classifier is sure of, labelled with its predictions. */
@@ -70,13 +66,8 @@ export async function pseudoLabelUnlabelled(
       for await (const { texts } of readAds(source, { onNotice: options.onNotice })) {
         const { found, nodes } = classifier.predict(texts, settings);
         const sure = range(texts.ends.length).filter((text) => found[text] > 0);
-        batches.push({
-          texts: selectTexts(texts, sure),
-          labels: labelMatrix(
-            sure.map((text) => [nodes[text]]),
-            taxonomy.size,
-          ),
-        });
+        const labels = sure.map((text) => [nodes[text]]);
+        batches.push({ texts: selectTexts(texts, sure), labels: labelMatrix(labels, taxonomy.size) });
         count += texts.ends.length;
         options.onProgress?.(`filing unlabelled texts: ${count}`);
       }

@@ -5,6 +5,7 @@ import { linearTrainer } from "../classify/linear/train-linear.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
 import { type Corpus, corpusSize } from "../classify/training/corpus.js";
 import { trainClassifier } from "../classify/training/model-selection.js";
+import { splitCorpus } from "../classify/training/splits.js";
 import type { Trainer } from "../classify/training/trainer.js";
 import { chooseEngine } from "../engine/choose.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
@@ -62,7 +63,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
       );
     const training = starter?.lines.length
       ? trainWithStarter(trainer, corpus, validation, starter, context)
-      : trainClassifier(trainer, corpus, validation, context);
+      : trainClassifier(trainer, corpus, splitCorpus(corpus, validation), context);
     const [{ data: classifier, heldOut }, concepts] = await Promise.all([
       training,
       options.unlabelled === undefined

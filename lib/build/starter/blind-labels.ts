@@ -4,7 +4,7 @@ import { Classifier } from "../../classify/classifier.js";
 import type { ClassifierData } from "../../classify/method.js";
 import { binarySample, type ChoiceSet, fitLogit } from "../../classify/training/conditional-logit.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
-import { readDocuments } from "../../io/read/documents.js";
+import { labelledBatches } from "../../io/read/labelled-batches.js";
 import { splitPath } from "../../taxonomy/taxonomy.js";
 import { iabIdOf } from "./iab-ids.js";
 import { tuningFiles } from "./topics.js";
@@ -19,15 +19,13 @@ export async function recalibrateOnBlindLabels(
 ): Promise<ClassifierData> {
   const classifier = new Classifier(data, taxonomy, engine);
   const samples: ChoiceSet[] = [];
-  for (const file of tuningFiles()) {
-    for await (const { texts, labels } of readDocuments(file, { labelColumn: BLIND_COLUMN })) {
-      const { found, nodes, confidences } = classifier.predict(texts);
-      labels.forEach(([label], ad) => {
-        const id = found[ad] > 0 ? iabIdOf(taxonomy, nodes[ad]) : undefined;
-        const logOdds = Math.log(confidences[ad] / (1 - confidences[ad]));
-        if (id) samples.push(binarySample([logOdds, 1], splitPath(label).includes(id)));
-      });
-    }
+  for await (const { texts, labels } of labelledBatches(tuningFiles(), { labelColumn: BLIND_COLUMN })) {
+    const { found, nodes, confidences } = classifier.predict(texts);
+    labels.forEach(([label], ad) => {
+      const id = found[ad] > 0 ? iabIdOf(taxonomy, nodes[ad]) : undefined;
+      const logOdds = Math.log(confidences[ad] / (1 - confidences[ad]));
+      if (id) samples.push(binarySample([logOdds, 1], splitPath(label).includes(id)));
+    });
   }
   classifier.close();
 

@@ -1,5 +1,5 @@
-import { type Corpus, labelMatrix } from "../../classify/training/corpus.js";
-import { joinFields, packTexts } from "../../text/text-batch.js";
+import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
+import { joinFields } from "../../text/text-batch.js";
 import type { Topic } from "./topics.js";
 
 const FIELD_MARK = " | ";
@@ -29,13 +29,8 @@ export function splitLists(lines: readonly LabelledLine[]): LabelledLine[] {
 }
 
 export function corpusOfLines(lines: readonly LabelledLine[], nodeCount: number): Corpus {
-  return {
-    texts: packTexts(lines.map(({ line }) => textOfLine(line))),
-    labels: labelMatrix(
-      lines.map(({ node }) => [node]),
-      nodeCount,
-    ),
-  };
+  const documents = lines.map(({ line, node }) => [textOfLine(line), [node]] as const);
+  return corpusOf(documents, nodeCount);
 }
 
 /** The phrases of the lists, which stand in for a query log. */

@@ -1,12 +1,12 @@
 import { STARTER_MODEL } from "../../assets.js";
-import { type Corpus, labelMatrix } from "../../classify/training/corpus.js";
+import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { optionsOf } from "../../engine/choose.js";
-import { readDocuments } from "../../io/read/documents.js";
+import { labelledBatches } from "../../io/read/labelled-batches.js";
 import { LoadedModel } from "../../model/loaded-model.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
-import { packTexts, textAt } from "../../text/text-batch.js";
+import { textAt } from "../../text/text-batch.js";
 import type { LabelledLine } from "./corpus-lines.js";
 import { nodesByIabId } from "./iab-ids.js";
 import { candidatesOfTopics, pseudoLabel } from "./pseudo-label.js";
@@ -54,15 +54,10 @@ async function readTuningAds(
   { size }: Taxonomy,
 ): Promise<Corpus> {
   const nodeOfLabel = new Map(topics.map(({ path }, topic) => [path.join(PATH_SEPARATOR), nodes[topic]]));
-  const ads: string[] = [];
-  const adNodes: number[][] = [];
-  for (const file of tuningFiles()) {
-    for await (const { texts, labels } of readDocuments(file)) {
-      labels.forEach((own, ad) => {
-        ads.push(textAt(texts, ad));
-        adNodes.push(own.flatMap((label) => nodeOfLabel.get(label) ?? []));
-      });
-    }
+  const ads: [string, number[]][] = [];
+  for await (const { texts, labels } of labelledBatches(tuningFiles(), {})) {
+    for (const [ad, own] of labels.entries())
+      ads.push([textAt(texts, ad), own.flatMap((label) => nodeOfLabel.get(label) ?? [])]);
   }
-  return { texts: packTexts(ads), labels: labelMatrix(adNodes, size) };
+  return corpusOf(ads, size);
 }

@@ -1,6 +1,7 @@
 import { range } from "../../arrays.js";
 import {
   type Corpus,
+  corpusOf,
   corpusSize,
   joinCorpora,
   labelMatrix,
@@ -70,15 +71,9 @@ export function oversample({ texts, labels }: Corpus): Corpus {
     const nodes = labelsOf(labels, document);
     const count = Math.ceil(RELABELLING.copies / Math.sqrt(counts[nodes[0]]));
     const forms = formsOf(textAt(texts, document));
-    return range(count).map((copy) => ({ text: forms[copy % forms.length], nodes }));
+    return range(count).map((copy) => [forms[copy % forms.length], nodes] as const);
   });
-  return {
-    texts: packTexts(copies.map(({ text }) => text)),
-    labels: labelMatrix(
-      copies.map(({ nodes }) => nodes),
-      labels.columnCount,
-    ),
-  };
+  return corpusOf(copies, labels.columnCount);
 }
 
 function formsOf(text: string): string[] {

@@ -1,10 +1,6 @@
 import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
 import { type Corpus, corpusSize } from "../../classify/training/corpus.js";
-import {
-  type TrainedClassifier,
-  trainClassifier,
-  trainOnSplits,
-} from "../../classify/training/model-selection.js";
+import { type TrainedClassifier, trainClassifier } from "../../classify/training/model-selection.js";
 import { splitCorpus } from "../../classify/training/splits.js";
 import type { Trainer, TrainingContext } from "../../classify/training/trainer.js";
 import type { FieldWeights } from "../../text/vectorizer.js";
@@ -31,21 +27,22 @@ export async function trainWithStarter(
 ): Promise<TrainedClassifier> {
   const starter = corpusOfLines(splitLists(lines), context.taxonomy.size);
   const corpus = mergeCorpora(starter, own, context);
-  if (validation) return trainClassifier(trainer, corpus, validation, context);
+  if (validation) return trainClassifier(trainer, corpus, splitCorpus(corpus, validation), context);
 
   if (corpusSize(own) >= (tuningAds ? MIN_TO_REPLACE_TUNING_ADS : MIN_TO_TUNE)) {
     const splits = splitCorpus(own)
       .slice(0, 1)
       .map(({ training, heldOut }) => ({ training: mergeCorpora(starter, training, context), heldOut }));
-    return trainOnSplits(trainer, corpus, splits, context);
+    return trainClassifier(trainer, corpus, splits, context);
   }
   if (tuningAds) {
-    const tuned = await trainClassifier(trainer, corpus, relabel(tuningAds, own, context), {
+    const splits = splitCorpus(corpus, relabel(tuningAds, own, context));
+    const tuned = await trainClassifier(trainer, corpus, splits, {
       ...context,
       fieldWeights: AD_FIELD_WEIGHTS,
     });
     return { ...tuned, data: await recalibrateOnBlindLabels(tuned.data, context) };
   }
   if (trainer.fitZeroShot) return { data: await trainer.fitZeroShot(oversample(own), corpus, context) };
-  return trainOnSplits(trainer, corpus, [], context);
+  return trainClassifier(trainer, corpus, [], context);
 }

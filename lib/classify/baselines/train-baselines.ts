@@ -2,14 +2,14 @@
 import { range } from "../../arrays.js";
 import { adoptAssociations } from "../../associations/pmi.js";
 import { cosineIndex } from "../../engine/cosine-index.js";
-import { MatrixBuilder, rowCount, rowLength, type SparseMatrix, transpose } from "../../sparse/csr.js";
+import { rowCount, rowLength, type SparseMatrix, transpose } from "../../sparse/csr.js";
 import { Lexicon } from "../../text/lexicon.js";
 import { documentVectors, fitTfIdf } from "../../text/tf-idf.js";
 import { RAW_COUNTS } from "../../text/vectorizer.js";
 import type { Calibration } from "../decoder.js";
 import type { Fit } from "../method.js";
 import { centroids } from "../training/centroids.js";
-import type { Corpus } from "../training/corpus.js";
+import { type Corpus, selectRows } from "../training/corpus.js";
 import type { Trainer, TrainingContext } from "../training/trainer.js";
 import type { CentroidWeights } from "./centroid.js";
 import type { KnnWeights } from "./knn.js";
@@ -63,13 +63,4 @@ function baselineTrainer(
     };
   };
   return { tune, usesWordVectors: false, needsDocuments: true };
-}
-
-function selectRows({ columnCount, offsets, columns, values }: SparseMatrix, rows: number[]): SparseMatrix {
-  const builder = new MatrixBuilder();
-  for (const row of rows) {
-    for (let at = offsets[row]; at < offsets[row + 1]; at++) builder.add(columns[at], values[at]);
-    builder.endRow();
-  }
-  return builder.finish(columnCount);
 }

@@ -54,31 +54,21 @@ export async function mergeUnpacked(
   context: TrainingContext,
   only?: SparseMatrix,
 ): Promise<UnpackedModel> {
-  const { features, columns, vocabulary, svmWeights, centroids } = models;
-  const { featureMap, associations } = features;
-  // The extra column is an empty group, for a class that has fewer than two distinct groups.
-  const columnCount = columns.count + 1;
+  const { features, columns, vocabulary, svmWeights, centroids, naiveBayes } = models;
+  const { featureMap, associations, gramStart } = features;
   const terms = termCount(vocabulary);
   const embeddingOnly = { from: vocabulary.subwords?.trainedTerms ?? terms, to: terms };
-  const input = {
-    featureMap,
-    svmWeights,
-    svmFactors: svmFactors(models, stacking),
-    centroids,
-    centroidFactor: stacking.centroid,
-    naiveBayes: models.naiveBayes,
-    naiveBayesFactor: stacking.naiveBayes,
-    columnCount,
-    embeddingOnly,
-    gramStart: features.gramStart,
-    wanted: only && rowsReadBy(only, associations),
-  };
-  const rows = stack(
-    await context.workers.overSlices(mergeRows, input, rowCount(featureMap), (done) =>
-      context.onProgress("merging the base models", done),
-    ),
+  const wanted = only && rowsReadBy(only, associations);
+  const sparseModels = { svmWeights, centroids, naiveBayes, columns, featureMap };
+  const input = { ...sparseModels, stacking, embeddingOnly, gramStart, wanted };
+  const slices = await context.workers.overSlices(mergeRows, input, rowCount(featureMap), (done) =>
+    context.onProgress("merging the base models", done),
   );
-  return { nodes: columns.nodes, rows, reranking: reranking(models, stacking, context.taxonomy) };
+  return {
+    nodes: columns.nodes,
+    rows: stack(slices),
+    reranking: reranking(models, stacking, context.taxonomy),
+  };
 }
 
 /** Adds the expansion rows, and quantises. */
@@ -111,15 +101,6 @@ function rowsReadBy(documents: SparseMatrix, associations: SparseMatrix | undefi
 
 function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix {
   return { ...matrix, offsets: matrix.offsets.subarray(from, to + 1) };
-}
-
-/** Each SVM's stacking weight: a sum, as one column may be a class, a small group and a large group at once. */
-function svmFactors({ columns }: BaseModels, stacking: StackingWeights): Float32Array {
-  const factors = sharedArray(Float32Array, columns.count).fill(stacking.svm, 0, columns.nodes.length);
-  [stacking.smallGroupSvm, stacking.largeGroupSvm].forEach((factor, level) => {
-    for (const group of new Set(columns.groups.filter((_, at) => at % 2 === level))) factors[group] += factor;
-  });
-  return factors;
 }
 
 /** The merged model's dense vectors and biases, and each class's groups, counted from the first group's column. */

@@ -2,73 +2,40 @@ import { forEachShare } from "../../associations/expansion.js";
 import type { Slice } from "../../parallel/workers.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { isNarrow, MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
+import type { BaseModels } from "./base-models/base-models.js";
+import type { StackingWeights } from "./stacking.js";
 
 /** Magnitude pruning: a row keeps its `maxCount` largest weights, of those above `minWeight` logits. */
-interface Quota {
-  readonly minWeight: number;
-  readonly maxCount: number;
-}
+type Quota = readonly [maxCount: number, minWeight: number];
 
 /** Groups have a quota of their own: their weights are smaller, but each counts for many classes. */
-interface Pruning {
-  readonly classes: Quota;
-  readonly groups: Quota;
-}
-
-/** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
+const PRUNING = {
+  /** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
+  tinyMatrix: { classes: [128, 0.15], groups: [128, 0.1] },
+  narrowMatrix: { classes: [128, 0.7], groups: [64, 0.3] },
+  wideMatrix: { classes: [48, 0.5], groups: [24, 0.3] },
+  /** Terms that no training document holds are many and rare, and are scored mostly by their embeddings. */
+  embeddingOnlyTerm: { classes: [5, 0.5], groups: [2, 0.3] },
+  /** A 4-gram's own row is read only for unknown words. */
+  gram: { classes: [12, 0.6], groups: [6, 0.3] },
+  /** An expansion is a mean of many rows, so its weights are small and many. */
+  expansion: { classes: [128, 0.04], groups: [96, 0.02] },
+} satisfies Record<string, { classes: Quota; groups: Quota }>;
 const MAX_TINY_COLUMNS = 128;
-const TINY: Pruning = {
-  classes: { minWeight: 0.15, maxCount: 128 },
-  groups: { minWeight: 0.1, maxCount: 128 },
-};
-const NARROW: Pruning = {
-  classes: { minWeight: 0.7, maxCount: 128 },
-  groups: { minWeight: 0.3, maxCount: 64 },
-};
-const WIDE: Pruning = {
-  classes: { minWeight: 0.5, maxCount: 48 },
-  groups: { minWeight: 0.3, maxCount: 24 },
-};
-/** Terms that no training document holds are many and rare, and are scored mostly by their embeddings. */
-const EMBEDDING_ONLY: Pruning = {
-  classes: { minWeight: 0.5, maxCount: 5 },
-  groups: { minWeight: 0.3, maxCount: 2 },
-};
 
-/** A 4-gram's own row is read only for unknown words. */
-const GRAM: Pruning = { classes: { minWeight: 0.6, maxCount: 12 }, groups: { minWeight: 0.3, maxCount: 6 } };
-/** An expansion is a mean of many rows, so its weights are small and many. */
-const EXPANSION: Pruning = {
-  classes: { minWeight: 0.04, maxCount: 128 },
-  groups: { minWeight: 0.02, maxCount: 96 },
-};
+type RowKind = keyof typeof PRUNING;
 
-function pruningFor(columnCount: number): Pruning {
-  return columnCount <= MAX_TINY_COLUMNS ? TINY : isNarrow(columnCount) ? NARROW : WIDE;
-}
-
-function endPruned(
-  builder: MatrixBuilder,
-  sum: Accumulator,
-  classCount: number,
-  { classes, groups }: Pruning,
-): void {
-  sum.addLargest(builder, classes.maxCount, classes.minWeight, 0, classCount);
-  sum.addLargest(builder, groups.maxCount, groups.minWeight, classCount);
+function endPruned(builder: MatrixBuilder, sum: Accumulator, classCount: number, kind: RowKind): void {
+  const { classes, groups } = PRUNING[kind];
+  sum.addLargest(builder, classes[0], classes[1], 0, classCount);
+  sum.addLargest(builder, groups[0], groups[1], classCount);
   builder.endRow();
   sum.clear();
 }
 
-interface MergeInput {
+interface MergeInput extends Slice, Pick<BaseModels, "svmWeights" | "centroids" | "naiveBayes" | "columns"> {
   readonly featureMap: SparseMatrix;
-  readonly svmWeights: SparseMatrix;
-  /** The stacking weight of each column's SVM. */
-  readonly svmFactors: Float32Array;
-  readonly centroids: SparseMatrix;
-  readonly centroidFactor: number;
-  readonly naiveBayes: SparseMatrix;
-  readonly naiveBayesFactor: number;
-  readonly columnCount: number;
+  readonly stacking: StackingWeights;
   /** The rows of the terms that no training document holds. */
   readonly embeddingOnly: Slice;
   readonly gramStart: number;
@@ -77,29 +44,39 @@ interface MergeInput {
 }
 
 /** A slice of the merged matrix: featureMap × SVM weights + centroids + naive Bayes, each times its weight, pruned. */
-export function mergeRows(input: MergeInput & Slice): SparseMatrix {
-  const { featureMap, svmWeights, svmFactors, centroids, columnCount, embeddingOnly } = input;
-  const sum = new Accumulator(columnCount);
+export function mergeRows(input: MergeInput): SparseMatrix {
+  const { featureMap, svmWeights, columns, stacking, embeddingOnly } = input;
+  // The extra column is an empty group, for a class that has fewer than two distinct groups.
+  const width = columns.count + 1;
+  const usual = width <= MAX_TINY_COLUMNS ? "tinyMatrix" : isNarrow(width) ? "narrowMatrix" : "wideMatrix";
+  const factors = svmFactors(columns, stacking);
+  const sum = new Accumulator(width);
   const builder = new MatrixBuilder();
   for (let row = input.from; row < input.to; row++) {
-    if (input.wanted?.[row] === 0) {
-      builder.endRow();
-      continue;
+    if (input.wanted?.[row] !== 0) {
+      for (let at = featureMap.offsets[row]; at < featureMap.offsets[row + 1]; at++)
+        sum.addRow(svmWeights, featureMap.columns[at], featureMap.values[at]);
+      for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= factors[sum.columns[i]];
+      sum.addRow(input.centroids, row, stacking.centroid);
+      sum.addRow(input.naiveBayes, row, stacking.naiveBayes);
     }
-    for (let at = featureMap.offsets[row]; at < featureMap.offsets[row + 1]; at++)
-      sum.addRow(svmWeights, featureMap.columns[at], featureMap.values[at]);
-    for (let i = 0; i < sum.size; i++) sum.sums[sum.columns[i]] *= svmFactors[sum.columns[i]];
-    sum.addRow(centroids, row, input.centroidFactor);
-    sum.addRow(input.naiveBayes, row, input.naiveBayesFactor);
     const isEmbeddingOnly = row >= embeddingOnly.from && row < embeddingOnly.to;
-    endPruned(
-      builder,
-      sum,
-      centroids.columnCount,
-      isEmbeddingOnly ? EMBEDDING_ONLY : row >= input.gramStart ? GRAM : pruningFor(columnCount),
-    );
+    const kind = isEmbeddingOnly ? "embeddingOnlyTerm" : row >= input.gramStart ? "gram" : usual;
+    endPruned(builder, sum, columns.nodes.length, kind);
   }
-  return builder.finish(columnCount);
+  return builder.finish(width);
+}
+
+/** Each SVM's stacking weight: a sum, as one column may be a class, a small group and a large group at once. */
+function svmFactors(
+  { count, nodes, groups }: BaseModels["columns"],
+  stacking: StackingWeights,
+): Float32Array {
+  const factors = new Float32Array(count).fill(stacking.svm, 0, nodes.length);
+  [stacking.smallGroupSvm, stacking.largeGroupSvm].forEach((factor, level) => {
+    for (const group of new Set(groups.filter((_, at) => at % 2 === level))) factors[group] += factor;
+  });
+  return factors;
 }
 
 /** The expansion rows: for each term that has associations, the mean of their rows, weighted by PMI. */
@@ -115,7 +92,7 @@ export function mergeExpansions(
   for (let term = 0; term < rowCount(associations); term++) {
     if (rowLength(associations, term) === 0) continue;
     forEachShare(associations, term, topN, (other, share) => sum.addRow(termRows, other, share));
-    endPruned(builder, sum, classCount, EXPANSION);
+    endPruned(builder, sum, classCount, "expansion");
   }
   return builder.finish(columnCount);
 }

@@ -1,6 +1,5 @@
-import { sharedCopy } from "../../arrays.js";
+import { type NumberArray, sharedCopy } from "../../arrays.js";
 import { MatrixBuilder, rowCount } from "../../sparse/csr.js";
-import type { Vectors } from "../../sparse/int8-vectors.js";
 import type { UnpackedModel } from "./merge-base-models.js";
 
 /**
@@ -23,22 +22,18 @@ export function mixtureOf(first: UnpackedModel, second: UnpackedModel): Unpacked
     append(second, row, first.nodes.length, first.rows.columnCount);
     builder.endRow();
   }
+  const cells = concat(a.columnVectors.cells, b.columnVectors.cells);
+  const columnVectors = { cells, scales: concat(a.columnVectors.scales, b.columnVectors.scales) };
+  const shifted = b.groups.map((group) => group + firstGroups);
   return {
-    nodes: sharedCopy(Uint32Array.from([...first.nodes, ...second.nodes])),
+    nodes: concat(first.nodes, second.nodes),
     rows: builder.finish(first.rows.columnCount + second.rows.columnCount),
-    reranking: {
-      ...a,
-      columnVectors: joinVectors(a.columnVectors, b.columnVectors),
-      biases: sharedCopy(Float32Array.from([...a.biases, ...b.biases])),
-      groups: sharedCopy(Uint32Array.from([...a.groups, ...b.groups.map((group) => group + firstGroups)])),
-    },
+    reranking: { ...a, columnVectors, biases: concat(a.biases, b.biases), groups: concat(a.groups, shifted) },
   };
 }
 
-function joinVectors(first: Vectors, second: Vectors): Vectors {
-  const cells = sharedCopy(first.cells, first.cells.length + second.cells.length);
-  const scales = sharedCopy(first.scales, first.scales.length + second.scales.length);
-  cells.set(second.cells, first.cells.length);
-  scales.set(second.scales, first.scales.length);
-  return { cells, scales };
+function concat<T extends NumberArray>(first: T, second: T): T {
+  const both = sharedCopy(first, first.length + second.length);
+  both.set(second, first.length);
+  return both;
 }

@@ -1,9 +1,8 @@
-import { NO_EXPANSION } from "../../associations/expansion.js";
 import { isNarrow } from "../../sparse/csr.js";
 import { ROOT } from "../../taxonomy/taxonomy.js";
 import type { Calibration } from "../decoder.js";
 import type { Fit } from "../method.js";
-import { calibrate, type Trial, withTrials } from "../training/calibrate.js";
+import { calibrateFits, withTrials } from "../training/calibrate.js";
 import type { Split } from "../training/splits.js";
 import type { TrainingContext } from "../training/trainer.js";
 import type { LinearWeights, SearchLimits } from "./scorer.js";
@@ -40,26 +39,17 @@ export function chooseSearchLimits(
   calibration: Calibration,
   context: TrainingContext,
 ): SearchLimits {
-  const tryOut = <T>(searchLimits: SearchLimits, use: (trials: Trial[]) => T): T =>
-    withTrials(
-      fits.map((fit) => withSearchLimits(fit, searchLimits)),
-      splits,
-      calibration,
-      context,
-      use,
-    );
-
+  const limitedTo = (limits: SearchLimits): Fit[] => fits.map((fit) => withSearchLimits(fit, limits));
   const hFWith = (fullScanThreshold: number): number =>
-    tryOut(
-      { ...TUNING_LIMITS, fullScanThreshold },
-      (trials) => calibrate(trials, NO_EXPANSION, calibration).hF,
-    );
+    calibrateFits(limitedTo({ ...TUNING_LIMITS, fullScanThreshold }), splits, calibration, context).hF;
   const scores = isNarrow(fits[0].weights.index.matrix.columnCount) ? [0] : FULL_SCAN_THRESHOLDS.map(hFWith);
   const fullScanThreshold =
     FULL_SCAN_THRESHOLDS[scores.findIndex((hF) => hF >= Math.max(...scores) - MAX_HF_LOSS)];
 
   const predictionsWith = (rerankMargin: number): number[] =>
-    tryOut({ rerankMargin, fullScanThreshold }, (trials) => trials.flatMap(predictionsOf));
+    withTrials(limitedTo({ rerankMargin, fullScanThreshold }), splits, calibration, context, (trials) =>
+      trials.flatMap(({ classifier, heldOut }) => classifier.predictProba(heldOut.texts)),
+    ).map((posterior) => posterior?.node ?? ROOT);
   const exact = predictionsWith(UNBOUNDED);
   const agrees = (rerankMargin: number): boolean => {
     // An upper bound on a Poisson count, with add-one smoothing, as a small sample may show none by chance.
@@ -67,8 +57,4 @@ export function chooseSearchLimits(
     return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - MIN_AGREEMENT) * exact.length;
   };
   return { rerankMargin: RERANK_MARGINS.find(agrees) ?? MAX_RERANK_MARGIN, fullScanThreshold };
-}
-
-function predictionsOf({ classifier, heldOut }: Trial): number[] {
-  return classifier.predictProba(heldOut.texts).map((posterior) => posterior?.node ?? ROOT);
 }

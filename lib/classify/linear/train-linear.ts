@@ -1,9 +1,8 @@
 // Trains the default method, `auto`: stacked linear base models, merged into one linear model.
-import { NO_EXPANSION } from "../../associations/expansion.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
 import type { Fit } from "../method.js";
-import { calibrate, withTrials } from "../training/calibrate.js";
+import { calibrateFits } from "../training/calibrate.js";
 import { type Corpus, corpusSize } from "../training/corpus.js";
 import { heldOutCount, type Split } from "../training/splits.js";
 import type { Trainer, TrainingContext, Tuned } from "../training/trainer.js";
@@ -110,9 +109,7 @@ export async function trainStacked(
   const fits: Fit<LinearWeights>[] = [];
   for (const { models, documents } of trained)
     fits.push(await mergeBaseModels(models, stacking, context, documents));
-  const { calibration, hF } = withTrials(fits, splits, CALIBRATION_PRIOR, context, (trials) =>
-    calibrate(trials, NO_EXPANSION, CALIBRATION_PRIOR),
-  );
+  const { calibration, hF } = calibrateFits(fits, splits, CALIBRATION_PRIOR, context);
   return {
     hyperparameters,
     baseModels: trained.map(({ models }) => models),

@@ -75,6 +75,17 @@ export function calibrate(
   return { calibration: { ...scaled, threshold, confidence }, hF, gains };
 }
 
+/** The same for each split's fit. */
+export function calibrateFits(
+  fits: readonly Fit[],
+  splits: readonly Split[],
+  prior: Calibration,
+  context: TrainingContext,
+  expansion = NO_EXPANSION,
+): Outcome {
+  return withTrials(fits, splits, prior, context, (trials) => calibrate(trials, expansion, prior));
+}
+
 /** Maximum likelihood of the true class among the hits, fitted as a factor on the prior. */
 function fitTemperature(scored: readonly Scored[], prior: number): number {
   const samples = scored.flatMap(({ classifier, hits, truths }) =>

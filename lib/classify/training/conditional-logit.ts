@@ -36,18 +36,12 @@ export function fitLogit(
   return weights;
 }
 
-interface Objective {
-  loss: number;
-  readonly gradient: number[];
-  readonly hessian: number[][];
-}
-
 function objectiveAt(
   samples: readonly ChoiceSet[],
   weights: number[],
   prior: readonly number[],
   l2Penalty: readonly number[],
-): Objective {
+): { loss: number; gradient: number[]; hessian: number[][] } {
   const size = weights.length;
   const gradient = weights.map((weight, i) => l2Penalty[i] * (weight - prior[i]));
   const hessian = weights.map((_, i) => weights.map((_, j) => (i === j ? l2Penalty[i] : 0)));

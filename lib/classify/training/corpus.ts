@@ -1,5 +1,5 @@
 import { MatrixBuilder, rowCount, type SparseMatrix, stack } from "../../sparse/csr.js";
-import { concatTexts, selectTexts, type TextBatch } from "../../text/text-batch.js";
+import { concatTexts, packTexts, selectTexts, type TextBatch } from "../../text/text-batch.js";
 
 /** Labelled documents. */
 export interface Corpus {
@@ -26,14 +26,26 @@ export function labelMatrix(labels: Iterable<Iterable<number>>, nodeCount: numbe
   return builder.finish(nodeCount);
 }
 
+export function corpusOf(
+  documents: readonly (readonly [text: string, nodes: readonly number[]])[],
+  nodeCount: number,
+): Corpus {
+  const labels = documents.map(([, nodes]) => nodes);
+  return { texts: packTexts(documents.map(([text]) => text)), labels: labelMatrix(labels, nodeCount) };
+}
+
 export function selectDocuments({ texts, labels }: Corpus, documents: readonly number[]): Corpus {
-  return {
-    texts: selectTexts(texts, documents),
-    labels: labelMatrix(
-      documents.map((document) => labelsOf(labels, document)),
-      labels.columnCount,
-    ),
-  };
+  return { texts: selectTexts(texts, documents), labels: selectRows(labels, documents) };
+}
+
+export function selectRows(matrix: SparseMatrix, rows: readonly number[]): SparseMatrix {
+  const { columnCount, offsets, columns, values } = matrix;
+  const builder = new MatrixBuilder();
+  for (const row of rows) {
+    for (let at = offsets[row]; at < offsets[row + 1]; at++) builder.add(columns[at], values[at]);
+    builder.endRow();
+  }
+  return builder.finish(columnCount);
 }
 
 export function joinCorpora(corpora: readonly Corpus[]): Corpus {

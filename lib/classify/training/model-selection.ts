@@ -1,10 +1,9 @@
-import { type ExpansionSettings, NO_EXPANSION } from "../../associations/expansion.js";
-import type { Calibration } from "../decoder.js";
+import { NO_EXPANSION } from "../../associations/expansion.js";
 import type { ClassifierData } from "../method.js";
-import { calibrate, type Outcome, type Trial, withTrials } from "./calibrate.js";
+import { calibrateFits } from "./calibrate.js";
 import type { Corpus } from "./corpus.js";
-import { heldOutCount, type Split, splitCorpus } from "./splits.js";
-import type { Trainer, TrainingContext, Tuned } from "./trainer.js";
+import { heldOutCount, type Split } from "./splits.js";
+import type { Trainer, TrainingContext } from "./trainer.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
 /** Expansion costs time, and the best of six α can win by chance, so it must gain this z-score and this much hF. */
@@ -17,20 +16,8 @@ export interface TrainedClassifier {
   readonly heldOut?: { readonly documents: number; readonly hF: number; readonly hFWithoutExpansion: number };
 }
 
-/** Tunes a method on held-out documents, `validation` or a split of its own, and trains it on the whole corpus. */
+/** Tunes a method on the splits' held-out documents, and then trains it on the whole corpus. */
 export async function trainClassifier(
-  trainer: Trainer,
-  corpus: Corpus,
-  validation: Corpus | undefined,
-  context: TrainingContext,
-): Promise<TrainedClassifier> {
-  const splits = validation
-    ? [{ training: corpus, heldOut: validation, isWhole: true }]
-    : splitCorpus(corpus);
-  return trainOnSplits(trainer, corpus, splits, context);
-}
-
-export async function trainOnSplits(
   trainer: Trainer,
   corpus: Corpus,
   splits: readonly Split[],
@@ -40,51 +27,26 @@ export async function trainOnSplits(
   return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
 }
 
-type Tuning = Pick<Tuned, "refit"> &
-  Pick<ClassifierData, "expansion" | "calibration"> &
-  Pick<TrainedClassifier, "heldOut">;
-
 /** Hyperparameters, then α and the calibration. The splits' models can be collected once it returns, before the refit. */
-async function tune(trainer: Trainer, splits: readonly Split[], context: TrainingContext): Promise<Tuning> {
-  const { fits, refit, calibration } = await trainer.tune(splits, context);
-  if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration };
+async function tune(trainer: Trainer, splits: readonly Split[], context: TrainingContext) {
+  const { fits, refit, calibration: prior } = await trainer.tune(splits, context);
+  if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration: prior };
 
   context.onProgress("calibrating");
-  const best = withTrials(fits, splits, calibration, context, (trials) => {
-    const without = calibrate(trials, NO_EXPANSION, calibration);
-    const chosen = context.associations && chooseAlpha(trials, without, calibration);
-    return { expansion: NO_EXPANSION, ...without, ...chosen, hFWithoutExpansion: without.hF };
-  });
-  const { hF, hFWithoutExpansion } = best;
-  return {
-    refit,
-    expansion: best.expansion,
-    calibration: best.calibration,
-    heldOut: { documents: heldOutCount(splits), hF, hFWithoutExpansion },
-  };
-}
-
-function chooseAlpha(
-  trials: readonly Trial[],
-  without: Outcome,
-  prior: Calibration,
-): Outcome & { expansion: ExpansionSettings } {
+  const without = calibrateFits(fits, splits, prior, context);
   let best = { ...without, expansion: NO_EXPANSION };
-  for (const alpha of ALPHAS) {
+  for (const alpha of context.associations ? ALPHAS : []) {
     const expansion = { ...NO_EXPANSION, alpha };
-    const outcome = calibrate(trials, expansion, prior);
-    if (
-      outcome.hF > Math.max(best.hF, without.hF + MIN_GAIN) &&
-      zScore(outcome.gains, without.gains) > MIN_Z_SCORE
-    ) {
-      best = { ...outcome, expansion };
-    }
+    const outcome = calibrateFits(fits, splits, prior, context, expansion);
+    const isBetter = outcome.hF > Math.max(best.hF, without.hF + MIN_GAIN);
+    if (isBetter && zScore(outcome.gains, without.gains) > MIN_Z_SCORE) best = { ...outcome, expansion };
   }
-  return best;
+  const heldOut = { documents: heldOutCount(splits), hF: best.hF, hFWithoutExpansion: without.hF };
+  return { refit, expansion: best.expansion, calibration: best.calibration, heldOut };
 }
 
 /** A paired test: z = Σd / √Σd² over the differences d. */
-function zScore(gains: readonly number[], baseline: readonly number[]): number {
+export function zScore(gains: readonly number[], baseline: readonly number[]): number {
   const differences = gains.map((gain, i) => gain - baseline[i]);
   const standardError = Math.sqrt(differences.reduce((sum, difference) => sum + difference ** 2, 0));
   return differences.reduce((sum, difference) => sum + difference, 0) / (standardError || 1);

@@ -15,8 +15,9 @@ const TARGET_HELD_OUT = 2500;
 const MAX_HELD_OUT = 6000;
 const MIN_FOLDS = 6;
 
-/** k-fold cross-validation, with only as many of the folds as hold out about `TARGET_HELD_OUT` documents. */
-export function splitCorpus(corpus: Corpus): Split[] {
+/** The validation set if there is one. Else k-fold cross-validation, with only the folds that `TARGET_HELD_OUT` needs. */
+export function splitCorpus(corpus: Corpus, validation?: Corpus): Split[] {
+  if (validation) return [{ training: corpus, heldOut: validation, isWhole: true }];
   const size = corpusSize(corpus);
   const folds = Math.max(
     MIN_FOLDS,
@@ -29,17 +30,12 @@ export function splitCorpus(corpus: Corpus): Split[] {
     texts.ends,
     (end, i) => crc32(texts.bytes.subarray(textStart(texts, i), end + 1)) % folds,
   );
-  const documents = range(size);
+  const select = (keep: (document: number) => boolean): Corpus =>
+    selectDocuments(corpus, range(size).filter(keep));
   return range(Math.min(folds, Math.max(1, Math.round((TARGET_HELD_OUT * folds) / size))))
     .map((fold) => ({
-      training: selectDocuments(
-        corpus,
-        documents.filter((document) => foldOf[document] !== fold),
-      ),
-      heldOut: selectDocuments(
-        corpus,
-        documents.filter((document) => foldOf[document] === fold),
-      ),
+      training: select((at) => foldOf[at] !== fold),
+      heldOut: select((at) => foldOf[at] === fold),
     }))
     .filter(({ training, heldOut }) => corpusSize(training) > 0 && corpusSize(heldOut) > 0);
 }

@@ -42,12 +42,18 @@ export class SvmPrimal implements PrimalWeights {
 
   score(example: number): number {
     const { documents, featureMap, embeddings } = this.input;
-    if (this.sparse.length > MAX_CACHED_ROWS) this.prefetch(example);
-    return (
-      this.bias +
-      dotVector(this.dense, embeddings, example) +
-      dotMapped(documents, example, featureMap, this.sparse)
-    );
+    const { offsets, columns, values } = featureMap;
+    const { sparse } = this;
+    if (sparse.length > MAX_CACHED_ROWS) this.prefetch(example);
+    let dot = 0;
+    for (let at = documents.offsets[example], end = documents.offsets[example + 1]; at < end; at++) {
+      const row = documents.columns[at];
+      let sum = 0;
+      for (let entry = offsets[row], last = offsets[row + 1]; entry < last; entry++)
+        sum += sparse[columns[entry]] * values[entry];
+      dot += sum * documents.values[at];
+    }
+    return this.bias + dotVector(this.dense, embeddings, example) + dot;
   }
 
   add(example: number, step: number): void {
@@ -78,7 +84,7 @@ export class SvmPrimal implements PrimalWeights {
     return squaredNorms[example];
   }
 
-  /** Reads what `dotMapped` is about to, in a loop with no dependent branch, so that the cache misses overlap. */
+  /** Reads what `score` is about to, in a loop with no dependent branch, so that the cache misses overlap. */
   private prefetch(example: number): void {
     const { documents, featureMap } = this.input;
     for (let at = documents.offsets[example], end = documents.offsets[example + 1]; at < end; at++) {
@@ -107,23 +113,4 @@ export class SvmPrimal implements PrimalWeights {
     this.dense.fill(0);
     this.bias = INITIAL_BIAS;
   }
-}
-
-/** (document × featureMap) · weights */
-function dotMapped(
-  documents: SparseMatrix,
-  document: number,
-  featureMap: SparseMatrix,
-  weights: Float32Array,
-): number {
-  const { offsets, columns, values } = featureMap;
-  let dot = 0;
-  for (let at = documents.offsets[document], end = documents.offsets[document + 1]; at < end; at++) {
-    const row = documents.columns[at];
-    let sum = 0;
-    for (let entry = offsets[row], last = offsets[row + 1]; entry < last; entry++)
-      sum += weights[columns[entry]] * values[entry];
-    dot += sum * documents.values[at];
-  }
-  return dot;
 }

@@ -23,12 +23,12 @@ export const DEFAULT_FIELD_WEIGHTS: FieldWeights = {
   repeat: 0.2,
 };
 
-/** What is tried in place of each default. */
-const ALTERNATIVES: readonly (readonly [keyof FieldWeights, readonly number[]])[] = [
-  ["lead", [1, 2.5]],
-  ["title", [1.2, 2.7]],
-  ["titleEnd", [1.4]],
-  ["url", [0.5]],
+/** What is tried in place of each default, and whether an ad, split into its fields, has the field. */
+const ALTERNATIVES: [keyof FieldWeights, number[], (fields: string[]) => boolean][] = [
+  ["lead", [1, 2.5], () => true],
+  ["title", [1.2, 2.7], (fields) => fields.length > 1 && fields[0] !== ""],
+  ["titleEnd", [1.4], (fields) => fields.length > 1 && fields[0] !== ""],
+  ["url", [0.5], (fields) => Boolean(fields[2])],
 ];
 /** A change must gain this much hF, plus three held-out documents' worth, or it may be chance. */
 const MIN_GAIN = 0.001;
@@ -48,21 +48,16 @@ interface FieldWeightsInput {
 /** The held-out hF of a nearest-centroid classifier, a cheap proxy for the SVMs' in choosing field weights. */
 export function scoreFieldWeights(input: FieldWeightsInput): number {
   const { engine, vocabulary, texts, members, nodes, heldOut, fieldWeights } = input;
-  const index = {
-    matrix: transpose(
-      centroids(documentVectors(vocabulary, texts, fieldWeights), members, range(nodes.length)),
-    ),
-  };
+  const examples = documentVectors(vocabulary, texts, fieldWeights);
+  const index = { matrix: transpose(centroids(examples, members, range(nodes.length))) };
   const documents = documentVectors(vocabulary, heldOut.texts, fieldWeights);
   const best = nearestColumns({ engine, index, documents, top: 1 });
   const taxonomy = new Taxonomy(input.taxonomy);
   const score = new HierarchicalScore(taxonomy);
   for (let document = 0; document < rowCount(documents); document++) {
     const [column] = labelsOf(best, document);
-    score.add(
-      column === undefined ? ROOT : nodes[column],
-      truthOfNodes(taxonomy, labelsOf(heldOut.labels, document)),
-    );
+    const truth = truthOfNodes(taxonomy, labelsOf(heldOut.labels, document));
+    score.add(column === undefined ? ROOT : nodes[column], truth);
   }
   return score.hF;
 }
@@ -90,25 +85,15 @@ export async function chooseFieldWeights(
   const fields = range(heldOut.texts.ends.length).map((document) =>
     textAt(heldOut.texts, document).split(FIELD_SEPARATOR),
   );
-  const hasTitles = fields.some((texts) => texts.length > 1 && texts[0] !== "");
-  const applies = {
-    lead: true,
-    title: hasTitles,
-    titleEnd: hasTitles,
-    url: fields.some((texts) => texts[2]),
-    repeat: false,
-  };
-  const changes = ALTERNATIVES.flatMap(([name, values]) =>
-    applies[name] ? values.map((value) => ({ [name]: value })) : [],
+  const changes = ALTERNATIVES.flatMap(([name, values, hasField]) =>
+    fields.some(hasField) ? values.map((value) => ({ [name]: value })) : [],
   );
-  const [baseline, ...scores] = await Promise.all(
-    [{}, ...changes].map((change) =>
-      context.workers.run(scoreFieldWeights, {
-        ...input,
-        fieldWeights: { ...DEFAULT_FIELD_WEIGHTS, ...change },
-      }),
-    ),
-  );
+  const scoreOf = (change: Partial<FieldWeights>): Promise<number> =>
+    context.workers.run(scoreFieldWeights, {
+      ...input,
+      fieldWeights: { ...DEFAULT_FIELD_WEIGHTS, ...change },
+    });
+  const [baseline, ...scores] = await Promise.all([{}, ...changes].map(scoreOf));
   const minScore = baseline + MIN_GAIN + 3 / fields.length;
   const improvements = range(changes.length)
     .filter((i) => scores[i] > minScore)
