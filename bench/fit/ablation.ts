@@ -2,37 +2,28 @@
 import {
   fitStacking,
   L2_PENALTY,
+  META_FEATURES,
+  type MetaFeature,
   STACKING_PRIOR,
-  type StackingWeights,
 } from "../../dist/classify/linear/stacking.js";
 import type { Outcome } from "../../dist/classify/training/calibrate.js";
+import { zScore } from "../../dist/classify/training/model-selection.js";
 import { printTable, type Row } from "../support/table.ts";
 import { inTurn } from "./data.ts";
 import { constantsOf, withValues } from "./optimise.ts";
 import { outcomeWith, type Trained, trainAll } from "./stacking-prior.ts";
 
-export type MetaFeature = keyof StackingWeights;
-
 /** The meta-features that each row leaves out. */
-export const ABLATIONS: [string, MetaFeature[]][] = [
-  ...(Object.keys(STACKING_PRIOR) as MetaFeature[]).map((name): [string, MetaFeature[]] => [
-    `\`${name}\``,
-    [name],
-  ]),
+const ABLATIONS: [string, MetaFeature[]][] = [
+  ...META_FEATURES.map((name): [string, MetaFeature[]] => [`\`${name}\``, [name]]),
   ["the class SVMs", ["svm", "svmBias", "svmEmbedding"]],
   ["the group SVMs", ["smallGroupSvm", "largeGroupSvm"]],
   ["centroids and naive Bayes", ["centroid", "naiveBayes"]],
-  ["the mean embeddings", ["classEmbedding", "subtreeEmbedding", "parentEmbedding"]],
+  ["the mean embeddings", ["subtreeEmbedding", "parentEmbedding"]],
 ];
-if (process.env.EXTRA)
-  ABLATIONS.splice(
-    0,
-    99,
-    ...process.env.EXTRA.split(" ").map((x): [string, MetaFeature[]] => [x, x.split(",") as MetaFeature[]]),
-  );
 
 /** An L2 penalty that holds a weight at its prior. */
-export const FIXED = 1e12;
+const FIXED = 1e12;
 
 /** Two-fold cross-validation of the stacking: each half is scored with the weights fitted on the other. */
 async function without(set: Trained, names: readonly string[]): Promise<Outcome> {
@@ -50,8 +41,7 @@ type Result = Pick<Outcome, "hF" | "gains">;
 
 /** The change in hF, in bold if a paired test puts it over two standard errors from 0. */
 function change(result: Result, full: Result): string {
-  const differences = result.gains.map((gain, i) => gain - full.gains[i]);
-  const z = differences.reduce((sum, value) => sum + value, 0) / (Math.hypot(...differences) || 1);
+  const z = zScore(result.gains, full.gains);
   const text = (result.hF - full.hF).toLocaleString("en", {
     minimumFractionDigits: 4,
     maximumFractionDigits: 4,

@@ -1,10 +1,13 @@
-// Refits the presets, field weights and feature scales by training again for every value tried. The search sees a
+// Refits the presets, field weights, feature scales and smoothing by training again for every value tried. The search sees a
 // part of each training split, or half of the tuning ads.
 import { AD_FIELD_WEIGHTS } from "../../dist/build/starter/train-with-starter.js";
-import { SVM_SCALES } from "../../dist/classify/linear/base-models/svm-weights.js";
+import { BAYES_SMOOTHING } from "../../dist/classify/linear/base-models/centroids-and-bayes.js";
+import { SVM_SCALES } from "../../dist/classify/linear/base-models/svm-primal.js";
+import { MAX_GROUP_SHARES } from "../../dist/classify/linear/classes-and-groups.js";
 import { prepareExamples } from "../../dist/classify/linear/examples.js";
 import { FEATURE_SCALES } from "../../dist/classify/linear/features/features.js";
 import { DEFAULT_FIELD_WEIGHTS } from "../../dist/classify/linear/features/field-weights.js";
+import { PAIR_SMOOTHING } from "../../dist/classify/linear/features/term-weights.js";
 import { PRESETS, trainStacked } from "../../dist/classify/linear/train-linear.js";
 import type { Corpus } from "../../dist/classify/training/corpus.js";
 import { splitCorpus } from "../../dist/classify/training/splits.js";
@@ -41,6 +44,12 @@ export async function refitHyperparameters(): Promise<void> {
     ["The middle preset", constantsOf(middle), [naics, mwpd], middle],
     ["Field weights", constantsOf({ DEFAULT_FIELD_WEIGHTS }), [odp, mwpd], middle],
     ["Feature scales", constantsOf({ FEATURE_SCALES, SVM_SCALES }), [naics, odp], middle],
+    [
+      "Smoothing and group sizes",
+      constantsOf({ BAYES_SMOOTHING, PAIR_SMOOTHING, MAX_GROUP_SHARES }),
+      [naics, mwpd],
+      middle,
+    ],
     [
       "Field weights of ads",
       constantsOf({ AD_FIELD_WEIGHTS }).filter(({ key }) => ["title", "lead"].includes(key)),

@@ -75,6 +75,7 @@ export async function refitPseudoLabels(): Promise<void> {
     },
   );
 
+  // A line's truth is its topic's category, so this understates the line's weights, which let a line leave its topic.
   // A threshold is useless where every topic has a place, so about half of IAB's top-level categories are removed.
   const partial = await loadHalves(([top]) => top < "G");
   await refit("Pseudo-labels: a line's weights and the threshold", constantsOf({ LINE_WEIGHTS, THRESHOLD }), {

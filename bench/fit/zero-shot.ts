@@ -2,12 +2,11 @@
 // document: a sample of each training split, and half of the tuning ads, serve only to fit the constants.
 import { NO_EXPANSION } from "../../dist/associations/expansion.js";
 import { corpusOfLines, splitLists } from "../../dist/build/starter/corpus-lines.js";
-import { iabIdOf } from "../../dist/build/starter/iab-ids.js";
 import { labelStarterCorpus } from "../../dist/build/starter/label-corpus.js";
-import { readTopics } from "../../dist/build/starter/topics.js";
+import { iabIdOf, readTopics } from "../../dist/build/starter/topics.js";
 import type { BaseModels } from "../../dist/classify/linear/base-models/base-models.js";
 import { findCandidates } from "../../dist/classify/linear/merge-base-models.js";
-import { metaFeatures, STACKING_PRIOR } from "../../dist/classify/linear/stacking.js";
+import { META_FEATURES, type MetaFeature, metaFeatures } from "../../dist/classify/linear/stacking.js";
 import {
   type Component,
   MIXTURE_CALIBRATION,
@@ -21,7 +20,7 @@ import {
 import { calibrate, type Outcome, withTrials } from "../../dist/classify/training/calibrate.js";
 import { type Corpus, labelMatrix, labelsOf } from "../../dist/classify/training/corpus.js";
 import { documentVectors } from "../../dist/text/tf-idf.js";
-import { type MetaFeature, printAblation } from "./ablation.ts";
+import { printAblation } from "./ablation.ts";
 import { refitCalibration, type Uncalibrated } from "./calibration.ts";
 import { ADS, folds, inTurn, loadDataset, loadIabNames, mapLabels, SMALLER_CORPORA, sample } from "./data.ts";
 import {
@@ -37,7 +36,6 @@ import {
 } from "./optimise.ts";
 
 const TUNING_DOCUMENTS = 600;
-const META_FEATURES = Object.keys(STACKING_PRIOR) as MetaFeature[];
 
 /** `corpora` has what each component trains on: no documents, and for a mixture, the pseudo-labelled ones. */
 interface Task extends Omit<Uncalibrated, "fit"> {
@@ -206,7 +204,7 @@ export async function ablateZeroShot(): Promise<void> {
         async () => {
           const values = await coordinateSearch(free, {
             objective: () => likelihoodOf(sets),
-            rounds: 6,
+            rounds: 12,
             minGain: 1e-4,
             isSigned: true,
           });

@@ -2,7 +2,7 @@ import { listOf, range } from "../arrays.js";
 import { Classifier } from "../classify/classifier.js";
 import type { ClassifierData } from "../classify/method.js";
 import { type Corpus, corpusOf, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
-import type { Engine } from "../engine/engine.js";
+import type { TrainingContext } from "../classify/training/trainer.js";
 import { readAds } from "../io/read/ads.js";
 import type { QueryBatch } from "../io/read/queries.js";
 import type { ConceptInputs } from "../suggest/build/build-concepts.js";
@@ -54,8 +54,7 @@ function namesAsDocuments(taxonomy: Taxonomy): Corpus {
 export async function pseudoLabelUnlabelled(
   options: BuildOptions,
   data: ClassifierData,
-  taxonomy: Taxonomy,
-  engine: Engine,
+  { taxonomy, engine }: TrainingContext,
 ): Promise<Corpus[]> {
   const classifier = new Classifier(data, taxonomy, engine);
   const settings = classifier.settings({ minConfidence: MIN_CONFIDENCE });

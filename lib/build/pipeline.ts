@@ -56,21 +56,18 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
     const starter = topics && (await labelStarterCorpus(topics, context));
     const starterCorpus = corpusOfLines(starter?.lines ?? [], taxonomy.size);
     if (starter && options.taxonomy) options.onNotice?.(describeLabels(starter, taxonomy));
-    const conceptsWith = (pseudoLabelled: readonly Corpus[]) =>
-      workers.run(
-        buildConcepts,
-        conceptInputs([corpus, starterCorpus, ...pseudoLabelled], taxonomy, searches, options),
-      );
     const training = starter?.lines.length
       ? trainWithStarter(trainer, corpus, validation, starter, context)
       : trainClassifier(trainer, corpus, splitCorpus(corpus, validation), context);
+    // The concepts are built while the classifier trains, unless they need its pseudo-labels.
+    const pseudoLabelled =
+      options.unlabelled === undefined
+        ? []
+        : await pseudoLabelUnlabelled(options, (await training).data, context);
+    const inputs = conceptInputs([corpus, starterCorpus, ...pseudoLabelled], taxonomy, searches, options);
     const [{ data: classifier, heldOut }, concepts] = await Promise.all([
       training,
-      options.unlabelled === undefined
-        ? conceptsWith([])
-        : training
-            .then(({ data }) => pseudoLabelUnlabelled(options, data, taxonomy, engine))
-            .then(conceptsWith),
+      workers.run(buildConcepts, inputs),
     ]);
     const queries = associations && {
       count: associations.queryCount,
@@ -113,7 +110,7 @@ function checkOptions(options: BuildOptions): BuildOptions {
 function checkTrainable(method: MethodName, corpus: Corpus, taxonomy: Taxonomy): void {
   if (taxonomy.size === 0)
     throw new AdtopicError("BAD_INPUT", "there are no labelled documents to learn from");
-  if (TRAINERS[method].needsDocuments && corpusSize(corpus) < 2) {
+  if (!TRAINERS[method].fitZeroShot && corpusSize(corpus) < 2) {
     throw new AdtopicError(
       "BAD_INPUT",
       `the ${method} method needs two documents or more, as tf-idf is 0 in one; the auto method needs none`,

@@ -6,8 +6,7 @@ import { binarySample, type ChoiceSet, fitLogit } from "../../classify/training/
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { labelledBatches } from "../../io/read/labelled-batches.js";
 import { splitPath } from "../../taxonomy/taxonomy.js";
-import { iabIdOf } from "./iab-ids.js";
-import { tuningFiles } from "./topics.js";
+import { iabIdOf, tuningFiles } from "./topics.js";
 
 /** The tuning files' column with a second label, given with no sight of the topics: a path of IAB ids. */
 const BLIND_COLUMN = "blind label";

@@ -8,9 +8,8 @@ import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { textAt } from "../../text/text-batch.js";
 import type { LabelledLine } from "./corpus-lines.js";
-import { nodesByIabId } from "./iab-ids.js";
 import { candidatesOfTopics, pseudoLabel } from "./pseudo-label.js";
-import { IAB_SCHEME, type Topic, tuningFiles } from "./topics.js";
+import { IAB_SCHEME, nodesByIabId, type Topic, tuningFiles } from "./topics.js";
 
 /** The starter corpus, labelled with the nodes of a build's taxonomy. */
 export interface StarterCorpus {

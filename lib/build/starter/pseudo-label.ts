@@ -6,9 +6,8 @@ import { labelMatrix, labelsOf } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { packTexts } from "../../text/text-batch.js";
 import { type LabelledLine, textOfLine } from "./corpus-lines.js";
-import { nodesByIabId } from "./iab-ids.js";
 import { type Cosines, NameSimilarity } from "./name-similarity.js";
-import type { Topic } from "./topics.js";
+import { nodesByIabId, type Topic } from "./topics.js";
 
 /** A topic's affinity to a category, a logit. Refitted by bench/fit/pseudo-labels.ts, as are the next two. */
 export const TOPIC_WEIGHTS = {

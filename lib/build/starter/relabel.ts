@@ -35,7 +35,10 @@ export function mergeCorpora(starter: Corpus, own: Corpus, context: TrainingCont
 export function relabel(starter: Corpus, documents: Corpus, { analyzer, engine }: TrainingContext): Corpus {
   if (corpusSize(documents) === 0) return starter;
   // A phrase of two words is never very near a whole ad, but may be to its title.
-  const own = joinCorpora([documents, titlesOf(documents)]);
+  const titles = range(corpusSize(documents)).map(
+    (at) => textAt(documents.texts, at).split(FIELD_SEPARATOR)[0],
+  );
+  const own = joinCorpora([documents, { ...documents, texts: packTexts(titles) }]);
   const { texts } = joinCorpora([starter, own]);
   const vocabulary = fitTfIdf(new Lexicon(analyzer).addTexts(texts), texts);
   const { offsets, columns, values } = nearestColumns({
@@ -54,13 +57,6 @@ export function relabel(starter: Corpus, documents: Corpus, { analyzer, engine }
   });
   const kept = range(edited.length).filter((document) => edited[document].length > 0);
   return selectDocuments({ ...starter, labels: labelMatrix(edited, starter.labels.columnCount) }, kept);
-}
-
-function titlesOf({ texts, labels }: Corpus): Corpus {
-  const titles = range(texts.ends.length).map(
-    (document) => textAt(texts, document).split(FIELD_SEPARATOR)[0],
-  );
-  return { texts: packTexts(titles), labels };
 }
 
 /** Repeats each document, whole and as its title and its description alone, so that either is enough to match it. */

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { appendTo } from "../../arrays.js";
 import { STARTER_SOURCES } from "../../assets.js";
 import { AdtopicError } from "../../errors.js";
 import { type Category, PATH_SEPARATOR } from "../../taxonomy/category.js";
+import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 
 /** The taxonomy in which every topic has a code. */
 export const IAB_SCHEME = "iab-ad-product-2.0";
@@ -61,4 +63,22 @@ export function topicId(path: readonly string[]): string {
 function slug(name: string): string {
   const plain = name.normalize("NFD").replace(/['\p{M}]/gu, "");
   return (plain.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
+}
+
+export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
+  const { id, codes } = taxonomy.category(node);
+  return taxonomy.data.scheme === IAB_SCHEME ? id : codes?.[IAB_SCHEME];
+}
+
+/** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
+export function nodesByIabId(topics: readonly Topic[], taxonomy: Taxonomy): (number[] | undefined)[] {
+  const nodesOfId = new Map<string | undefined, number[]>();
+  for (let node = 0; node < taxonomy.size; node++) {
+    appendTo(nodesOfId, iabIdOf(taxonomy, node), node);
+  }
+  const found = new Map<string, number[] | undefined>();
+  return topics.map(({ id, path, codes }) => {
+    found.set(id, nodesOfId.get(codes[IAB_SCHEME]) ?? found.get(topicId(path.slice(0, -1))));
+    return found.get(id);
+  });
 }

@@ -62,5 +62,5 @@ function baselineTrainer(
       calibration: BASELINE_PRIORS[method],
     };
   };
-  return { tune, usesWordVectors: false, needsDocuments: true };
+  return { tune, usesWordVectors: false };
 }

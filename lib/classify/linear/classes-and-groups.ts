@@ -17,8 +17,8 @@ export interface Columns {
   readonly count: number;
 }
 
-/** The largest share of the examples that a small and a large group may have. */
-const MAX_GROUP_SHARES = [1 / 30, 1 / 4];
+/** The largest share of the examples that a small and a large group may have. See bench/fit/hyperparameters.ts. */
+export const MAX_GROUP_SHARES = [1 / 30, 1 / 4];
 /** Sibling subtrees that are this many times under that limit are pooled in one group, at their parent. */
 const POOLING_RATIO = 20;
 

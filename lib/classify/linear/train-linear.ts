@@ -44,12 +44,7 @@ export const CALIBRATION_PRIOR: Calibration = {
   confidence: [0.8, 0, -0.3],
 };
 
-export const linearTrainer: Trainer = {
-  tune,
-  usesWordVectors: true,
-  needsDocuments: false,
-  fitZeroShot: fitNamesAndPseudoLabels,
-};
+export const linearTrainer: Trainer = { tune, usesWordVectors: true, fitZeroShot: fitNamesAndPseudoLabels };
 
 /** Chooses on held-out documents, in this order: field weights, a preset with its stacking weights, search limits. */
 async function tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned> {

@@ -1,5 +1,4 @@
 // Zero-shot training of the default method. With no labelled documents to hold out, constants stand in for tuning.
-// bench/fit/zero-shot.ts refits them all.
 import { NO_EXPANSION } from "../../associations/expansion.js";
 import type { SparseMatrix } from "../../sparse/csr.js";
 import { concatTexts } from "../../text/text-batch.js";
@@ -24,6 +23,7 @@ export interface Component {
   readonly biases: { readonly all: number; readonly inner: number };
 }
 
+/** Refitted by bench/fit/zero-shot.ts, as are the constants below. */
 export const NAMES: Component = {
   stacking: {
     svm: 4.7,
@@ -31,8 +31,7 @@ export const NAMES: Component = {
     largeGroupSvm: 1.35,
     centroid: 4,
     naiveBayes: 0,
-    classEmbedding: 1.2,
-    subtreeEmbedding: 2.6,
+    subtreeEmbedding: 3.8,
     parentEmbedding: 2.5,
     logPrior: 0,
     svmBias: -2.7,
@@ -47,8 +46,7 @@ export const PSEUDO_LABELS: Component = {
     largeGroupSvm: 0.75,
     centroid: 8.3,
     naiveBayes: 0,
-    classEmbedding: 0.2,
-    subtreeEmbedding: 1.4,
+    subtreeEmbedding: 1.6,
     parentEmbedding: 2.9,
     logPrior: -0.2,
     svmBias: -3.3,
@@ -69,6 +67,7 @@ export const MIXTURE_CALIBRATION: Calibration = {
   confidence: [0.47, 0.1, -0.84],
 };
 
+/** Names cannot show which words are common, so the idf also counts background documents of everyday text. */
 export const ZERO_SHOT_HYPERPARAMETERS = {
   idfPower: 1,
   supervisedPower: 0,
@@ -94,7 +93,7 @@ export async function fitNamesAndPseudoLabels(
   return { ...fit, expansion: NO_EXPANSION, calibration: MIXTURE_CALIBRATION };
 }
 
-/** Base models of each corpus, over one vocabulary. Names cannot show which words are common, hence the background idf. */
+/** Base models of each corpus, over one vocabulary. */
 export async function trainComponents(
   [first, ...others]: readonly Corpus[],
   context: TrainingContext,

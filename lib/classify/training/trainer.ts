@@ -36,9 +36,7 @@ export interface Tuned {
 export interface Trainer {
   tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned>;
   readonly usesWordVectors: boolean;
-  /** If not, it can learn from the categories' names alone. */
-  readonly needsDocuments: boolean;
-  /** Trains on a few labelled documents or none and many pseudo-labelled ones, with nothing to tune on. */
+  /** Only a method that can learn from names alone has this. It trains on pseudo-labels, with nothing to tune on. */
   readonly fitZeroShot?: (
     labelled: Corpus,
     pseudoLabelled: Corpus,

@@ -100,12 +100,8 @@ export class BeamSearch {
       if (count === 1) this.extend(node, first, cost);
       return;
     }
-    const { found, columns, scores } = this.decide(
-      queries,
-      query,
-      fork,
-      Math.min(count, Math.max(top, CANDIDATES)),
-    );
+    const wanted = Math.min(count, Math.max(top, CANDIDATES));
+    const { found, columns, scores } = this.decide(queries, query, fork, wanted);
     const { inverseTemperature } = FORK_SOFTMAX;
     let partition = 0;
     for (let i = 0; i < found[0] && i < CANDIDATES; i++)

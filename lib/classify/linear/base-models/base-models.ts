@@ -31,8 +31,9 @@ interface Representation {
 
 /** The base models that have a closed form, each a mean over a class's examples. */
 interface ClassMeans extends CentroidsAndBayes {
-  /** Unit vectors: the mean embedding of each class's examples, and for each node, of the classes in its subtree. */
+  /** The unit mean embedding of each class's examples. It only finds hard negatives, and is not stacked. */
   readonly classEmbeddings: Vectors;
+  /** For each node, the unit mean of those in its subtree. */
   readonly subtreeEmbeddings: Vectors;
   /** ln(the number of examples) of each class. */
   readonly logPriors: Float32Array;

@@ -7,16 +7,14 @@ import { centroids } from "../../training/centroids.js";
 export interface CentroidsAndBayes {
   /** Rocchio: the class's mean tf-idf vector, at unit length. */
   readonly centroids: SparseMatrix;
-  /** Multinomial, with Jelinek-Mercer smoothing: ln(1 + CLASS_ODDS · P(row | class) / P(row)). */
+  /** Multinomial, with Jelinek-Mercer smoothing: ln(1 + classOdds · P(row | class) / P(row)). */
   readonly naiveBayes: SparseMatrix;
 }
 
 /** Static index pruning: a row keeps the classes in which it weighs most. */
 const MAX_POSTINGS = 256;
-/** (1 − λ) / λ, for the corpus's share λ. */
-const CLASS_ODDS = 4;
-/** Additive smoothing of P(row). */
-const PRIOR_TOTAL = 0.4;
+/** `classOdds` is (1 − λ) / λ, and `priorTotal` smooths P(row). Refitted by bench/fit/hyperparameters.ts. */
+export const BAYES_SMOOTHING = { classOdds: 4, priorTotal: 0.4 };
 
 export function fitCentroidsAndBayes(
   documents: SparseMatrix,
@@ -28,12 +26,13 @@ export function fitCentroidsAndBayes(
   const rowTotals = totalsByColumn(documents);
   const total = rowTotals.reduce((sum, value) => sum + value, 0);
 
+  const { classOdds, priorTotal } = BAYES_SMOOTHING;
   const kept = keepLargest(byRow, MAX_POSTINGS);
   const values = sharedArray(Float32Array, kept.values.length);
   for (let row = 0; row < rowCount(kept); row++) {
-    const overall = (rowTotals[row] + PRIOR_TOTAL) / total;
+    const overall = (rowTotals[row] + priorTotal) / total;
     for (let at = kept.offsets[row]; at < kept.offsets[row + 1]; at++) {
-      values[at] = Math.log(1 + (CLASS_ODDS * kept.values[at]) / columnTotals[kept.columns[at]] / overall);
+      values[at] = Math.log(1 + (classOdds * kept.values[at]) / columnTotals[kept.columns[at]] / overall);
     }
   }
   return { centroids: kept, naiveBayes: { ...kept, values } };

@@ -5,7 +5,7 @@ import { isNarrow, MatrixBuilder, rowCount, type SparseMatrix, transpose } from 
 import { createVectors, paddedDimensions, setVector, type Vectors } from "../../../sparse/int8-vectors.js";
 import { trainSvm } from "../../training/linear-svm.js";
 import type { TrainingContext } from "../../training/trainer.js";
-import { type SvmExamples, SvmPrimal } from "./svm-weights.js";
+import { type SvmExamples, SvmPrimal } from "./svm-primal.js";
 
 /** A one-vs-rest linear SVM for each class and group: its sparse weights, embedding weights and bias. */
 export interface Svms {

@@ -55,12 +55,8 @@ export function addWordVectors(wordVectors: WordVectors | undefined, lexicon: Le
   }
 
   const finishVectors: TermVectors["finishVectors"] = (count, associations, expansionRows) => {
-    const rowVectors = meanEmbeddings(
-      transpose(termsOfWords.finish(lexicon.terms.length)),
-      vectors,
-      dimensions,
-      count,
-    );
+    const wordsOfTerms = transpose(termsOfWords.finish(lexicon.terms.length));
+    const rowVectors = meanEmbeddings(wordsOfTerms, vectors, dimensions, count);
     const sum = new Float32Array(dimensions);
     expansionRows?.rows.forEach((row, term) => {
       if (row === 0 || !associations) return;

@@ -12,8 +12,8 @@ export interface TermWeighting {
   readonly supervisedPower: number;
 }
 
-/** Additive smoothing of the supervised weights, in pairs of examples. */
-const PRIOR_PAIRS = 4;
+/** Additive smoothing of the supervised weights, in pairs of examples. Refitted by bench/fit/hyperparameters.ts. */
+export const PAIR_SMOOTHING = { prior: 4 };
 
 export function weighTerms(
   { features, texts, labels }: Examples,
@@ -49,9 +49,9 @@ function supervisedWeights(documents: SparseMatrix, members: SparseMatrix): Floa
     }
     counts.clear();
   }
+  const { prior } = PAIR_SMOOTHING;
   return frequencies.map((frequency, row) => {
-    const chance =
-      (sharedPairs[row] + PRIOR_PAIRS / Math.sqrt(classes)) / (frequency * (frequency - 1) + PRIOR_PAIRS);
+    const chance = (sharedPairs[row] + prior / Math.sqrt(classes)) / (frequency * (frequency - 1) + prior);
     return Math.log(1 + chance * classes);
   });
 }
