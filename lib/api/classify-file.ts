@@ -53,7 +53,7 @@ export async function classifyFile(
   const workOf = (batch: AdBatch): FormatWork => {
     const firstRow = read + 1;
     read += batch.texts.ends.length;
-    return { ...batch, ...formatting, settings, firstRow };
+    return { batch, settings, formatting, firstRow };
   };
 
   await withOutput(out, [source, path], async (output) => {

@@ -18,8 +18,10 @@ export interface Formatting {
   readonly cattax?: number;
 }
 
-export interface FormatWork extends Work, AdBatch, Formatting {
-  readonly texts: TextBatch;
+export interface FormatWork {
+  readonly batch: AdBatch;
+  readonly settings: Settings;
+  readonly formatting: Formatting;
   readonly firstRow: number;
 }
 
@@ -45,9 +47,9 @@ export class Tasks {
     return predictAtThresholds(this.model.classifier, texts, settings);
   }
 
-  predictAndFormat(work: FormatWork): Formatted {
-    const predictions = this.predictInPlace(work.texts, work.settings);
-    const bytes = this.writer(work, work.settings).rows(work, predictions, work.firstRow);
+  predictAndFormat({ batch, settings, formatting, firstRow }: FormatWork): Formatted {
+    const predictions = this.predictInPlace(batch.texts, settings);
+    const bytes = this.writer(formatting, settings).rows(batch, predictions, firstRow);
     return { bytes, nodes: bestNodes(predictions) };
   }
 

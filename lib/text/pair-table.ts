@@ -28,12 +28,9 @@ export class PairTable {
   /** Whether the slots have a valid size, values in a range, and enough empty ones for every probe to end. */
   static isSound(slots: Int32Array, min: number, bound: number): boolean {
     const capacity = slots.length / STRIDE;
-    let empty = 0;
-    for (let at = STRIDE - 1; at < slots.length; at += STRIDE) {
-      if (slots[at] > bound || (slots[at] <= min && slots[at] !== 0)) return false;
-      empty += +(slots[at] === 0);
-    }
-    return capacity > 1 && Number.isInteger(Math.log2(capacity)) && empty >= capacity / 4;
+    return (
+      capacity > 1 && Number.isInteger(Math.log2(capacity)) && countEmpty(slots, min, bound) >= capacity / 4
+    );
   }
 
   get(first: number, second: number): number {
@@ -96,6 +93,17 @@ export class PairTable {
     this.slots = larger.slots;
     this.shift = larger.shift;
   }
+}
+
+/** How many slots are empty, or -1 if a value is out of range. Empty slots fall at random, so no branch tests for one. */
+function countEmpty(slots: Int32Array, min: number, bound: number): number {
+  let empty = 0;
+  for (let at = STRIDE - 1; at < slots.length; at += STRIDE) {
+    const stored = slots[at];
+    if (+(stored > bound) | (+(stored <= min) & +(stored !== 0))) return -1;
+    empty += +(stored === 0);
+  }
+  return empty;
 }
 
 /** Multiplicative hashing, so take a slot from the high bits. */
