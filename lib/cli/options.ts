@@ -73,6 +73,7 @@ export function withClassifyFlags(command: Command): Command {
     .option("--threads <n>", "default: all cores, for large inputs", toNumber);
 }
 
-export function readOptions({ column, inputFormat, encoding }: InputFlags): AdSourceOptions {
-  return { columns: column, inputFormat, encoding, onNotice: notice };
+/** The flags under the library's names, with notices going to standard error. */
+export function libraryOptions<Flags extends InputFlags>(flags: Flags): Flags & AdSourceOptions {
+  return { ...flags, columns: flags.column, onNotice: notice };
 }

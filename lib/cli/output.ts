@@ -4,11 +4,21 @@ import type { Command } from "commander";
 import { formatOfPath, type Output, withOutput } from "../io/write/output.js";
 import { formatRecords, RECORD_FORMATS, type RecordFormat } from "../io/write/records.js";
 import { endProgress } from "./messages.js";
-import { choice } from "./options.js";
+import { choice, type InputFlags, type ModelFlags, withInputFlags, withModelFlags } from "./options.js";
 
 export interface OutputFlags<Format extends string = RecordFormat> {
   readonly format?: Format;
   readonly out?: string;
+}
+
+export interface FileFlags<Format extends string = RecordFormat>
+  extends ModelFlags,
+    InputFlags,
+    OutputFlags<Format> {}
+
+/** For a command that opens a model, reads a file and prints. */
+export function withFileFlags(command: Command, formats?: readonly string[]): Command {
+  return withOutputFlags(withInputFlags(withModelFlags(command)), formats);
 }
 
 export function withOutputFlags(command: Command, formats: readonly string[] = RECORD_FORMATS): Command {

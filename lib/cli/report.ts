@@ -3,10 +3,9 @@ import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { AdtopicError } from "../index.js";
 import { endProgress, nameOfFile } from "./messages.js";
-import type { ModelFlags } from "./options.js";
-import { type OutputFlags, writingTo } from "./output.js";
+import { type FileFlags, writingTo } from "./output.js";
 
-export interface ReportFlags extends ModelFlags, OutputFlags {
+export interface ReportFlags extends FileFlags {
   readonly report?: string;
 }
 

@@ -5,7 +5,7 @@ import { notice, showProgress } from "../messages.js";
 import {
   choice,
   type InputFlags,
-  readOptions,
+  libraryOptions,
   toNumber,
   withEngineFlags,
   withInputFlags,
@@ -20,7 +20,7 @@ export function addBuild(program: Command): void {
     .option("--docs <file...>", "labelled documents")
     .option("--taxonomy <file>", "the categories and their ids; enough without --docs")
     .option("--starter", "add the starter corpus, and use its taxonomy if no other is given")
-    .option("--no-starter", "lend no starter documents to a taxonomy with few labels")
+    .option("--no-starter", "add no pseudo-labelled starter documents to a taxonomy with few labels")
     .option("--mapping <file...>", "the categories' codes in other taxonomies")
     .option("--queries <file...>", "query logs, for expansion and related terms")
     .option("--validation <file>", "documents to tune on (default: a split of --docs)")
@@ -42,7 +42,7 @@ export function addBuild(program: Command): void {
     .option("--threads <n>", "default: all cores", toNumber);
   withInputFlags(withEngineFlags(command)).action(async (flags: BuildOptions & InputFlags) => {
     const summary = await exitingOnSignals(() =>
-      buildModel({ ...flags, ...readOptions(flags), onProgress: showProgress }),
+      buildModel({ ...libraryOptions(flags), onProgress: showProgress }),
     );
     for (const line of report(flags.out, summary)) notice(line);
   });

@@ -4,19 +4,10 @@ import type { Command } from "commander";
 import { AdtopicError, type ClassifyOptions, openModel } from "../../index.js";
 import { RESULT_FORMATS, type ResultFormat } from "../../io/write/results.js";
 import { notice, showProgress } from "../messages.js";
-import {
-  type InputFlags,
-  type ModelFlags,
-  onlyOnce,
-  readOptions,
-  toNumber,
-  withClassifyFlags,
-  withInputFlags,
-  withModelFlags,
-} from "../options.js";
-import { chooseFormat, type OutputFlags, whileWriting, withOutputFlags } from "../output.js";
+import { libraryOptions, onlyOnce, toNumber, withClassifyFlags } from "../options.js";
+import { chooseFormat, type FileFlags, whileWriting, withFileFlags } from "../output.js";
 
-interface Flags extends ModelFlags, InputFlags, OutputFlags<ResultFormat>, ClassifyOptions {
+interface Flags extends FileFlags<ResultFormat>, ClassifyOptions {
   readonly text?: string;
   readonly threads?: number;
   readonly keepColumns?: boolean;
@@ -29,12 +20,10 @@ export function addClassify(program: Command): void {
     .description("give each ad its categories")
     .argument("[file]", "ads in any supported format (default: - for standard input)")
     .option("--text <text>", "classify this one ad", onlyOnce)
-    .option("--explain", "add the words that decided each answer")
+    .option("--explain", "add the words that decided each prediction")
     .option("--keep-columns", "repeat the input's own columns beside the results")
     .option("--cattax <n>", "the IAB taxonomy that --format openrtb prints", toNumber);
-  withOutputFlags(withInputFlags(withClassifyFlags(withModelFlags(command))), RESULT_FORMATS).action(
-    classify,
-  );
+  withFileFlags(withClassifyFlags(command), RESULT_FORMATS).action(classify);
 }
 
 async function classify(file: string | undefined, flags: Flags): Promise<void> {
@@ -48,8 +37,7 @@ async function classify(file: string | undefined, flags: Flags): Promise<void> {
     notice("--alpha does nothing, as the model was built without --queries");
   await whileWriting(flags.out, () =>
     model.classifyFile(flags.text === undefined ? (file ?? "-") : [flags.text], {
-      ...flags,
-      ...readOptions(flags),
+      ...libraryOptions(flags),
       out: flags.out ?? "-",
       format: chooseFormat(flags, "jsonl"),
       // Results on the terminal are their own progress.

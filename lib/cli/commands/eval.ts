@@ -1,21 +1,13 @@
 import type { Command } from "commander";
-import type { EvaluateOptions, Evaluation } from "../../index.js";
-import { openModel } from "../../index.js";
+import { type EvaluateOptions, type Evaluation, openModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../io/write/report/tables.js";
 import { showProgress } from "../messages.js";
-import {
-  choice,
-  type InputFlags,
-  readOptions,
-  withClassifyFlags,
-  withInputFlags,
-  withModelFlags,
-} from "../options.js";
-import { chooseFormat, withOutputFlags } from "../output.js";
+import { choice, libraryOptions, withClassifyFlags } from "../options.js";
+import { chooseFormat, withFileFlags } from "../output.js";
 import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
 
-interface Flags extends ReportFlags, InputFlags, Omit<EvaluateOptions, "inputFormat"> {
+interface Flags extends ReportFlags, Omit<EvaluateOptions, "inputFormat"> {
   readonly taxonomy?: string;
   readonly table?: TableName;
 }
@@ -29,15 +21,14 @@ export function addEval(program: Command): void {
     .option("--taxonomy <file>", "the labels' taxonomy, if it is one that the model has codes in")
     .option("--scheme <name>", "which of the model's codes those are (default: found from the taxonomy)")
     .addOption(choice("--table <name>", "print only this table, in full", TABLE_NAMES));
-  withOutputFlags(withInputFlags(withClassifyFlags(withModelFlags(command)))).action(run);
+  withFileFlags(withClassifyFlags(command)).action(run);
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
   const model = openModel(flags.model, flags);
   await printFindings(file, flags, { input: flags.taxonomy }, async () => {
     const evaluation = await model.evaluate(file, {
-      ...flags,
-      ...readOptions(flags),
+      ...libraryOptions(flags),
       onProgress: (documents) => showProgress(`${documents} documents`),
     });
     return {

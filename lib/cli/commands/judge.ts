@@ -1,17 +1,17 @@
 import type { Command } from "commander";
 import { openModel, readKeywords } from "../../index.js";
 import { formatRecords, formatTables } from "../../io/write/records.js";
+import { libraryOptions, toNumber, withModelFlags } from "../options.js";
 import {
-  type InputFlags,
-  type ModelFlags,
-  readOptions,
-  toNumber,
-  withInputFlags,
-  withModelFlags,
-} from "../options.js";
-import { chooseFormat, type OutputFlags, printObject, withOutputFlags, writingTo } from "../output.js";
+  chooseFormat,
+  type FileFlags,
+  printObject,
+  withFileFlags,
+  withOutputFlags,
+  writingTo,
+} from "../output.js";
 
-interface Flags extends ModelFlags, InputFlags, OutputFlags {
+interface Flags extends FileFlags {
   readonly top?: number;
 }
 
@@ -24,7 +24,7 @@ export function addJudging(program: Command): void {
     .description("list what all weightings suggest for some keywords, shuffled, for a judge to grade")
     .argument("<keywords>", "a file of keywords")
     .option(...depth);
-  withOutputFlags(withInputFlags(withModelFlags(pool))).action(printPool);
+  withFileFlags(pool).action(printPool);
 
   const evaluate = program
     .command("eval-suggest")
@@ -37,7 +37,7 @@ export function addJudging(program: Command): void {
 async function printPool(file: string, flags: Flags): Promise<void> {
   const model = openModel(flags.model, flags);
   const keywords = new Set<string>();
-  for await (const batch of readKeywords(file, readOptions(flags)))
+  for await (const batch of readKeywords(file, libraryOptions(flags)))
     for (const keyword of batch) keywords.add(keyword);
   const sheet = formatRecords(
     await model.poolSuggestions(keywords, flags),
@@ -48,10 +48,7 @@ async function printPool(file: string, flags: Flags): Promise<void> {
 }
 
 async function printEvaluation(file: string, flags: Flags): Promise<void> {
-  const evaluation = await openModel(flags.model, flags).evaluateSuggestions(file, {
-    ...flags,
-    ...readOptions(flags),
-  });
+  const evaluation = await openModel(flags.model, flags).evaluateSuggestions(file, libraryOptions(flags));
   const format = chooseFormat(flags, "json");
   if (format.startsWith("json")) return printObject(evaluation, flags, [file, flags.model]);
 

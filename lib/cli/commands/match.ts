@@ -1,19 +1,11 @@
 import type { Command } from "commander";
-import type { MatchOptions, MatchResult } from "../../index.js";
-import { AdtopicError, openModel, readPage } from "../../index.js";
+import { AdtopicError, type MatchOptions, type MatchResult, openModel, readPage } from "../../index.js";
 import { formatRecords } from "../../io/write/records.js";
 import { nameOfFile, notice } from "../messages.js";
-import {
-  type InputFlags,
-  type ModelFlags,
-  readOptions,
-  toNumber,
-  withInputFlags,
-  withModelFlags,
-} from "../options.js";
-import { chooseFormat, type OutputFlags, withOutputFlags, writingTo } from "../output.js";
+import { libraryOptions, toNumber } from "../options.js";
+import { chooseFormat, type FileFlags, withFileFlags, writingTo } from "../output.js";
 
-interface Flags extends ModelFlags, InputFlags, OutputFlags, MatchOptions {
+interface Flags extends FileFlags, MatchOptions {
   readonly ads: string;
   readonly text?: string;
 }
@@ -39,7 +31,7 @@ export function addMatch(program: Command): void {
     .option("--term-weight <x>", "the share of the score for shared words (default: 0.2)", toNumber)
     .option("--min-score <x>", "leave out ads that score less (default: 0.02)", toNumber)
     .option("--exact", "score every ad, with no shortlist");
-  withOutputFlags(withInputFlags(withModelFlags(command))).action(match);
+  withFileFlags(command).action(match);
 }
 
 async function match(files: string[], flags: Flags): Promise<void> {
@@ -52,7 +44,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
   (await model.indexAds([])).match("", options);
 
   await writingTo(flags.out, [flags.ads, flags.model, ...pages], async (output) => {
-    const inventory = await model.indexAds(flags.ads, readOptions(flags));
+    const inventory = await model.indexAds(flags.ads, libraryOptions(flags));
     if (inventory.size === 0) throw new AdtopicError("BAD_INPUT", `${nameOfFile(flags.ads)} has no ads`);
     const format = chooseFormat(flags, "jsonl");
     const results: PageResult[] = flags.text === undefined ? [] : [inventory.match(flags.text, options)];

@@ -19,24 +19,24 @@ import { formatRecords, type RecordFormat } from "../../io/write/records.js";
 import { notice } from "../messages.js";
 import {
   choice,
-  type InputFlags,
+  libraryOptions,
   type ModelFlags,
-  readOptions,
   toNumber,
   wholeNumberIn,
-  withInputFlags,
   withModelFlags,
 } from "../options.js";
 import {
   chooseFormat,
+  type FileFlags,
   type OutputFlags,
   printObject,
   printRecords,
+  withFileFlags,
   withOutputFlags,
   writingTo,
 } from "../output.js";
 
-interface SuggestFlags extends ModelFlags, InputFlags, OutputFlags, SuggestOptions {
+interface SuggestFlags extends FileFlags, SuggestOptions {
   readonly keywords?: string;
   readonly sense?: number;
   readonly campaign: string;
@@ -69,7 +69,7 @@ export function addSuggestion(program: Command): void {
     .addOption(
       choice("--match-type <name>", "of the keywords in CSV and TSV", MATCH_TYPES).default("phrase"),
     );
-  withOutputFlags(withInputFlags(withModelFlags(suggestCommand))).action(suggest);
+  withFileFlags(suggestCommand).action(suggest);
 
   const conceptCommand = program
     .command("concept")
@@ -91,7 +91,7 @@ async function suggest(words: readonly string[], flags: SuggestFlags): Promise<v
   const { head, item, tail } = layoutOf(format, flags);
 
   const batches =
-    flags.keywords === undefined ? [[words.join(" ")]] : readKeywords(flags.keywords, readOptions(flags));
+    flags.keywords === undefined ? [[words.join(" ")]] : readKeywords(flags.keywords, libraryOptions(flags));
   await writingTo(flags.out, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;

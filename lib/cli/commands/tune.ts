@@ -3,11 +3,11 @@ import { AdtopicError, type Tuning, tuneModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { tuningTables } from "../../io/write/report/tables.js";
 import { notice, showProgress } from "../messages.js";
-import { type InputFlags, readOptions, withInputFlags, withModelFlags } from "../options.js";
-import { chooseFormat, exitingOnSignals, withOutputFlags } from "../output.js";
+import { libraryOptions } from "../options.js";
+import { chooseFormat, exitingOnSignals, withFileFlags } from "../output.js";
 import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
 
-interface Flags extends ReportFlags, InputFlags {
+interface Flags extends ReportFlags {
   readonly save?: string | true;
 }
 
@@ -16,7 +16,7 @@ export function addTune(program: Command): void {
     .description("sweep min-weight, top-n and alpha on labelled documents")
     .option("--save [model]", "store the best settings, recalibrated, here (default: in --model itself)")
     .option("--exact", "turn off every shortcut that could change a ranking");
-  withOutputFlags(withInputFlags(withModelFlags(command))).action(run);
+  withFileFlags(command).action(run);
 }
 
 function run(file: string, flags: Flags): Promise<void> {
@@ -25,7 +25,7 @@ function run(file: string, flags: Flags): Promise<void> {
     throw new AdtopicError("INVALID_OPTION", "--save needs a path, as the starter model is never changed");
   return printFindings(file, flags, { output: save }, async () => {
     const tuning = await exitingOnSignals(() =>
-      tuneModel(file, { ...flags, ...readOptions(flags), save, onProgress: showProgress }),
+      tuneModel(file, { ...libraryOptions(flags), save, onProgress: showProgress }),
     );
     if (tuning.saved) {
       const { minWeight, topN, alpha, hF } = tuning.saved;
