@@ -21,9 +21,9 @@ inline double ToNumber(const Napi::Value& value) {
 
 inline float ToFloat(const Napi::Value& value) { return static_cast<float>(ToNumber(value)); }
 
-inline size_t ToCount(const Napi::Value& value, size_t most) {
+inline size_t ToCount(const Napi::Value& value, size_t max) {
   const double number = ToNumber(value);
-  Require(number >= 0 && number <= static_cast<double>(most), "a count is out of range");
+  Require(number >= 0 && number <= static_cast<double>(max), "a count is out of range");
   return static_cast<size_t>(number);
 }
 

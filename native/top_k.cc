@@ -9,14 +9,14 @@ namespace {
 // Halves the lanes down to one, which holds the best. On the way, each of `top` lanes or more holds a score
 // as high as the smallest of their maxima, which is returned.
 template <size_t kLanes>
-float FoldLanes(float* maxima, size_t top) {
+float ReduceLanes(float* maxima, size_t top) {
   float lowest = maxima[0];
   if (top > kLanes / 2) {
     for (size_t i = 1; i < kLanes; i++) lowest = std::min(lowest, maxima[i]);
   }
   if constexpr (kLanes > 1) {
     for (size_t i = 0; i < kLanes / 2; i++) maxima[i] = std::max(maxima[i], maxima[i + kLanes / 2]);
-    const float narrower = FoldLanes<kLanes / 2>(maxima, top);
+    const float narrower = ReduceLanes<kLanes / 2>(maxima, top);
     if (top <= kLanes / 2) return narrower;
   }
   return top <= kLanes ? lowest : kNoScore;
@@ -28,7 +28,7 @@ TopK::Bounds TopK::Measure(const Scored& list, size_t top) const {
   std::fill_n(list.scores + list.size, kBlock, kNoScore);
   float maxima[kBlock];
   kernels_.lane_maxima(list.scores, RoundUp(list.size, kBlock), maxima);
-  const float reached_by_top = FoldLanes<kBlock>(maxima, top);
+  const float reached_by_top = ReduceLanes<kBlock>(maxima, top);
   return {maxima[0], reached_by_top};
 }
 

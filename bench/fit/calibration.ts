@@ -12,7 +12,7 @@ import type { Calibration } from "../../dist/classify/decoder.js";
 import { mergeBaseModels } from "../../dist/classify/linear/merge-base-models.js";
 import { STACKING_PRIOR } from "../../dist/classify/linear/stacking.js";
 import { CALIBRATION_PRIOR } from "../../dist/classify/linear/train-linear.js";
-import type { Fit } from "../../dist/classify/method.js";
+import type { FittedModel } from "../../dist/classify/method.js";
 import { calibrate } from "../../dist/classify/training/calibrate.js";
 import { type Corpus, labelsOf } from "../../dist/classify/training/corpus.js";
 import type { TrainingContext } from "../../dist/classify/training/trainer.js";
@@ -26,7 +26,7 @@ import { trainAll } from "./stacking-prior.ts";
 export interface Uncalibrated {
   readonly name: string;
   readonly context: TrainingContext;
-  readonly fit: Fit;
+  readonly fit: FittedModel;
   readonly tuning: Corpus;
   readonly heldOut: Corpus;
 }

@@ -6,8 +6,7 @@ import { LabelReader } from "../evaluate/labels.js";
 import { Tally } from "../evaluate/tally.js";
 import { type Source, sourceName } from "../io/bytes/source.js";
 import type { DocumentOptions } from "../io/read/documents.js";
-import type { Documents } from "../io/read/labelled-batches.js";
-import { type LabelledBatch, labelledBatches } from "../io/read/labelled-batches.js";
+import { type Documents, type LabelledBatch, labelledBatches } from "../io/read/labelled-batches.js";
 import { readTaxonomy } from "../io/read/taxonomy.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
@@ -17,7 +16,7 @@ import type { Tasks } from "./tasks.js";
 import { resolveThreads, runOnBatches } from "./threads.js";
 
 export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, DocumentOptions {
-  /** The taxonomy of the labels, if it is not the model's. Each answer then stands for its code in that one. */
+  /** The taxonomy of the labels, if it is not the model's. Each prediction then stands for its code in that one. */
   readonly taxonomy?: Source | TaxonomySource;
   /** Which of the model's code schemes holds that taxonomy's ids. Default: the published one that it is, or the only one. */
   readonly scheme?: string;
@@ -31,7 +30,7 @@ export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, Docum
 interface ReferenceTaxonomy {
   readonly taxonomy: Taxonomy;
   readonly name: string;
-  readonly nodeOfAnswer?: Int32Array;
+  readonly referenceNodes?: Int32Array;
 }
 
 export async function evaluate(
@@ -44,9 +43,9 @@ export async function evaluate(
   const threads = resolveThreads(options.threads);
   if (settings.alpha > 0 && !model.contents.classifier.associations)
     options.onNotice?.("alpha does nothing, as the model was built without a query log");
-  const { taxonomy, name, nodeOfAnswer } = await referenceTaxonomy(model, options);
+  const { taxonomy, name, referenceNodes } = await referenceTaxonomy(model, options);
   const reader = new LabelReader(taxonomy, name);
-  const tally = new Tally(taxonomy, settings, nodeOfAnswer);
+  const tally = new Tally(taxonomy, settings, referenceNodes);
   let done = 0;
   const batches = labelledBatches(documents, options);
   const workOf = ({ texts }: LabelledBatch) => ({ texts, settings });
@@ -80,5 +79,5 @@ async function referenceTaxonomy(
   const name = isRead ? "the taxonomy" : sourceName(given);
   const { taxonomy } = new TaxonomyBuilder(isRead ? given : await readTaxonomy(given, { onNotice })).finish();
   model.checkOpen();
-  return { taxonomy, name, nodeOfAnswer: nodesByCode(model.taxonomy, taxonomy, name, scheme) };
+  return { taxonomy, name, referenceNodes: nodesByCode(model.taxonomy, taxonomy, name, scheme) };
 }

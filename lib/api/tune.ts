@@ -6,8 +6,7 @@ import { labelMatrix } from "../classify/training/corpus.js";
 import { LabelReader } from "../evaluate/labels.js";
 import { measureOn, type Sweeping, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
 import type { DocumentOptions } from "../io/read/documents.js";
-import type { Documents } from "../io/read/labelled-batches.js";
-import { labelledBatches } from "../io/read/labelled-batches.js";
+import { type Documents, labelledBatches } from "../io/read/labelled-batches.js";
 import { checkWritable, writeModel } from "../io/write/model-file.js";
 import { LoadedModel, type OpenOptions } from "../model/loaded-model.js";
 import { Random } from "../random.js";
@@ -29,7 +28,7 @@ export interface TuneOptions extends OpenOptions, DocumentOptions {
 export interface Tuning extends Sweeping {
   /** How many documents were used. */
   readonly count: number;
-  /** What the saved model scores. It differs from `best` where the new calibration moves answers to a parent. */
+  /** What the saved model scores. It differs from `best` where the new calibration moves predictions to a parent. */
   readonly saved?: SweepPoint;
 }
 

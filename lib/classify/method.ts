@@ -11,7 +11,7 @@ export const METHOD_NAMES = ["auto", "centroid", "knn", "svm"] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
 /** What training leaves: everything that turns a text into scores. */
-export interface Fit<Weights = unknown> {
+export interface FittedModel<Weights = unknown> {
   readonly method: MethodName;
   readonly vocabulary: Vocabulary;
   readonly fieldWeights: FieldWeights;
@@ -22,7 +22,7 @@ export interface Fit<Weights = unknown> {
 }
 
 /** A classifier as a model file holds it. */
-export interface ClassifierData extends Fit {
+export interface ClassifierData extends FittedModel {
   readonly expansion: ExpansionSettings;
   readonly calibration: Calibration;
 }
@@ -50,6 +50,6 @@ export interface Method<Weights> {
   /** The published methods do not, as they never abstain unasked. */
   readonly filtersGibberish?: boolean;
   /** Throws `MODEL_DAMAGED` unless every index in the weights is within its array. */
-  check(fit: Fit<Weights>, nodeCount: number): void;
-  scorer(fit: Fit<Weights>, engine: Engine, taxonomy: Taxonomy): Scorer;
+  check(fit: FittedModel<Weights>, nodeCount: number): void;
+  scorer(fit: FittedModel<Weights>, engine: Engine, taxonomy: Taxonomy): Scorer;
 }

@@ -14,7 +14,7 @@ export interface ClassifyOptions {
   readonly minConfidence?: number;
   /** Turns off every shortcut that could change a ranking. */
   readonly exact?: boolean;
-  /** Adds the words that decided each answer. */
+  /** Adds the words that decided each prediction. */
   readonly explain?: boolean;
 }
 

@@ -51,14 +51,8 @@ export class Tally {
     const { count, hP, hR, hF, accuracy } = this.scores[0];
     const tradeoffs = thresholdsFrom(this.settings.minConfidence).map((minConfidence, step) => {
       const { covered, onPath, hP, hR, hF } = this.scores[step];
-      return {
-        minConfidence,
-        coverage: share(covered, count),
-        precision: share(onPath, covered),
-        hP,
-        hR,
-        hF,
-      };
+      const coverage = share(covered, count);
+      return { minConfidence, coverage, precision: share(onPath, covered), hP, hR, hF };
     });
     return {
       count,

@@ -2,8 +2,7 @@ import { STARTER_MODEL } from "../assets.js";
 import { oneOf, requiredText } from "../check-options.js";
 import { Classifier } from "../classify/classifier.js";
 import { chooseEngine, type EngineOptions, optionsOf } from "../engine/choose.js";
-import type { Engine, FileImage, ImageHandle } from "../engine/engine.js";
-import { ENGINE_NAMES } from "../engine/engine.js";
+import { ENGINE_NAMES, type Engine, type FileImage, type ImageHandle } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
 import { decode, readHeader } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
@@ -30,7 +29,7 @@ interface Resource {
   close(): unknown;
 }
 
-/** An open model file, with the scratch space that one thread needs to use it.  */
+/** An open model file, with the scratch space that one thread needs to use it. */
 export class LoadedModel {
   readonly taxonomy: Taxonomy;
   readonly header: ReturnType<typeof readHeader>;

@@ -129,11 +129,11 @@ it("topK is the start of a full sort", () => {
   const property = fc.property(
     fc.array(fc.nat(5), { maxLength: 60 }),
     fc.integer({ min: 1, max: 20 }),
-    (scores, most) => {
+    (scores, top) => {
       const ids = range(scores.length);
       const sorted = ids.filter((id) => scores[id] > 0).sort((left, right) => scores[right] - scores[left]);
-      expect(topK(Uint32Array.from(ids).reverse(), ids.length, Float64Array.from(scores), most)).toEqual(
-        sorted.slice(0, most),
+      expect(topK(Uint32Array.from(ids).reverse(), ids.length, Float64Array.from(scores), top)).toEqual(
+        sorted.slice(0, top),
       );
     },
   );

@@ -49,7 +49,7 @@ test("a vector is raw counts times idf, at unit length, in texts of any size", (
   );
 });
 
-test("emphasis follows the field and the place in it", () => {
+test("the field weight follows the field and the place in it", () => {
   const fieldWeights = { title: 2, titleEnd: 1.5, lead: 5, url: 0.5, repeat: 0.25 };
   const fields = joinFields({ title: "w0 w1", description: "w2 w3", url: "w4 w0" });
   const [withFields, without] = vectorsOf(flat, [fields, "w0 w1"], fieldWeights);

@@ -7,7 +7,7 @@ import { Lexicon } from "../../text/lexicon.js";
 import { documentVectors, fitTfIdf } from "../../text/tf-idf.js";
 import { RAW_COUNTS } from "../../text/vectorizer.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { FittedModel } from "../method.js";
 import { centroids } from "../training/centroids.js";
 import { type Corpus, selectRows } from "../training/corpus.js";
 import type { Trainer, TrainingContext } from "../training/trainer.js";
@@ -45,7 +45,7 @@ function baselineTrainer(
   method: keyof typeof BASELINE_PRIORS,
   fitWeights: (documents: SparseMatrix, labels: SparseMatrix, context: TrainingContext) => unknown,
 ): Trainer {
-  const fit = async (corpus: Corpus, context: TrainingContext): Promise<Fit> => {
+  const fit = async (corpus: Corpus, context: TrainingContext): Promise<FittedModel> => {
     const lexicon = new Lexicon(context.analyzer).addTexts(corpus.texts);
     const associations = context.associations && adoptAssociations(context.associations, lexicon)();
     const vocabulary = fitTfIdf(lexicon, corpus.texts);
@@ -53,7 +53,7 @@ function baselineTrainer(
     return { method, vocabulary, fieldWeights: RAW_COUNTS, associations, weights };
   };
   const tune: Trainer["tune"] = async (splits, context) => {
-    const fits: Fit[] = [];
+    const fits: FittedModel[] = [];
     for (const { training } of splits) fits.push(await fit(training, context));
     const whole = splits[0]?.isWhole ? fits[0] : undefined;
     return {

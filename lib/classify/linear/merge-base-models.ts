@@ -6,7 +6,7 @@ import { addVector, createVectors, paddedDimensions, setVector } from "../../spa
 import { pack } from "../../sparse/packed-csr.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { termCount } from "../../text/vocabulary.js";
-import type { Fit } from "../method.js";
+import type { FittedModel } from "../method.js";
 import { nearestColumns } from "../training/nearest-columns.js";
 import type { TrainingContext } from "../training/trainer.js";
 import type { BaseModels } from "./base-models/base-models.js";
@@ -31,7 +31,7 @@ export async function mergeBaseModels(
   stacking: StackingWeights,
   context: TrainingContext,
   only?: SparseMatrix,
-): Promise<Fit<LinearWeights>> {
+): Promise<FittedModel<LinearWeights>> {
   return packModel(await mergeUnpacked(models, stacking, context, only), models);
 }
 
@@ -75,7 +75,7 @@ export async function mergeUnpacked(
 export function packModel(
   { nodes, rows, reranking }: UnpackedModel,
   { features, vocabulary, fieldWeights }: BaseModels,
-): Fit<LinearWeights> {
+): FittedModel<LinearWeights> {
   const { associations, expansionRows, bigramStart } = features;
   const terms = termCount(vocabulary);
   const expansions =

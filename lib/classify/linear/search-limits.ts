@@ -1,7 +1,7 @@
 import { isNarrow } from "../../sparse/csr.js";
 import { ROOT } from "../../taxonomy/taxonomy.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { FittedModel } from "../method.js";
 import { calibrateFits, withTrials } from "../training/calibrate.js";
 import type { Split } from "../training/splits.js";
 import type { TrainingContext } from "../training/trainer.js";
@@ -28,18 +28,21 @@ const MAX_HF_LOSS = 0.002;
 const MIN_AGREEMENT = 0.992;
 const STANDARD_ERRORS = 3;
 
-export function withSearchLimits(fit: Fit<LinearWeights>, searchLimits: SearchLimits): Fit<LinearWeights> {
+export function withSearchLimits(
+  fit: FittedModel<LinearWeights>,
+  searchLimits: SearchLimits,
+): FittedModel<LinearWeights> {
   return { ...fit, weights: { ...fit.weights, searchLimits } };
 }
 
 /** The quickest limits that do as well on the held-out documents as the most thorough ones. */
 export function chooseSearchLimits(
-  fits: readonly Fit<LinearWeights>[],
+  fits: readonly FittedModel<LinearWeights>[],
   splits: readonly Split[],
   calibration: Calibration,
   context: TrainingContext,
 ): SearchLimits {
-  const limitedTo = (limits: SearchLimits): Fit[] => fits.map((fit) => withSearchLimits(fit, limits));
+  const limitedTo = (limits: SearchLimits): FittedModel[] => fits.map((fit) => withSearchLimits(fit, limits));
   const hFWith = (fullScanThreshold: number): number =>
     calibrateFits(limitedTo({ ...TUNING_LIMITS, fullScanThreshold }), splits, calibration, context).hF;
   const scores = isNarrow(fits[0].weights.index.matrix.columnCount) ? [0] : FULL_SCAN_THRESHOLDS.map(hFWith);

@@ -1,7 +1,7 @@
 // Trains the default method, `auto`: stacked linear base models, merged into one linear model.
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { FittedModel } from "../method.js";
 import { calibrateFits } from "../training/calibrate.js";
 import { type Corpus, corpusSize } from "../training/corpus.js";
 import { heldOutCount, type Split } from "../training/splits.js";
@@ -78,7 +78,7 @@ export interface StackedModels {
   readonly hyperparameters: Hyperparameters;
   readonly baseModels: BaseModels[];
   readonly stacking: StackingWeights;
-  readonly fits: Fit<LinearWeights>[];
+  readonly fits: FittedModel<LinearWeights>[];
   readonly calibration: Calibration;
   readonly hF: number;
 }
@@ -101,7 +101,7 @@ export async function trainStacked(
   }
 
   const stacking = fitStacking(trained.flatMap(({ samples }) => samples));
-  const fits: Fit<LinearWeights>[] = [];
+  const fits: FittedModel<LinearWeights>[] = [];
   for (const { models, documents } of trained)
     fits.push(await mergeBaseModels(models, stacking, context, documents));
   const { calibration, hF } = calibrateFits(fits, splits, CALIBRATION_PRIOR, context);

@@ -3,7 +3,7 @@ import { NO_EXPANSION } from "../../associations/expansion.js";
 import type { SparseMatrix } from "../../sparse/csr.js";
 import { concatTexts } from "../../text/text-batch.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, Fit } from "../method.js";
+import type { ClassifierData, FittedModel } from "../method.js";
 import type { Corpus } from "../training/corpus.js";
 import type { TrainingContext } from "../training/trainer.js";
 import { type BaseModels, trainBaseModels } from "./base-models/base-models.js";
@@ -76,7 +76,10 @@ export const ZERO_SHOT_HYPERPARAMETERS = {
 };
 
 /** A model of the categories' names, and of the document or two that there may be. */
-export async function fitNames(corpus: Corpus, context: TrainingContext): Promise<Fit<LinearWeights>> {
+export async function fitNames(
+  corpus: Corpus,
+  context: TrainingContext,
+): Promise<FittedModel<LinearWeights>> {
   return mergeComponents(await trainComponents([corpus], context), context);
 }
 
@@ -116,7 +119,7 @@ export async function mergeComponents(
   components: readonly BaseModels[],
   context: TrainingContext,
   only?: SparseMatrix,
-): Promise<Fit<LinearWeights>> {
+): Promise<FittedModel<LinearWeights>> {
   const merged: UnpackedModel[] = [];
   for (const [i, models] of components.entries()) {
     const { stacking, biases } = [NAMES, PSEUDO_LABELS][i];

@@ -4,7 +4,7 @@ import { HierarchicalScore, sharedDepth, type Truth, truthOfNodes } from "../../
 import { ROOT } from "../../taxonomy/taxonomy.js";
 import { Classifier } from "../classifier.js";
 import { type Calibration, Decoder } from "../decoder.js";
-import type { Fit } from "../method.js";
+import type { FittedModel } from "../method.js";
 import { logOdds, MAX_CANDIDATES } from "../tree-softmax.js";
 import { binarySample, type ChoiceSet, fitLogit } from "./conditional-logit.js";
 import { type Corpus, labelsOf } from "./corpus.js";
@@ -19,7 +19,7 @@ export interface Trial {
 
 /** Opens each split's fit for as long as `use` runs. */
 export function withTrials<T>(
-  fits: readonly Fit[],
+  fits: readonly FittedModel[],
   splits: readonly Split[],
   calibration: Calibration,
   { taxonomy, engine }: TrainingContext,
@@ -77,7 +77,7 @@ export function calibrate(
 
 /** The same for each split's fit. */
 export function calibrateFits(
-  fits: readonly Fit[],
+  fits: readonly FittedModel[],
   splits: readonly Split[],
   prior: Calibration,
   context: TrainingContext,

@@ -6,7 +6,7 @@ import type { AnalyzerName } from "../../text/analyzer.js";
 import type { FieldWeights } from "../../text/vectorizer.js";
 import type { WordVectors } from "../../text/word-vectors.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, Fit } from "../method.js";
+import type { ClassifierData, FittedModel } from "../method.js";
 import type { Corpus } from "./corpus.js";
 import type { Split } from "./splits.js";
 
@@ -25,9 +25,9 @@ export interface TrainingContext {
 /** A method whose hyperparameters have been chosen on some splits. */
 export interface Tuned {
   /** A model of each split's training documents. It may lack the rows that its held-out documents do not read. */
-  readonly fits: readonly Fit[];
+  readonly fits: readonly FittedModel[];
   /** Trains on a whole corpus with those hyperparameters, as `refit` does in scikit-learn's GridSearchCV. */
-  readonly refit: (corpus: Corpus) => Promise<Fit>;
+  readonly refit: (corpus: Corpus) => Promise<FittedModel>;
   /** The prior for `calibrate`, and the calibration itself if there are no splits. */
   readonly calibration: Calibration;
 }

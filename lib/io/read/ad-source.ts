@@ -1,8 +1,7 @@
 import { Readable } from "node:stream";
 import { invalid } from "../../check-options.js";
 import { prepend } from "../bytes/iterators.js";
-import type { Source } from "../bytes/source.js";
-import { isSource } from "../bytes/source.js";
+import { isSource, type Source } from "../bytes/source.js";
 import { ADS_PER_BATCH, type AdInput, isBatch, packAds, packInBatches } from "./ad-objects.js";
 import { type AdBatch, type AdOptions, readAds } from "./ads.js";
 

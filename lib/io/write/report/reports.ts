@@ -27,18 +27,17 @@ function plot<Field extends string>(
 /** `subject` says which model was measured on which documents. */
 export function evaluationReport(evaluation: Evaluation, subject: string): string {
   const tables = evaluationTables(evaluation, LISTED);
-  const answering = evaluation.tradeoffs.filter(({ coverage }) => coverage > 0);
+  const covered = evaluation.tradeoffs.filter(({ coverage }) => coverage > 0);
   return page("Evaluation", subject, [
     {
       ...tables.summary,
-      caption: "hP, hR and hF give credit for each right level. Accuracy counts exact answers only.",
+      caption: "hP, hR and hF give credit for each right level. Accuracy counts exact predictions only.",
     },
     {
       ...tables.tradeoffs,
       caption:
-        "What each --min-confidence gives: how many get an answer, and how many answers lie on a true path.",
-      chart:
-        answering.length > 0 ? plot(answering, "coverage", ["precision", "hR"], "minConfidence") : undefined,
+        "What each --min-confidence gives: how many get a prediction, and how many predictions lie on a true path.",
+      chart: covered.length > 0 ? plot(covered, "coverage", ["precision", "hR"], "minConfidence") : undefined,
     },
     {
       ...tables.reliability,
@@ -47,10 +46,10 @@ export function evaluationReport(evaluation: Evaluation, subject: string): strin
     },
     {
       ...tables.levels,
-      caption: "Each level of the answers against the same level of the labels.",
+      caption: "Each level of the predictions against the same level of the labels.",
       chart: plot(evaluation.levels, "level", ["precision", "recall", "f1"]),
     },
-    { ...tables.confusions, caption: "Answers that lie on no true path." },
+    { ...tables.confusions, caption: "Predictions that lie on no true path." },
     { ...tables.categories, caption: "A category's counts include the categories below it." },
   ]);
 }
