@@ -4,7 +4,7 @@ const CLEAR_LINE = "\r\x1b[K";
 /** Work shorter than this shows no progress, and longer work updates no more often. */
 const INTERVAL_MS = 200;
 
-let shownAt = performance.now();
+let shownAt = Date.now();
 let isShowing = false;
 
 export function nameOfFile(path: string): string {
@@ -19,8 +19,8 @@ export function notice(message: string): void {
 
 /** A line that each call overwrites, on a terminal only. */
 export function showProgress(stage: string, done?: number): void {
-  if (performance.now() - shownAt < INTERVAL_MS || !process.stderr.isTTY) return;
-  shownAt = performance.now();
+  if (Date.now() - shownAt < INTERVAL_MS || !process.stderr.isTTY) return;
+  shownAt = Date.now();
   isShowing = true;
   process.stderr.write(`${CLEAR_LINE}${stage}${done === undefined ? "" : ` ${Math.round(100 * done)}%`}`);
 }

@@ -51,11 +51,8 @@ export function textStart({ ends }: TextBatch, index: number): number {
 /** Decodes one text, field separators included. */
 export function textAt(batch: TextBatch, index: number): string {
   const start = textStart(batch, index);
-  return Buffer.from(
-    batch.bytes.buffer,
-    batch.bytes.byteOffset + start,
-    batch.ends[index] - start,
-  ).toString();
+  const { buffer, byteOffset } = batch.bytes;
+  return Buffer.from(buffer, byteOffset + start, batch.ends[index] - start).toString();
 }
 
 /** The chosen texts of one batch, in the order given. */

@@ -5,28 +5,22 @@ const MAX_SPARES = 8;
 
 /** A growing buffer that takes numbers and short texts without making strings. */
 export class ByteWriter {
-  private buffer = Buffer.allocUnsafeSlow(64 * 1024);
+  private buffer: Buffer = Buffer.allocUnsafeSlow(64 * 1024);
   private size = 0;
-  private readonly spares: ArrayBufferLike[] = [];
+  private readonly spares: Buffer[] = [];
 
   /** Everything written since the last call, in a buffer of its own. */
   take(): Uint8Array {
-    const { size } = this;
-    const spare = this.spares.pop();
+    const bytes = this.buffer.subarray(0, this.size);
     // An eighth more, so that the next batch will probably fit too.
-    const bytes = new Uint8Array(
-      spare && spare.byteLength >= size ? spare : Buffer.alloc(size + (size >> 3)).buffer,
-      0,
-      size,
-    );
-    this.buffer.copy(bytes, 0, 0, size);
+    this.buffer = this.spares.pop() ?? Buffer.allocUnsafeSlow(this.size + (this.size >> 3));
     this.size = 0;
     return bytes;
   }
 
   /** Takes back what `take` gave, to use again: fresh memory costs a page fault for every 4 KiB. */
   recycle({ buffer }: Uint8Array): void {
-    if (this.spares.length < MAX_SPARES) this.spares.push(buffer);
+    if (this.spares.length < MAX_SPARES) this.spares.push(Buffer.from(buffer));
   }
 
   byte(value: number): void {
@@ -73,7 +67,8 @@ export class ByteWriter {
     const scaled = Math.round(Math.abs(value) * scale);
     const whole = Math.floor(scaled / scale);
     if (value < 0 && scaled > 0) this.byte(0x2d);
-    this.integer(whole);
+    if (whole < 10) this.byte(ZERO + whole);
+    else this.integer(whole);
     const fraction = (scaled - whole * scale) | 0;
     if (fraction <= 0) return;
     this.byte(0x2e);
