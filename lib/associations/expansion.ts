@@ -2,7 +2,7 @@ import { rowCount, type SparseMatrix } from "../sparse/csr.js";
 import type { Queries } from "../sparse/queries.js";
 
 export interface ExpansionSettings {
-  /** The expanded ad's share of the score, from 0 to 1. */
+  /** The weight of the associated terms against the ad's own, from 0 to 1. See `Expander`. */
   readonly alpha: number;
   /** A term is expanded if its weight is at least this share of the ad's largest. */
   readonly minWeight: number;
@@ -25,12 +25,12 @@ function minExpandedWeight({ weights, start, size }: Queries, minWeight: number)
   return Math.max(Number.MIN_VALUE, minWeight * largest * (1 - 1e-6));
 }
 
-/** A count of offers so far below 0 that the ad's own terms never seem new. */
+/** A sentinel count for the ad's own terms: it never climbs to 0, so they are never appended as new terms. */
 const OWN_TERM = -(2 ** 30);
 
 /**
- * The published expansion: each term a of the ad offers an associated term b the weight
- * w(a) · PMI(a,b) / (a's largest PMI), and b takes the mean of its offers.
+ * The published expansion: an associated term b weighs the mean, over the ad's terms a that list it, of the "offer"
+ * w(a) · PMI(a,b) / (a's largest PMI). The added terms are then scaled to unit length.
  */
 export class MeanExpander implements Expander {
   /** For each term, the sum of its offers and their number, side by side. All zero between ads. */
@@ -87,7 +87,7 @@ export interface ExpansionRows {
   readonly rows: Uint32Array;
 }
 
-/** Calls `visit` with each of a term's first associations and its share of them all. */
+/** Calls `visit` with each of a term's `topN` strongest associations and its share, PMI / Σ PMI over those. */
 export function forEachShare(
   { offsets, columns, values }: SparseMatrix,
   term: number,
@@ -101,7 +101,7 @@ export function forEachShare(
 }
 
 /**
- * Each term shares its weight out among its associations. Since that is linear, a model can hold the result
+ * Each term a adds w(a) · PMI(a,b) / Σ PMI(a,·) to each associated b. That is linear, so a model can hold the result
  * in one precomputed row for the term, and an ad then reads one row where it would read a hundred.
  */
 export class LinearExpander implements Expander {

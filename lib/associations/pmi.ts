@@ -18,7 +18,7 @@ export interface Associations extends Thresholds {
   readonly matrix: SparseMatrix;
 }
 
-/** Power laws through two points, the second being the paper's: 10 and 3 for 300,000 queries, 100 and 10 for 8.8 million. */
+/** Power laws through (minF, minCo) = (10, 3) at 300,000 queries and the published (100, 10) at 8.8 million. */
 export function defaultThresholds(queryCount: number): Thresholds {
   const growth = Math.log(queryCount / 300_000) / Math.log(8_800_000 / 300_000);
   return {

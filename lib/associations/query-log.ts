@@ -4,7 +4,7 @@ import type { AnalyzerName } from "../text/analyzer.js";
 import { Lexicon } from "../text/lexicon.js";
 import type { TextBatch } from "../text/text-batch.js";
 
-/** A query's pairs grow with the square of its length. */
+/** Bounds the cost of counting co-occurrences, which is quadratic in a query's length. */
 const MAX_QUERY_TERMS = 1000;
 
 /** Gathers search queries as sets of terms. */

@@ -14,7 +14,7 @@ import type { BuildOptions } from "./options.js";
 /** An unlabelled text is pseudo-labelled with the deepest category that has this confidence, or left out. */
 const MIN_CONFIDENCE = 0.8;
 
-/** What the concepts are built from. Category names count as documents, except in the published setting. */
+/** The inputs of `buildConcepts`. Category names count as documents, unless the `plain` analyzer has real ones. */
 export function conceptInputs(
   corpora: readonly Corpus[],
   taxonomy: Taxonomy,
@@ -42,7 +42,7 @@ export function conceptInputs(
   };
 }
 
-/** Each name as a list: "Coffee & Tea Makers" holds "coffee" and "tea makers". */
+/** One document per category: its name split into phrases, so "Coffee & Tea Makers" is "Coffee, Tea Makers,". */
 function namesAsDocuments(taxonomy: Taxonomy): Corpus {
   const listOfName = (node: number): string =>
     `${taxonomy.name(node).replace(/ (?:&|and|or) |[/()]/gi, ", ")},`;

@@ -80,11 +80,11 @@ export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpu
   return { corpus: { texts: concatTexts(batches), labels }, taxonomy };
 }
 
-/** Past either of these, the user's own documents leave the starter corpus little to add. */
+/** By default, the starter corpus is used only below both limits: it adds little to more documents than that. */
 const MAX_DOCUMENTS_FOR_STARTER = 200;
 const MAX_PER_CATEGORY_FOR_STARTER = 10;
 
-/** The starter corpus, if the build is to use it. Unasked, only a zero-shot model of English does. */
+/** The starter corpus, if asked for. The default is to use it for an English taxonomy with few or no documents. */
 export function loadStarter(
   options: BuildOptions,
   trainer: Trainer,
@@ -99,7 +99,7 @@ export function loadStarter(
   return (starter ?? (taxonomy !== undefined && isSuited && hasFewLabels)) ? readTopics() : undefined;
 }
 
-/** A label that goes below the tree counts as the deepest category that it has there. */
+/** A label whose path runs deeper than the taxonomy counts as its deepest ancestor in the taxonomy. */
 export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy): Promise<Corpus | undefined> {
   if (options.validation === undefined) return undefined;
   const batches: TextBatch[] = [];
@@ -149,7 +149,7 @@ export async function loadAssociations(
   return findAssociations(log, options);
 }
 
-/** The starter model ships in the package, and its corpus already has most of the words that ads use. */
+/** Fewer than usual, to keep the shipped model small. Its corpus already has most of the words that ads use. */
 const STARTER_VECTOR_WORDS = 44_000;
 
 export async function loadWordVectors(options: BuildOptions): Promise<WordVectors | undefined> {

@@ -25,18 +25,18 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly validation?: Documents;
   /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
   readonly vectors?: Source | false;
-  /** How many words, from the commonest, keep their vectors. Each adds about 150 bytes. Default 100,000. */
+  /** How many of the commonest words keep vectors, at about 150 bytes each. Default 100,000; 44,000 with `starter`. */
   readonly vectorWords?: number;
   /** Default `auto`. */
   readonly method?: MethodName;
   /** Default `english`. */
   readonly analyzer?: AnalyzerName;
-  /** How many queries must hold a term, and a pair of terms. The defaults grow with the log. */
+  /** Associations need this many queries with a term (`minF`) and a pair (`minCo`). Defaults grow with the log. */
   readonly minF?: number;
   readonly minCo?: number;
   /** The most words in a suggested phrase, up to 10. Default 4. */
   readonly maxPhrase?: number;
-  /** Fresh ads or pages. Those that the classifier is sure of bring their phrases to its categories. */
+  /** Unlabelled ads or pages, for `suggest`: each confidently classified one adds its phrases to its category. */
   readonly unlabelled?: Source | readonly Source[];
   /** Default: one for each core. The model does not depend on it. */
   readonly threads?: number;

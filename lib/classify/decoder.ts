@@ -9,11 +9,11 @@ export interface Calibration {
   /** Temperature scaling: multiplies the scores before the softmax. */
   readonly inverseTemperature: number;
   /**
-   * The subtree probability that makes a level worth giving, so that the prediction falls back on a parent when
-   * its children are too close to call. About hF / 2 is best. At 0, the best class is always predicted.
+   * The decoder picks the node with the largest Σ (subtree probability − threshold) along its path, so it stops at a
+   * parent whose children are too close to call. About hF / 2 is best. At 0, the best class is always predicted.
    */
   readonly threshold: number;
-  /** Platt scaling: a logistic model's weights for the node's log-odds, for the top logit, and for 1. */
+  /** Platt scaling's [a, b, c]: confidence = sigmoid(a · logOdds(subtree probability) + b · top logit + c). */
   readonly confidence: readonly number[];
 }
 
@@ -23,14 +23,14 @@ export interface Posterior {
   readonly node: number;
   readonly probability: number;
   readonly topLogit: number;
-  /** The calibrated chance that the node's top level is right. */
+  /** The calibrated probability that the node's top-level ancestor is right. */
   readonly topLevelConfidence: number;
   /** The classes with a probability of 0.02 or more, likeliest first. */
   readonly candidates: readonly { readonly node: number; readonly probability: number }[];
 }
 
 const MIN_CANDIDATE_PROBABILITY = 0.02;
-/** What a prediction needs when the gibberish filter doubts its text. */
+/** If the gibberish filter flags a text, a prediction with less confidence than this is dropped. */
 const MIN_DOUBTED_CONFIDENCE = 0.5;
 const LOW_CONFIDENCE = REASONS.indexOf("low-confidence");
 
@@ -72,7 +72,7 @@ export class Decoder {
     let probability = softmax.subtreeProbability(node);
     let confidence = this.confidence(probability);
     if (doubts & MOSTLY_UNKNOWN && confidence < MIN_DOUBTED_CONFIDENCE) node = ROOT;
-    // Even probabilities still add up to a sure parent, the largest one, so here the best class itself must be sure.
+    // A flat softmax still gives the largest subtree a high sum, so test the best class's own probability instead.
     if (
       doubts & ONLY_FRAGMENTS &&
       this.confidence(softmax.probabilityOf(hits.scores[first])) < MIN_DOUBTED_CONFIDENCE
@@ -135,7 +135,7 @@ export class Decoder {
       if (softmax.hasDuplicates && out.nodes.subarray(start, at).includes(node)) continue;
       out.nodes[at] = node;
       out.scores[at] = scoresAreLogits ? softmax.probabilityOf(hits.scores[hit]) : hits.scores[hit];
-      // Platt scaling is fitted on best predictions and overrates the others, so cap them by what the best leaves.
+      // Platt scaling overrates runners-up, so cap them: by the best's confidence c in its subtree, else by 1 − c.
       const cap = taxonomy.contains(best, node) ? out.confidences[start] : 1 - out.confidences[start];
       out.confidences[at] = Math.min(
         this.confidence(softmax.subtreeProbability(node)),

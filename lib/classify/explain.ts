@@ -14,7 +14,6 @@ import { MAX_CANDIDATES } from "./tree-softmax.js";
 const MAX_TERMS = 10;
 const MIN_SHARE = 0.005;
 
-/** The parts of a classifier. */
 interface Parts {
   readonly data: ClassifierData;
   readonly taxonomy: Taxonomy;
@@ -22,7 +21,7 @@ interface Parts {
   readonly scorer: Scorer;
 }
 
-/** Shares each prediction's score out among the words that raised it. `queries` is scratch space. */
+/** Attributes each prediction's score to words: weight × coefficient, as a share. `queries` is scratch space. */
 export function explain(
   parts: Parts,
   texts: TextBatch,
@@ -39,7 +38,7 @@ export function explain(
     if (settings.alpha > 0) scorer.expander(true)?.expand(queries, settings);
     queries.endQuery();
 
-    // A prediction that fell back on a parent is explained by its best child.
+    // A prediction that fell back on an ancestor is explained by the best-scoring class in its subtree.
     const hits = scorer.rank(queries, MAX_CANDIDATES, settings.exact, Number.POSITIVE_INFINITY);
     const columns = hits.columns.subarray(0, hits.found[0]);
     const column =

@@ -9,7 +9,7 @@ import type { Vocabulary } from "../text/vocabulary.js";
 // What the filter may find in a text, as flags.
 /** Nothing but filler, so it gets no category. */
 export const NO_CONTENT = 1;
-/** No word that random keys could not hit by chance. */
+/** Only short words or 4-grams were recognised, which random typing could match by chance. */
 export const ONLY_FRAGMENTS = 2;
 export const MOSTLY_UNKNOWN = 4;
 
@@ -58,7 +58,7 @@ export class GibberishFilter {
     return unknown | this.doubtsOfWords(textAt(texts, index));
   }
 
-  /** Goes by the words as written: a query shows no unknown words, and has one term for "will" and "wills". */
+  /** Grades the raw words, since the query drops unknown words and stems "will" and "wills" to one term. */
   private doubtsOfWords(text: string): number {
     let best = INITIALS.test(text) ? FRAGMENT : FILLER;
     // Known words less unknown ones.
@@ -93,7 +93,7 @@ export class GibberishFilter {
   }
 }
 
-/** Lorem ipsum has real words in it, such as "sit". Its "l" and "m" are tested first, to decode few texts. */
+/** Lorem ipsum has real words, such as "sit". Bytes 0 and 4 are tested first, so few texts become strings. */
 function isDummyText(texts: TextBatch, index: number): boolean {
   const start = textStart(texts, index);
   return (

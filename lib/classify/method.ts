@@ -33,7 +33,7 @@ export interface Scorer {
   readonly nodes: Uint32Array;
   /**
    * The best `top` columns for each query, or with `margin`, at least those within it of the best.
-   * `exact` turns off every shortcut.
+   * `exact` turns off every shortcut but the default method's `fullScanThreshold`.
    */
   rank(queries: Queries, top: number, exact: boolean, margin: number): Hits;
   /** Absent if the model has no associations. */
@@ -43,11 +43,11 @@ export interface Scorer {
   close(): void;
 }
 
-/** How a method's weights are put to use. */
+/** A method's prediction side: it validates the weights and makes a scorer of them. */
 export interface Method<Weights> {
-  /** Results then report probabilities, and otherwise the method's own scores. */
+  /** If true, results report softmax probabilities. Otherwise they report the method's raw scores. */
   readonly scoresAreLogits?: boolean;
-  /** The published methods do not, as they never abstain unasked. */
+  /** Whether `GibberishFilter` runs. It is off for the baselines, which as published do not reject texts. */
   readonly filtersGibberish?: boolean;
   /** Throws `MODEL_DAMAGED` unless every index in the weights is within its array. */
   check(fit: FittedModel<Weights>, nodeCount: number): void;

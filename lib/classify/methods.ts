@@ -4,5 +4,5 @@ import { svm } from "./baselines/svm/scorer.js";
 import { linear } from "./linear/scorer.js";
 import type { Method, MethodName } from "./method.js";
 
-/** The trainers are listed apart, in build/pipeline.ts, so that opening a model loads none of it. */
+/** The trainers are listed in build/pipeline.ts, so that opening a model loads no training code. */
 export const METHODS: Record<MethodName, Method<unknown>> = { auto: linear, centroid, knn, svm };

@@ -4,15 +4,15 @@ import { fraction, invalid, wholeNumber } from "../check-options.js";
 export interface ClassifyOptions {
   /** How many categories to give, up to 1,000. Default 1. */
   readonly top?: number;
-  /** The expanded ad's share of the score, from 0 to 1. By default, what the build chose. */
+  /** Query expansion's weight, from 0 to 1: (1 − α) · ad + α · associated terms. By default, what the build chose. */
   readonly alpha?: number;
   /** Only terms with this share of the ad's largest weight are expanded. The model's own is 0.2 unless tuned. */
   readonly minWeight?: number;
   /** How many associations of each term are used. The model's own is 100 unless tuned. */
   readonly topN?: number;
-  /** Climbs to the deepest category with this confidence, or gives none. Default 0. */
+  /** Falls back on the prediction's deepest ancestor with this confidence, or gives no category. Default 0. */
   readonly minConfidence?: number;
-  /** Turns off every shortcut that could change a ranking. */
+  /** Turns off approximate search, except the candidate selection that a large model was calibrated with. */
   readonly exact?: boolean;
   /** Adds the words that decided each prediction. */
   readonly explain?: boolean;

@@ -13,7 +13,7 @@ const EXPONENTIALS = Float64Array.from(
   (_, step) => Math.exp(-step / STEPS_PER_LOGIT) - FLOOR,
 );
 
-/** exp(−gap) − FLOOR within the margin, interpolated in a table, as V8 calls out of line for `Math.exp`. */
+/** exp(−gap) − FLOOR for gap < MARGIN, interpolated in a table, as V8 does not inline `Math.exp`. */
 function truncatedExp(gap: number): number {
   const place = gap * STEPS_PER_LOGIT;
   const step = place | 0;
@@ -41,7 +41,7 @@ export class TreeSoftmax {
   private readonly subtreeSums: Float64Array;
   private readonly parentPlaces: Int32Array;
   private readonly gains: Float64Array;
-  /** Each node's place in `reached`. `placeOf` can tell a stale one, so none is cleared. */
+  /** Each node's index in `reached`. As in a sparse set, `placeOf` detects stale entries, so it is never cleared. */
   private readonly places: Uint16Array;
 
   /** `nodes` has each column's class. */

@@ -1,5 +1,5 @@
-// The tuning ads were model-labelled with the topics in view, so calibration on them ignores disagreement between
-// labellers: is a payment terminal finance, or a business service? Their second, blind labels measure it.
+// The tuning ads were model-labelled from the starter's topic list, so calibrating on them ignores label ambiguity
+// (is a payment terminal finance, or a business service?). A second label, given without that list, measures it.
 import { Classifier } from "../../classify/classifier.js";
 import type { ClassifierData } from "../../classify/method.js";
 import { binarySample, type ChoiceSet, fitLogit } from "../../classify/training/conditional-logit.js";

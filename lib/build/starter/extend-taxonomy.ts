@@ -8,7 +8,7 @@ type Categories = TaxonomySource["categories"];
 const LOOKS_LIKE_AN_ID = /^(\d+|[a-z\d-]+(\/[a-z\d-]+)+)$/;
 const MAX_NAMED = 5;
 
-/** For each IAB id, the topic that stands for it in a label: the broadest that carries it. */
+/** For each IAB id, the shallowest topic that has it. A label that is an IAB id means that topic. */
 export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
   const broadestLast = topics.toSorted((left, right) => left.path.length - right.path.length).reverse();
   return new Map(broadestLast.map((topic) => [topic.codes[IAB_SCHEME], topic]));
@@ -20,7 +20,7 @@ export function widenTaxonomy(
   labels: Iterable<string>,
   onNotice?: (message: string) => void,
 ): TaxonomySource {
-  // A second row with the same path gives its category a second id, which labels may use.
+  // Listing a topic's path again under its IAB id makes that id an alias, which labels may use.
   const listed = [...topics, ...Array.from(topicsByCode(topics), ([id, topic]) => ({ ...topic, id }))];
   const ids = new Set(listed.map(({ id }) => id));
   const names = new Set(topics.map(({ path }) => pathKey(path.slice(-1))));

@@ -17,7 +17,7 @@ export interface Cosines {
   readonly embedding: number;
 }
 
-/** A category's own name is the title, and its ancestors' are the description. Refitted by bench/fit/pseudo-labels.ts. */
+/** A category's name is the title, and its ancestors' names the description. Refitted by bench/fit/pseudo-labels.ts. */
 export const NAME_FIELD_WEIGHTS = { ...DEFAULT_FIELD_WEIGHTS, title: 2.5, lead: 1.2 };
 
 /** The similarity of texts to the names of a taxonomy's categories. */

@@ -11,7 +11,7 @@ import { nodesByIabId, type Topic } from "./topics.js";
 
 /** A topic's affinity to a category, a logit. Refitted by bench/fit/pseudo-labels.ts, as are the next two. */
 export const TOPIC_WEIGHTS = {
-  /** The similarity to the category's path of the centroid of the topic's lines, and of the topic's own path. */
+  /** Weights of the cosines between the category's path and the topic's centroid, then the topic's own path. */
   centroid: { tfIdf: 10.6, embedding: 3.4 },
   path: { tfIdf: 3.4, embedding: 9.6 },
   /** weight · ln(1 + scale · P), where P is the starter model's probability of the topic, given the category's path. */
@@ -62,7 +62,7 @@ function dot(weights: Cosines, { tfIdf, embedding }: Cosines): number {
   return weights.tfIdf * tfIdf + weights.embedding * embedding;
 }
 
-/** Without IAB ids, the candidates are the paths nearest to a topic, and those that the starter model puts in it. */
+/** A topic's candidates: categories with its IAB id, else the nearest and those the starter model classifies as it. */
 export function* candidatesOfTopics(
   topics: readonly Topic[],
   starter: Classifier,

@@ -20,7 +20,7 @@ import { documentVectors, fitTfIdf } from "../../text/tf-idf.js";
 export const RELABELLING = {
   /** A starter document with this tf-idf cosine to one of the user's takes its label. */
   relabelCosine: 0.45,
-  /** One with this cosine is dropped if the labels differ. */
+  /** From this cosine up to `relabelCosine`, it is dropped if the labels differ. */
   dropCosine: 0.27,
   /** Each of a category's n documents is repeated ⌈copies / √n⌉ times. */
   copies: 12,
@@ -34,7 +34,7 @@ export function mergeCorpora(starter: Corpus, own: Corpus, context: TrainingCont
 /** 1-nearest-neighbour editing: relabels or drops each starter document that the user's nearest one contradicts. */
 export function relabel(starter: Corpus, documents: Corpus, { analyzer, engine }: TrainingContext): Corpus {
   if (corpusSize(documents) === 0) return starter;
-  // A phrase of two words is never very near a whole ad, but may be to its title.
+  // Titles are indexed on their own too, as a short starter phrase has a low cosine with any whole ad.
   const titles = range(corpusSize(documents)).map(
     (at) => textAt(documents.texts, at).split(FIELD_SEPARATOR)[0],
   );

@@ -1,4 +1,4 @@
-// Trains the paper's three classifiers, all on tf-idf with raw counts.
+// Trains the three published classifiers (Rocchio, kNN and a hierarchical SVM), all on tf-idf with raw counts.
 import { range } from "../../arrays.js";
 import { adoptAssociations } from "../../associations/pmi.js";
 import { cosineIndex } from "../../engine/cosine-index.js";
@@ -16,8 +16,8 @@ import type { KnnWeights } from "./knn.js";
 import { trainHierarchicalSvm } from "./svm/train-branches.js";
 
 /**
- * What `calibrate` shrinks towards, and all there is if no documents can be held out. A threshold of 0 always
- * predicts the best class, as the paper does. The rest is refitted by bench/fit/calibration.ts.
+ * The priors for `calibrate`, used unchanged if no documents can be held out. A threshold of 0 always predicts
+ * the best class, as the published methods do. The rest is refitted by bench/fit/calibration.ts.
  */
 export const BASELINE_PRIORS: Record<"centroid" | "knn" | "svm", Calibration> = {
   centroid: { inverseTemperature: 15, threshold: 0, confidence: [1, 0, -0.5] },

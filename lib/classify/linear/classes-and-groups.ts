@@ -19,7 +19,7 @@ export interface Columns {
 
 /** The largest share of the examples that a small and a large group may have. See bench/fit/hyperparameters.ts. */
 export const MAX_GROUP_SHARES = [1 / 30, 1 / 4];
-/** Sibling subtrees that are this many times under that limit are pooled in one group, at their parent. */
+/** Sibling subtrees with under 1 / POOLING_RATIO of that limit each are pooled in one group, at their parent. */
 const POOLING_RATIO = 20;
 
 /** How many of the labels lie in each node's subtree. */
@@ -31,7 +31,7 @@ function subtreeSizes({ parents, size }: Taxonomy, ...labels: Uint32Array[]): Fl
   return sizes;
 }
 
-/** A node is a class if it has documents, or if its whole subtree has none, so that only names can stand for it. */
+/** A node is a class if it has documents, or if its whole subtree has none, in which case its name trains it. */
 export function chooseColumns(taxonomy: Taxonomy, labels: SparseMatrix): Columns {
   const labelled = new Set(labels.columns);
   const documents = subtreeSizes(taxonomy, labels.columns);
@@ -64,7 +64,7 @@ export function chooseColumns(taxonomy: Taxonomy, labels: SparseMatrix): Columns
   return { nodes, columnOfNode, groups, count: nodes.length + columnOfGroup.size };
 }
 
-/** For each node, the root of its group: the largest subtree around it with at most `maxSize` examples. */
+/** For each node, the root of the largest subtree around it within `maxSize` examples, or if pooled, its parent. */
 function groupRoots(
   { parents, size, childCounts }: Taxonomy,
   sizes: Float64Array,

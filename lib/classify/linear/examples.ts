@@ -7,7 +7,7 @@ import { type Columns, chooseColumns } from "./classes-and-groups.js";
 import { type Features, fitFeatures } from "./features/features.js";
 
 /**
- * A training set, with all that does not depend on the hyperparameters. Its texts are the documents and then each
+ * A training set with its columns and features, which all presets share. Its texts are the documents and then each
  * class's name, and its labels are classes, not nodes.
  */
 export interface Examples extends Corpus {

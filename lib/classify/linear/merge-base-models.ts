@@ -24,7 +24,7 @@ export interface UnpackedModel {
 
 /**
  * A weighted sum of linear models is linear, so the stack merges into one sparse matrix, and one dense vector and
- * bias for each class. A model that is `only` for some documents gets just the rows that they and their expansions read.
+ * bias for each class. Given `only`, it merges just the rows that those documents or query expansion can read.
  */
 export async function mergeBaseModels(
   models: BaseModels,

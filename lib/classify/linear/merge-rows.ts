@@ -10,7 +10,7 @@ type Quota = readonly [maxCount: number, minWeight: number];
 
 /** Groups have a quota of their own: their weights are smaller, but each counts for many classes. */
 const PRUNING = {
-  /** So few columns make a row of a few cache lines, which is as quick whole as pruned. */
+  /** Barely pruned: a whole row is only a few cache lines, so pruning would save no time. */
   tinyMatrix: { classes: [128, 0.15], groups: [128, 0.1] },
   narrowMatrix: { classes: [128, 0.7], groups: [64, 0.3] },
   wideMatrix: { classes: [48, 0.5], groups: [24, 0.3] },

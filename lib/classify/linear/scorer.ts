@@ -9,11 +9,11 @@ import type { Method } from "../method.js";
 
 export interface SearchLimits {
   /**
-   * In a wide matrix, the candidates are the classes that share a sparse weight with the ad, but all classes are if
-   * no sparse score reaches this. `exact` keeps it, as the model was calibrated with it.
+   * Past 2,048 columns, only classes that share a sparse feature with the ad are scored, unless the best sparse score
+   * is below this: then all are. It applies under `exact` too, as the model was calibrated with it.
    */
   readonly fullScanThreshold: number;
-  /** The dense product is skipped this far below the best score. It is a shortcut, which `exact` turns off. */
+  /** Classes further than this below the best score are not reranked with the dense product, except under `exact`. */
   readonly rerankMargin: number;
 }
 

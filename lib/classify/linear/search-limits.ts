@@ -7,7 +7,7 @@ import type { Split } from "../training/splits.js";
 import type { TrainingContext } from "../training/trainer.js";
 import type { LinearWeights, SearchLimits } from "./scorer.js";
 
-/** Further than any two scores lie apart. */
+/** Stands for infinity: larger than any score, or gap between scores. */
 const UNBOUNDED = 1e9;
 
 /** Every class is reranked. */
@@ -23,7 +23,7 @@ const MAX_RERANK_MARGIN = 8;
 const MAX_HF_LOSS = 0.002;
 /**
  * How often a rerank margin must give the exact search's prediction: above the documented 99%, as users' ads
- * differ from the held-out ones. The held-out rate must pass it by some standard errors.
+ * differ from the held-out ones. The held-out rate must exceed it by `STANDARD_ERRORS` standard errors.
  */
 const MIN_AGREEMENT = 0.992;
 const STANDARD_ERRORS = 3;
@@ -55,7 +55,7 @@ export function chooseSearchLimits(
     ).map((posterior) => posterior?.node ?? ROOT);
   const exact = predictionsWith(UNBOUNDED);
   const agrees = (rerankMargin: number): boolean => {
-    // An upper bound on a Poisson count, with add-one smoothing, as a small sample may show none by chance.
+    // Poisson upper bound n + z√n, with n = disagreements + 1, as a small sample may have none by chance.
     const differences = 1 + predictionsWith(rerankMargin).filter((node, ad) => node !== exact[ad]).length;
     return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - MIN_AGREEMENT) * exact.length;
   };

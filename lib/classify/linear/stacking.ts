@@ -10,7 +10,7 @@ import { labelsOf } from "../training/corpus.js";
 import type { BaseModels } from "./base-models/base-models.js";
 
 /**
- * A weight for each meta-feature: the centre of the L2 penalty, which decides when few documents are held out.
+ * The prior mean of each meta-feature's weight: the centre of the L2 penalty. It dominates on a small held-out set.
  * bench/fit/stacking-prior.ts refits them, and bench/fit/ablation.ts measures what each meta-feature is worth.
  */
 export const STACKING_PRIOR = {
@@ -83,7 +83,7 @@ export function denseMetaFeatures(
   ];
 }
 
-/** Their constant part. */
+/** The part of a class's meta-features that does not depend on the ad: the SVMs' biases and the log prior. */
 export function constantMetaFeatures(models: BaseModels, column: number): (readonly [MetaFeature, number])[] {
   const { svmBiases, logPriors } = models;
   const biases = svmsOf(models, column).map(([name, svm]) => [name, svmBiases[svm]] as const);

@@ -28,7 +28,7 @@ export const PRESETS: Record<"noisy" | "clean" | "middle", Preset> = {
   noisy: { idfPower: 0.3, supervisedPower: 1, cost: 0.6 },
   /** For terse, edited text. */
   clean: { idfPower: 0.5, supervisedPower: 0, cost: 2 },
-  /** Where the other two cannot be compared. */
+  /** A compromise, used when the corpus is too large to train twice or too small to compare the other two. */
   middle: { idfPower: 0.55, supervisedPower: 0.3, cost: 1 },
 };
 /** Two presets are compared if training twice is quick, and enough documents are held out to tell them apart. */
@@ -123,7 +123,7 @@ function refitter(
 ): Tuned["refit"] {
   const { isWhole } = split;
   const isNearlyWhole = corpusSize(split.heldOut) < MAX_SHARE_FOR_PARTIAL_REFIT * corpusSize(split.training);
-  // The closure holds the split's models only if it reuses them, so that a full refit has their memory.
+  // The closure captures the split's models only if it reuses them, so that they can be freed before a full refit.
   const kept = isWhole || isNearlyWhole ? baseModels[0] : undefined;
   const modelsOf = (corpus: Corpus): BaseModels | Promise<BaseModels> => {
     if (!kept) return trainBaseModels(prepareExamples(corpus, context), hyperparameters, context);

@@ -19,7 +19,7 @@ import type { StackingWeights } from "./stacking.js";
 /** How one model of the mixture turns its base models' scores into logits. */
 export interface Component {
   readonly stacking: StackingWeights;
-  /** Added to every class's logit, and further to those of inner nodes, as most true labels are leaves. */
+  /** `all` is added to every class's logit, and `inner` to non-leaf classes too, as most true labels are leaves. */
   readonly biases: { readonly all: number; readonly inner: number };
 }
 
@@ -75,7 +75,7 @@ export const ZERO_SHOT_HYPERPARAMETERS = {
   backgroundDocuments: 10_000,
 };
 
-/** A model of the categories' names, and of the document or two that there may be. */
+/** Trains on the categories' names, and on any documents, which are too few to hold some out. */
 export async function fitNames(
   corpus: Corpus,
   context: TrainingContext,
@@ -84,7 +84,7 @@ export async function fitNames(
 }
 
 /**
- * A mixture of two models: one of the names and the few labelled documents, and one of the pseudo-labelled ones. In a
+ * A mixture of two models: one trained on the names and `labelled`, and one on the names and `pseudoLabelled`. In a
  * single model the pseudo-labels would outnumber the names, and text unlike them would fare worse than by names alone.
  */
 export async function fitNamesAndPseudoLabels(

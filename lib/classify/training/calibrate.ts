@@ -17,7 +17,7 @@ export interface Trial {
   readonly heldOut: Corpus;
 }
 
-/** Opens each split's fit for as long as `use` runs. */
+/** Opens a classifier on each split's model, calls `use` with them, and closes them. */
 export function withTrials<T>(
   fits: readonly FittedModel[],
   splits: readonly Split[],
@@ -75,7 +75,7 @@ export function calibrate(
   return { calibration: { ...scaled, threshold, confidence }, hF, gains };
 }
 
-/** The same for each split's fit. */
+/** Runs `calibrate` on the splits' models and their held-out documents. */
 export function calibrateFits(
   fits: readonly FittedModel[],
   splits: readonly Split[],
@@ -102,7 +102,7 @@ function fitTemperature(scored: readonly Scored[], prior: number): number {
   return prior * Math.max(0.1, fitLogit(samples, [1], [TEMPERATURE_PENALTY])[0]);
 }
 
-/** Predicts and scores the held-out documents. Platt scaling then learns whether a prediction is on the true path. */
+/** Scores the held-out predictions, and gives Platt scaling's samples: positive if the node is on the true path. */
 function decode(
   scored: readonly Scored[],
   calibration: Calibration,

@@ -6,7 +6,7 @@ import { heldOutCount, type Split } from "./splits.js";
 import type { Trainer, TrainingContext } from "./trainer.js";
 
 const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
-/** Expansion costs time, and the best of six α can win by chance, so it must gain this z-score and this much hF. */
+/** Expansion is slower and the best of six α can win by chance, so it must beat α = 0 by this z-score and hF. */
 const MIN_Z_SCORE = 2;
 const MIN_GAIN = 0.004;
 
@@ -27,7 +27,7 @@ export async function trainClassifier(
   return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
 }
 
-/** Hyperparameters, then α and the calibration. The splits' models can be collected once it returns, before the refit. */
+/** Tunes hyperparameters, then α and calibration. A function of its own, so its models are freed before the refit. */
 async function tune(trainer: Trainer, splits: readonly Split[], context: TrainingContext) {
   const { fits, refit, calibration: prior } = await trainer.tune(splits, context);
   if (splits.length === 0) return { refit, expansion: NO_EXPANSION, calibration: prior };

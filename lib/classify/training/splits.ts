@@ -15,7 +15,7 @@ const TARGET_HELD_OUT = 2500;
 const MAX_HELD_OUT = 6000;
 const MIN_FOLDS = 6;
 
-/** The validation set if there is one. Else k-fold cross-validation, with only the folds that `TARGET_HELD_OUT` needs. */
+/** The validation set if there is one. Else k-fold cross-validation, on only the folds `TARGET_HELD_OUT` needs. */
 export function splitCorpus(corpus: Corpus, validation?: Corpus): Split[] {
   if (validation) return [{ training: corpus, heldOut: validation, isWhole: true }];
   const size = corpusSize(corpus);

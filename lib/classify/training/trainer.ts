@@ -24,7 +24,7 @@ export interface TrainingContext {
 
 /** A method whose hyperparameters have been chosen on some splits. */
 export interface Tuned {
-  /** A model of each split's training documents. It may lack the rows that its held-out documents do not read. */
+  /** A model of each split's training documents. It may omit the features that its held-out documents do not use. */
   readonly fits: readonly FittedModel[];
   /** Trains on a whole corpus with those hyperparameters, as `refit` does in scikit-learn's GridSearchCV. */
   readonly refit: (corpus: Corpus) => Promise<FittedModel>;
@@ -36,7 +36,7 @@ export interface Tuned {
 export interface Trainer {
   tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned>;
   readonly usesWordVectors: boolean;
-  /** Only a method that can learn from names alone has this. It trains on pseudo-labels, with nothing to tune on. */
+  /** Trains on category names and pseudo-labels, with no tuning. Absent if the method cannot learn from names. */
   readonly fitZeroShot?: (
     labelled: Corpus,
     pseudoLabelled: Corpus,

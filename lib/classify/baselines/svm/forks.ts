@@ -3,8 +3,8 @@ import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../
 import { ROOT, type Taxonomy } from "../../../taxonomy/taxonomy.js";
 
 /**
- * A local classifier per parent node. The root and each node have one, a fork, whose classes are its branches: the
- * children that have documents below them, and first, if the node has documents of its own, itself, meaning stop.
+ * A fork is a node's local classifier (the root has one too), and a branch is one of its classes. The branches are
+ * a "stop here" that leads to the node itself, if it has documents, then each child whose subtree has documents.
  */
 export interface Forks {
   /** Fork `f` has the branches from `offsets[f]` up to `offsets[f + 1]`. */

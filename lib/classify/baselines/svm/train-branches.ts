@@ -19,7 +19,7 @@ const COST = 1;
 /** The value of the constant feature, as LIBLINEAR's `-B`. */
 const INTERCEPT_SCALING = 0.3;
 const MIN_WEIGHT = 0.05;
-/** Past both of these, negatives are sampled from the fork's documents, or a wide fork's cost would be quadratic. */
+/** Negatives are subsampled to the larger of these limits, or training would be quadratic in a fork's branches. */
 const MAX_NEGATIVES = 8192;
 const MAX_NEGATIVES_PER_POSITIVE = 64;
 
@@ -64,7 +64,7 @@ interface Job {
   readonly branch: number;
   readonly from: number;
   readonly to: number;
-  /** How many of those to draw negatives from: 0 if the fork has only this branch. */
+  /** How many of those documents are drawn as candidate negatives: 0 if the fork has only this branch. */
   readonly work: number;
 }
 
@@ -79,7 +79,7 @@ function* jobs({ forks, members }: BranchInput): Generator<Job> {
   }
 }
 
-/** Slices count units of work and not branches, since the few near the root cost as much as all the leaves. */
+/** Threads split this total and not the branches, since the few near the root cost as much as all the leaves. */
 function totalWork(input: BranchInput): number {
   let total = 0;
   for (const { work } of jobs(input)) total += work + 1;

@@ -6,7 +6,7 @@ import { type Forks, forkAt } from "./forks.js";
 
 /**
  * Every branch's SVM, laid out so that a search reads the weights of one fork only. The matrix has a row for
- * each pair of a term and a fork, and its columns count that fork's branches. One more term stands for the bias.
+ * each (term, fork) pair, and a column is a branch's index within its fork. One more term stands for the bias.
  */
 export interface SvmWeights {
   readonly forks: Forks;
@@ -19,7 +19,7 @@ export interface SvmWeights {
   readonly seen: Uint8Array;
 }
 
-/** Added to every bias, since the engine lists only sums above 0. No decision value is this low. */
+/** Added to every bias to make all decision values positive, since the engine returns only sums above 0. */
 export const BIAS_OFFSET = 16;
 
 export function biasTerm({ seen }: SvmWeights): number {
@@ -75,7 +75,7 @@ export function checkWeights(weights: SvmWeights, terms: number, nodeCount: numb
   checkIndexes(forks.targets, nodeCount, part);
   checkOffsets(forks.offsets, forkAt(nodeCount), forks.targets.length, part);
 
-  // A search ends if no node can be entered twice.
+  // Each node may be the target of one branch only, besides its own stop, so that a search cannot loop.
   const isEntered = new Uint8Array(nodeCount);
   let widest = 0;
   for (let fork = 0; fork < rowCount(forks); fork++) {

@@ -33,7 +33,7 @@ interface Representation {
 interface ClassMeans extends CentroidsAndBayes {
   /** The unit mean embedding of each class's examples. It only finds hard negatives, and is not stacked. */
   readonly classEmbeddings: Vectors;
-  /** For each node, the unit mean of those in its subtree. */
+  /** For each node, the unit mean of its subtree's class embeddings, weighted by `subtreeWeights`. */
   readonly subtreeEmbeddings: Vectors;
   /** ln(the number of examples) of each class. */
   readonly logPriors: Float32Array;

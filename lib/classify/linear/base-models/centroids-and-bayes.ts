@@ -3,7 +3,7 @@ import { keepLargest } from "../../../sparse/accumulator.js";
 import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { centroids } from "../../training/centroids.js";
 
-/** Both are row × class, with the same postings. */
+/** Both are feature × class, with the same sparsity pattern. A "row" below is a feature. */
 export interface CentroidsAndBayes {
   /** Rocchio: the class's mean tf-idf vector, at unit length. */
   readonly centroids: SparseMatrix;
@@ -13,7 +13,7 @@ export interface CentroidsAndBayes {
 
 /** Static index pruning: a row keeps the classes in which it weighs most. */
 const MAX_POSTINGS = 256;
-/** `classOdds` is (1 − λ) / λ, and `priorTotal` smooths P(row). Refitted by bench/fit/hyperparameters.ts. */
+/** `classOdds` is (1 − λ) / λ; `priorTotal` is P(row)'s pseudo-count. Refitted by bench/fit/hyperparameters.ts. */
 export const BAYES_SMOOTHING = { classOdds: 4, priorTotal: 0.4 };
 
 export function fitCentroidsAndBayes(

@@ -10,13 +10,13 @@ import type { TrainingContext } from "../../training/trainer.js";
 import { type Columns, withGroups } from "../classes-and-groups.js";
 import type { Features } from "../features/features.js";
 
-/** Static index pruning: a term keeps this many classes, as every example is a query. */
+/** Static index pruning: a term keeps only its heaviest classes, since the index is searched once per example. */
 const MAX_POSTINGS = 64;
 /** k = BUDGET / (the examples' non-zero features), within these bounds, which caps the cost of an SVM epoch. */
 const MIN_K = 8;
 const MAX_K = 40;
 const BUDGET = 15_000_000;
-/** A class whose sparse cosine is further than this below the best is reranked only to make up k. */
+/** The embedding cosine is computed for the top k by sparse cosine, and for any class within this of the best. */
 const RERANK_MARGIN = 0.1;
 
 /** An index that scores a class by cos(tf-idf centroid) + cos(mean embedding) / 2. `centroids` is row × class. */
@@ -27,7 +27,7 @@ export function centroidIndex(
 ): Index {
   const { columnCount } = centroids;
   return {
-    // The engine needs each class to lie in a group, so the extra column is an empty one.
+    // The engine needs group columns, so one empty column serves as every class's group.
     matrix: pack({ ...keepLargest(centroids, MAX_POSTINGS), columnCount: columnCount + 1 }),
     reranking: {
       dimensions: paddedDimensions(dimensions),

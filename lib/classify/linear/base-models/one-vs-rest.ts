@@ -9,14 +9,14 @@ import { type SvmExamples, SvmPrimal } from "./svm-primal.js";
 
 /** A one-vs-rest linear SVM for each class and group: its sparse weights, embedding weights and bias. */
 export interface Svms {
-  /** Row × column. */
+  /** Feature × class or group. */
   readonly svmWeights: SparseMatrix;
   readonly svmVectors: Vectors;
   readonly svmBiases: Float32Array;
 }
 
 interface Problem extends Omit<SvmExamples, "squaredNorms"> {
-  /** Both are column × example. */
+  /** Class or group × example: its positives here, and its hard negatives below. */
   readonly members: SparseMatrix;
   readonly hardNegatives: SparseMatrix;
   readonly cost: number;

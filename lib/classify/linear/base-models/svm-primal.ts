@@ -13,7 +13,7 @@ export interface SvmExamples {
   readonly squaredNorms: Float32Array;
 }
 
-/** The embedding's length, and the constant feature (LIBLINEAR's `-B`). Refitted by bench/fit/hyperparameters.ts. */
+/** The embedding's L2 norm, and the constant feature (LIBLINEAR's `-B`). Refitted by bench/fit/hyperparameters.ts. */
 export const SVM_SCALES = { embedding: 0.6, intercept: 0.3 };
 /** The bias is regularised towards this and not 0, since an SVM sees only a small sample of its negatives. */
 const INITIAL_BIAS = -1;

@@ -31,7 +31,7 @@ export function meanEmbeddings(
 }
 
 interface TermVectors {
-  /** Each term's document frequency in everyday text, as a share: Zipf's law on its words' ranks among the vectors. */
+  /** Each term's estimated df / N in general text, by Zipf's law: Σ 10 / (rank + 20) over its words, at most 1. */
   readonly backgroundShares: readonly number[];
   /** The vectors of the first `count` rows: the terms, then their expansion rows. */
   finishVectors(count: number, associations?: SparseMatrix, expansionRows?: ExpansionRows): Vectors;

@@ -36,10 +36,10 @@ export interface Features {
 
 /** Refitted by bench/fit/hyperparameters.ts. */
 export const FEATURE_SCALES = {
-  /** In the feature map: a term itself, and the length of its 4-grams together. */
+  /** In the feature map: the weight of a term itself, and the L2 norm of its 4-grams' weights. */
   term: 0.7,
   grams: 0.8,
-  /** Factors on the idf of a bigram, and of a 4-gram of an unknown word, which has about six. */
+  /** Factors on the idf of a bigram, and of each 4-gram of an unknown word (a word has about six 4-grams). */
   bigram: 0.55,
   unknownWordGram: 0.45,
 };
@@ -53,7 +53,7 @@ export function fitFeatures(texts: TextBatch, context: TrainingContext, backgrou
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
-  // The weights stay document frequencies until the other rows have theirs.
+  // Keep raw document frequencies as the weights: the idf is computed below, for all kinds of row at once.
   const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);
   const associations = finishAssociations?.();
 
@@ -122,7 +122,7 @@ function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
   return rows;
 }
 
-/** SymSpell's index: each common word less one letter → its term. The commoner word wins a collision. */
+/** SymSpell's index: each common word with one letter deleted → its term. The commoner word wins a collision. */
 function listDeletionVariants(lexicon: Lexicon): PairTable {
   const { words, wordCounts, termOfWord } = lexicon;
   const common = lexicon
@@ -138,7 +138,7 @@ function listDeletionVariants(lexicon: Lexicon): PairTable {
   return deletionVariants;
 }
 
-/** 4-grams are normalised per term and not per ad. That keeps the map linear, so it can be merged into the term's row. */
+/** 4-grams are normalised per term, not per ad. That keeps the map linear, so it can be merged into the term's row. */
 function buildFeatureMap(
   terms: readonly string[],
   grams: PairTable,

@@ -23,14 +23,14 @@ export const DEFAULT_FIELD_WEIGHTS: FieldWeights = {
   repeat: 0.2,
 };
 
-/** What is tried in place of each default, and whether an ad, split into its fields, has the field. */
+/** [weight, values to try besides its default, whether an ad split into fields has the field that it weighs]. */
 const ALTERNATIVES: [keyof FieldWeights, number[], (fields: string[]) => boolean][] = [
   ["lead", [1, 2.5], () => true],
   ["title", [1.2, 2.7], (fields) => fields.length > 1 && fields[0] !== ""],
   ["titleEnd", [1.4], (fields) => fields.length > 1 && fields[0] !== ""],
   ["url", [0.5], (fields) => Boolean(fields[2])],
 ];
-/** A change must gain this much hF, plus three held-out documents' worth, or it may be chance. */
+/** A change must raise hF by MIN_GAIN + 3 / (held-out documents), as a smaller gain may be noise. */
 const MIN_GAIN = 0.001;
 const MAX_EXAMPLES = 100_000;
 

@@ -12,7 +12,7 @@ export interface TermWeighting {
   readonly supervisedPower: number;
 }
 
-/** Additive smoothing of the supervised weights, in pairs of examples. Refitted by bench/fit/hyperparameters.ts. */
+/** The pseudo-count of example pairs that smooths `supervisedWeights`. Refitted by bench/fit/hyperparameters.ts. */
 export const PAIR_SMOOTHING = { prior: 4 };
 
 export function weighTerms(
@@ -28,7 +28,7 @@ export function weighTerms(
 
 /**
  * Supervised term weights: ln(1 + classes · P), where P is the smoothed chance that two examples with the term are
- * of one class (Simpson's index). A rare word of sales talk has a high idf but a low P. `members` is class × example.
+ * of one class (Simpson's index). Unlike idf, it is low for a rare but off-topic word. `members` is class × example.
  */
 function supervisedWeights(documents: SparseMatrix, members: SparseMatrix): Float64Array {
   const classes = rowCount(members);
