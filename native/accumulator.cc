@@ -104,7 +104,7 @@ Scored Accumulator::AccumulateWide(const Query& query, size_t posting_budget) {
   }
   SetGroupsAside();
 
-  // A sum that passed through 0 listed its column twice; the second time, it is found cleared.
+  // Collect and clear the sums. A column listed twice, as its sum returned to 0, reads 0 the second time.
   uint32_t* const reached = reached_.data();
   float* const reached_sums = WithRoom(reached_sums_, count);
   const size_t ranked = ranked_;

@@ -14,7 +14,7 @@ class Accumulator {
   void Prefetch(const Query& query) const;
   // Gives every ranked column of a narrow matrix, and of a wide one those that the query reached.
   Scored Accumulate(const Query& query, size_t posting_budget);
-  // Turns what Accumulate gave for a wide matrix into every ranked column.
+  // For a full scan: the sums of a wide matrix, with a 0 for every ranked column that was not reached.
   Scored Widen(const Scored& reached);
 
   const float* group_sums() const { return group_sums_.data(); }

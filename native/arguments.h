@@ -61,7 +61,7 @@ class Pins {
     return {static_cast<T*>(data), length};
   }
 
-  // Writing to an array that is also read would undo the checks on it.
+  // Whether an output here overlaps an input of `other`: a search could then overwrite validated indexes.
   bool WritesOver(const Pins& other) const {
     for (const Extent& written : written_) {
       for (const Extent& read : other.read_) {

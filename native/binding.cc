@@ -22,7 +22,7 @@ class JsMapping : public Napi::ObjectWrap<JsMapping> {
                                    : Map(info);
     Require(file != nullptr, "the mapping is closed");
     user_.reset(new User{file});
-    // The buffer's finalizer owns a share, so the addresses outlive every view of them.
+    // The buffer's finalizer holds a shared_ptr, so the addresses stay mapped while any view of them lives.
     const auto buffer =
         Napi::ArrayBuffer::New(info.Env(), file->data(), file->size(), [file](Napi::Env, void*) {});
     info.This().As<Napi::Object>().Set("buffer", buffer);
@@ -103,7 +103,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   Napi::Array names = Napi::Array::New(env);
   for (const Kernels* kernels : UsableKernels()) names.Set(names.Length(), kernels->name);
   exports.Set("kernels", names);
-  // ADDON_VERSION in lib/engine/addon.ts.
+  // Must equal ADDON_VERSION in lib/engine/addon.ts.
   exports.Set("version", 2);
   exports.Set("Mapping", JsMapping::Define(env));
   exports.Set("Searcher", JsSearcher::Define(env));

@@ -49,7 +49,7 @@ struct Matrix {
   size_t dense_width() const { return RoundUp(column_count + 1, kBlock); }
   int column_bits() const { return static_cast<int>(std::bit_width(column_count)); }
 
-  // Packed columns need no check: whatever their bits, they fall within the accumulator.
+  // Packed columns need no check: they are masked to column_bits(), and the accumulator has 2^bits slots.
   void Check() const {
     Require(column_count <= kMaxColumns, "too many columns");
     RequireOffsets(offsets, packed ? cells.size() : std::min(columns.size(), values.size()));

@@ -45,9 +45,9 @@ void* MapBlank(size_t size) {
   void* data = Checked(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 #ifdef __linux__
   // Rows are read at random, so huge pages save a large model many TLB misses. A small one gains nothing, and
-  // fresh huge pages are slow to come by in virtual machines.
+  // huge pages are slow to fault in on virtual machines.
   constexpr size_t kMinForHugePages = size_t{128} << 20;
-  // One call is cheaper than a fault for each page. Kernels before 5.14 refuse it, which does no harm.
+  // MADV_POPULATE_WRITE: one call, not a fault for each page. Linux before 5.14 refuses it, harmlessly.
   constexpr int kPopulateForWriting = 23;
   madvise(data, size, size >= kMinForHugePages ? MADV_HUGEPAGE : kPopulateForWriting);
 #endif

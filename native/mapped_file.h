@@ -9,7 +9,8 @@ namespace adtopic {
 // A read-only mapping that every thread of the process can share.
 //
 // JavaScript's views keep the addresses alive until they are collected, which may take long. The memory
-// itself is given back as soon as the last user leaves; stale views then read zeros.
+// itself is given back as soon as the last user leaves; stale views then read zeros. On Windows the pages
+// only leave the working set, and keep their contents.
 class MappedFile {
  public:
   // A private copy of the file, which nothing done to the file afterwards can touch.
@@ -25,7 +26,7 @@ class MappedFile {
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();
 
-  // Each of the three calls that make a user is matched by one of these.
+  // Call once for each successful Snapshot, InPlace or Join. The last call releases the pages.
   void Leave();
 
   uint32_t id() const { return id_; }

@@ -13,7 +13,7 @@ class Reranker {
   Reranker(const Reranking& reranking, const Kernels& kernels);
 
   void Prefetch(const Query& query) const;
-  // Adds each column's groups and bias.
+  // Adds to each column's score the sums of its two groups, and its bias.
   void AddOffsets(const Scored& list, const float* group_sums) const;
   // The same, faster, for a list of every column in order.
   void AddAllOffsets(const Scored& list, const float* group_sums);

@@ -24,7 +24,7 @@ struct LineAllocator {
 template <typename T>
 using Scratch = std::vector<T, LineAllocator<T>>;
 
-// The array's data, with room for `size` items and a block to spare.
+// The array's data, grown to hold `size` items and kBlock more of padding.
 template <typename T>
 T* WithRoom(Scratch<T>& scratch, size_t size) {
   if (scratch.size() < size + kBlock) [[unlikely]]
@@ -32,7 +32,7 @@ T* WithRoom(Scratch<T>& scratch, size_t size) {
   return scratch.data();
 }
 
-// Columns and their scores, as one stage hands them to the next. The scores have a block to spare.
+// Columns and their scores, as one stage hands them to the next. `scores` has room for kBlock more entries.
 struct Scored {
   const uint32_t* columns;
   float* scores;

@@ -8,7 +8,7 @@
 namespace adtopic {
 
 // Sparse queries times one CSR matrix, then top-k. Its twin is lib/engine/ts/searcher.ts.
-// Both calls throw std::invalid_argument rather than reach outside an array.
+// The constructor and Search throw std::invalid_argument rather than reach outside an array.
 class Searcher {
  public:
   Searcher(const Index& index, const Kernels& kernels);

@@ -6,8 +6,8 @@ namespace adtopic {
 
 namespace {
 
-// Halves the lanes down to one, which holds the best. On the way, each of `top` lanes or more holds a score
-// as high as the smallest of their maxima, which is returned.
+// Max-reduces the lanes by halves, leaving the best score in maxima[0]. Returns a lower bound on the `top`-th
+// best score: the smallest maximum at the last step with `top` lanes or more, or kNoScore if top > kLanes.
 template <size_t kLanes>
 float ReduceLanes(float* maxima, size_t top) {
   float lowest = maxima[0];
@@ -35,7 +35,7 @@ TopK::Bounds TopK::Measure(const Scored& list, size_t top) const {
 std::span<const uint32_t> TopK::Collect(const Scored& list, float min_score) {
   const size_t size = RoundUp(list.size, kBlock);
   uint32_t* const places = WithRoom(places_, size);
-  // The padding must never pass.
+  // The padding is -infinity, so a finite threshold keeps it out.
   return {places, kernels_.collect(list.scores, size,
                                    std::max(std::numeric_limits<float>::lowest(), min_score), places)};
 }
@@ -61,7 +61,7 @@ std::span<Hit> TopK::Best(const Scored& list, float min_score, size_t top) {
     std::partial_sort(hits, hits + found, hits + places.size(), std::greater<>{});
     return {hits, found};
   }
-  // Each hit sinks through the few places without a branch, which the processor could not predict.
+  // Branchless insertion sort into the `found` best slots, as these comparisons would be mispredicted.
   std::fill_n(hits, kBlock, Hit{});
   for (const uint32_t place : places) {
     uint64_t key = hit_at(place).key_;

@@ -6,7 +6,8 @@
 
 namespace adtopic {
 
-// One integer that orders hits: by score, and the smaller column first among equals.
+// A hit as a 64-bit sort key: the score's bits, flipped to order as unsigned integers, then ~column, so that
+// the smaller column wins a tie.
 class Hit {
  public:
   Hit() = default;
@@ -37,7 +38,7 @@ class TopK {
 
   explicit TopK(const Kernels& kernels) : kernels_(kernels) {}
 
-  // Pads the list to a whole block, as the other two calls need.
+  // Also pads the scores to a whole block with kNoScore, so it must come before Keep or Best.
   Bounds Measure(const Scored& list, size_t top) const;
   // The entries with a score of at least `min_score`.
   Scored Keep(const Scored& list, float min_score);

@@ -34,7 +34,7 @@ export interface Addon {
   readonly Searcher: new (index: Index, kernel: string) => AddonSearcher;
 }
 
-/** Raised whenever the addon reads its arguments differently, as a stale binary would give wrong scores. */
+/** Incremented whenever the addon reads its arguments differently, as a stale binary would give wrong scores. */
 const ADDON_VERSION = 2;
 
 /** Throws if there is no binary for this platform, or it cannot be loaded. */

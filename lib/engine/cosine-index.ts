@@ -13,8 +13,8 @@ export interface CosineIndex extends Omit<Index, "reranking"> {
 }
 
 /**
- * An index that finds which of some unit vectors, with no negative values, are nearest to a query. Few vectors
- * get dense rows for SIMD; many get sorted rows, so that a search can read the heaviest postings and rescore.
+ * An inverted index for cosine nearest-neighbour search over non-negative unit vectors. A narrow one gets dense
+ * rows for SIMD; a wide one gets impact-ordered postings, so that a search can stop early and rescore its hits.
  */
 export function cosineIndex(vectors: SparseMatrix): CosineIndex {
   const byTerm = transpose(vectors);

@@ -32,7 +32,7 @@ export interface FileImage {
 
 export interface Index {
   readonly matrix: SparseMatrix | PackedMatrix;
-  /** Allows `postingBudget`. The rows of `matrix` must then be sorted by value. */
+  /** Rescores the hits of a search cut short by `postingBudget`. The rows of `matrix` must be sorted by value. */
   readonly transposed?: SparseMatrix;
   readonly reranking?: Reranking;
 }
@@ -48,7 +48,7 @@ export interface Reranking {
   readonly rowVectors: Vectors;
   readonly columnVectors: Vectors;
   readonly biases: Float32Array;
-  /** Two for each column, counted from the first group. */
+  /** Each class's small and large group, interleaved. Group g is column `biases.length + g`. */
   readonly groups: Uint32Array;
 }
 
@@ -58,13 +58,13 @@ export interface SearchOptions {
   /** How many hits a query may have. Without reranking, only columns with a sum above 0 are hits. */
   readonly top: number;
   /**
-   * How many postings to read of the heaviest row of a wide matrix, and of the others in proportion to their
-   * weights. The hits are then rescored in full. 0 reads them all.
+   * Early termination in a wide matrix with `transposed`: a query row of weight w reads only its first
+   * 1 + budget · |w| / max |w| postings. The hits are then rescored exactly. 0 reads every posting.
    */
   readonly postingBudget: number;
   /** The columns that get the dense product: at least `top`, and all within this margin of the best. */
   readonly rerankMargin: number;
-  /** In a wide matrix, only columns with a posting in the query are scored, unless their best sum is below this. */
+  /** Reranking a wide matrix scores every column if the best sum is below this, else only those the query reached. */
   readonly fullScanThreshold: number;
   /** Hits further than this below the best are left out. */
   readonly margin: number;

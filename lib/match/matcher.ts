@@ -13,10 +13,10 @@ import { Shortlister } from "./shortlist.js";
 /** Up to this many ads, scoring them all is as quick as a shortlist. */
 const FULL_SCAN_THRESHOLD = 1500;
 
-// A policy, which errs towards blocking. bench/match/fit.ts shows what other values let through and lose.
+// These two err towards blocking. bench/match/fit.ts shows how many ads other values wrongly pass or block.
 /** An ad is blocked when blocked categories hold this much of its probability. */
 const MAX_BLOCKED_PROBABILITY = 0.05;
-/** Any block list also removes an ad whose top level has less confidence, as it could be about anything. */
+/** With any block list, an ad whose top-level confidence is below this is blocked: it could be about anything. */
 const MIN_CONFIDENCE = 0.3;
 
 // How much a result shows.

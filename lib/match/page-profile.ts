@@ -11,7 +11,7 @@ const MAX_CHARACTERS = 32_000;
 /** Up to 300 characters that end a sentence, or failing that a word. */
 const PASSAGE = /.{1,300}$|.{120,300}[.!?\n]\s|.{120,300}\s|.{300}/gs;
 
-/** The latest page, as dense arrays that an ad's few entries can look up. */
+/** The page last read, as dense vectors, so that a dot product with an ad costs only the ad's non-zeros. */
 export class PageProfile {
   /** Each category's share of the page. */
   readonly topics: Accumulator;
@@ -64,7 +64,7 @@ export class PageProfile {
     for (let i = 0; i < topics.size; i++) topics.sums[topics.columns[i]] /= total;
   }
 
-  /** The expectation, over the page's categories, of the cosine of two paths: shared levels / √(depth · depth). */
+  /** nearness(c) = Σ over the page's topics t of share(t) · depth(LCA(c, t)) / √(depth(c) · depth(t)). */
   private computeNearness(): void {
     const { topics, nearness, scales } = this;
     const { parents } = this.classifier.taxonomy;

@@ -8,7 +8,7 @@ import type { MatchSettings } from "./match.js";
 import type { PageProfile } from "./page-profile.js";
 
 // These trade time for recall, which bench/match/scale.ts measures.
-/** At least this many categories each give their likeliest ads: `top` of them, and this many more. */
+/** `byTopic` takes up to `top` + ADS_PER_TOPIC ads from each category, until it has TOPICS times that many. */
 const TOPICS = 6;
 const ADS_PER_TOPIC = 16;
 /** The page's heaviest terms share this many postings, in proportion to their weights. */

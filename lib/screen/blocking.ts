@@ -8,13 +8,13 @@ import { iabAncestors } from "./iab-tree.js";
 
 /** The categories that one blocked name stands for. */
 interface BlockedNodes {
-  /** These lie in it, with their subtrees. */
+  /** Nodes at or below the blocked category. Their whole subtrees are blocked. */
   readonly inside: number[];
-  /** These are wider than it, so their ads may lie in it too. */
+  /** Nodes mapped to an IAB ancestor of it, whose ads may lie in it. They are blocked, but not their subtrees. */
   readonly wider: number[];
 }
 
-/** Publishers have few block lists and send them with every request. */
+/** Masks are cached, as publishers have few block lists and send one with every request. */
 const MAX_CACHED = 256;
 
 /** Turns block lists into the categories whose ads must not be shown. */

@@ -117,7 +117,7 @@ export function sortRowsByValue(matrix: SparseMatrix): SparseMatrix {
 export function withDenseRows(matrix: SparseMatrix): SparseMatrix {
   const { columnCount, offsets, columns, values } = matrix;
   const dense = new Float32Array(denseWidth(columnCount));
-  // Adding a few SIMD registers whole is quicker than one mispredicted branch, at the end of a loop over postings.
+  // Up to 128 values, a dense row pays even if nearly empty: its SIMD adds cost less than a mispredicted loop exit.
   const maxSparse = dense.length / (dense.length <= 128 ? 32 : 4);
   const builder = new MatrixBuilder();
   for (let row = 0; row < rowCount(matrix); row++) {

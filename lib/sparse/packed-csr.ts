@@ -12,7 +12,7 @@ export interface PackedMatrix {
   readonly scale: number;
 }
 
-/** A dense row is quicker to add, but it pays only if it is not much larger, or is a few cache lines anyway. */
+/** Dense rows are quicker to add, so a row may grow up to 2× to be dense, or 3.3× if that is at most 1 KiB. */
 function isWorthDense(length: number, cells: number): boolean {
   return length > (cells <= 256 ? 0.3 : 0.5) * cells;
 }

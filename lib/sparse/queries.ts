@@ -1,8 +1,8 @@
 import { sharedArray, sharedCopy } from "../arrays.js";
 
 /**
- * A batch of sparse queries under construction. Query `i` gives the matrix rows from `offsets[i]` up to
- * `offsets[i + 1]` their weights; the open one runs from `start` to `size`. The arrays are replaced as they grow.
+ * A batch of sparse queries in CSR form: query `i` has the (row, weight) entries from `offsets[i]` up to
+ * `offsets[i + 1]`, and the unfinished one those from `start` to `size`. The arrays are replaced as they grow.
  */
 export class Queries {
   count = 0;

@@ -42,7 +42,7 @@ export function diversify(
       overQuota.push(candidate);
       continue;
     }
-    // Without the keyword it is a duplicate too: for "soccer", "youth soccer" rules out "youths".
+    // Also rule out the phrase minus the keyword: for "soccer", picking "youth soccer" rules out "youths".
     seen.add((variantKey - own) | 0);
     for (const word of words) timesUsed.set(word, (timesUsed.get(word) ?? 0) + 1);
     picked.push(next);

@@ -26,7 +26,7 @@ export interface Evidence {
 
 /** A keyword in fewer documents than this also matches those of its plural or singular. */
 const ENOUGH_DOCUMENTS = 30;
-/** A predicted category comes before partial matches from the first confidence, and after them from the second. */
+/** The classifier's category beats partial matches from HIGH_CONFIDENCE, and is a last resort from MIN_CONFIDENCE. */
 const HIGH_CONFIDENCE = 0.5;
 const MIN_CONFIDENCE = 0.2;
 const MAX_ASSOCIATIONS = 10;

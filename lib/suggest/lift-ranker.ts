@@ -8,18 +8,18 @@ import { type MentionGroup, totalWeight } from "./mentions.js";
 import { documentOf, postingWeight } from "./postings.js";
 
 // Tuned by hand on judged keywords. bench/suggest/fit.ts sweeps them.
-/** Dirichlet smoothing: the categories' contents are a prior worth this many documents, and at least this share. */
+/** Dirichlet smoothing of P(phrase | sense) towards the categories' contents: μ, and the prior's minimum weight. */
 const PRIOR_DOCUMENTS = 2;
 const MIN_PRIOR_SHARE = 0.05;
 /** A phrase's count is replaced by its lower confidence bound, this many Poisson standard errors down. */
 const STANDARD_ERRORS = 0.9;
 /** The lift at which a phrase keeps half of its score. */
 const HALF_LIFT = 6;
-/** Added to the keyword's count where it is compared with a phrase's, so that a rare one may lead to commoner ones. */
+/** Added to n in √(n / (n + df)), so that a rare keyword can still suggest phrases commoner than itself. */
 const KEYWORD_PSEUDOCOUNT = 40;
 /** The boost of a phrase that holds a word of the keyword. */
 const KEYWORD_BOOST = 2.5;
-/** The lowest factor for the keyword plus a generic word, as in "hockey news". */
+/** The floor on the added word's lift factor, for the keyword plus a generic word, as in "hockey news". */
 const MIN_GENERIC_FACTOR = 0.1;
 /** A word is replaced by a longer phrase that has this share of its probability. */
 const MIN_SUBSUMED_SHARE = 0.7;
@@ -34,12 +34,12 @@ const CANDIDATES_PER_RESULT = 3;
 
 /**
  * The `auto` weighting. With p = P(phrase | sense) and lift = p / P(phrase), a phrase scores
- * p · 1 / (1 + (HALF_LIFT / lift)³) · √(n / (n + its df)) · √quality, where n is the sense's weight.
+ * p / (1 + (HALF_LIFT / lift)³) · √(n / (n + its df)) · √quality, where n = the sense's weight + KEYWORD_PSEUDOCOUNT.
  */
 export class LiftRanker {
   private readonly probabilities: Accumulator;
   private readonly scores: Float64Array;
-  /** DF-ICF over this is a lower bound on a phrase's share of a concept's documents. */
+  /** An upper bound on ICF, so DF-ICF / maxIcf is a lower bound on a phrase's share of a concept's documents. */
   private readonly maxIcf: number;
 
   constructor(private readonly index: ConceptIndex) {
@@ -108,7 +108,7 @@ export class LiftRanker {
     if (keyword === NO_PHRASE) return [];
     const { scores, probabilities } = this;
     const { variantKeys, qualities } = this.index.data.phrases;
-    // Variant keys are sums over words, so that of two phrases joined is the sum of theirs.
+    // A variant key is a sum of stem hashes, so key(part + keyword) = key(part) + key(keyword).
     const wanted = new Map(
       parts.toReversed().map((part) => [(variantKeys[part] + variantKeys[keyword]) | 0, part]),
     );
@@ -123,7 +123,7 @@ export class LiftRanker {
     return joined;
   }
 
-  /** The keyword plus one word always has a high lift, so that word's own lift is applied too. */
+  /** Applies KEYWORD_BOOST and, as the keyword plus one word always has a high lift, that word's own lift factor. */
   private candidate(phrase: number, keyword: Evidence): Candidate {
     const { sums } = this.probabilities;
     const words = this.index.key(phrase).split(" ");
@@ -164,7 +164,7 @@ export class LiftRanker {
         squares += weight * weight;
       }
     }
-    // The variance of a weighted count, over its mean.
+    // The index of dispersion (variance / mean) of a weighted Poisson count: Σw² / Σw, capped at 1.
     const dispersion = Math.min(1, squares / total);
     for (let i = 0; i < probabilities.size; i++) {
       const sum = sums[columns[i]];

@@ -7,9 +7,9 @@ import { documentOf, postingWeight } from "./postings.js";
 /** A keyword's mentions in one category or subtree: the unit that is clustered into senses. */
 export interface MentionGroup {
   readonly node: number;
-  /** A sample of them. */
+  /** A sample of the mentions. A mention is the posting of a document that holds the keyword. */
   readonly postings: number[];
-  /** Their estimated number, each weighted by its prominence. */
+  /** The sum of all mentions' prominence weights, estimated from the sample. */
   weight: number;
 }
 

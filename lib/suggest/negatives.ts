@@ -4,8 +4,8 @@ import type { ConceptIndex, Scored } from "./concept-index.js";
 export const OWN_KEYWORDS = 100;
 
 /**
- * The other senses' keywords that share no word with this sense but the keyword's own. As negatives they
- * then block no search that one of its keywords matches.
+ * Negative keywords for a sense: those of `others` that share no term with `own`, apart from the terms of
+ * `keyword`. So a negative does not exclude a search for one of the sense's own keywords.
  */
 export function negativesOf(
   index: ConceptIndex,

@@ -1,4 +1,4 @@
-// The published method: match a keyword to concepts by df, scf or lcf, and rank the concepts' contents.
+// The published method: weigh concept c for keyword q by P(q→c) ∝ df or df · ln(1 + scf or lcf), and rank c's content.
 
 import { type Engine, exactSearch, type Searcher } from "../engine/engine.js";
 import { Accumulator } from "../sparse/accumulator.js";
@@ -55,7 +55,7 @@ export class PublishedMethod {
     return matches.filter(({ weight }) => weight >= MIN_SHARE_OF_BEST * best);
   }
 
-  /** The phrases other than the keyword, by Sim(q,t) = Σ P(q→c) · P(c→t) over the given concepts. */
+  /** Ranks phrases t other than the keyword by Sim(q,t) = Σ P(q→c) · P(c→t), where P(c→t) is t's DF-ICF in c. */
   rank(concepts: readonly WeightedNode[], keyword: number, k: number): Scored[] {
     const { queries, sums } = this;
     queries.clear();

@@ -19,9 +19,9 @@ const MAX_SENSES = 6;
 const MIN_SIMILARITY = 0.045;
 /** The weight of similarity in the taxonomy, which is added to the cosine. */
 const TREE_WEIGHT = 0.06;
-/** A pair's similarity shrinks by w / (w + this), w being the heavier's weight, so that outliers form no cluster. */
+/** A pair's similarity is multiplied by w / (w + this), w the heavier's weight, so that outliers form no cluster. */
 const SHRINKAGE = 3;
-/** A sense needs this weight, and a share of the first sense's: the smaller one if it has a prominent mention. */
+/** A sense needs MIN_WEIGHT, and MIN_SHARE of the heaviest's (MIN_SHARE_IF_PROMINENT with a prominent mention). */
 const MIN_WEIGHT = 2.5;
 const MIN_SHARE = 0.1;
 const MIN_SHARE_IF_PROMINENT = 0.015;
@@ -112,7 +112,7 @@ export class SenseFinder {
       const count = documentPhrases.read(documentOf(postings[Math.floor(at)]));
       for (let i = 0; i < count; i++) {
         const phrase = documentPhrases.ids[i];
-        // A phrase of one document would add to the norm, and to no dot product.
+        // A phrase with df 1 would add to the norm, and to no dot product.
         if (data.phrases.counts[phrase] > 1 && data.phrases.qualities[phrase] > 0)
           context.add(phrase, this.idf(phrase));
       }
@@ -132,7 +132,7 @@ export class SenseFinder {
   }
 }
 
-/** The concept that names a sense: the deepest with 60% of its weight, or a third if its parent has 20% of all documents. */
+/** A sense's label: descends while a child has 60% of the weight (a third, from a node with 20% of the corpus). */
 export function representative({ data, documentCount }: ConceptIndex, root: Branch): number {
   let [branch] = root.children;
   const total = branch.weight;

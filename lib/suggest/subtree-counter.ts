@@ -14,10 +14,10 @@ export class SubtreeCounter {
   /** The first `size` entries are the subtree's phrases. */
   private readonly found: Uint32Array;
   private size = 0;
-  /** For each phrase, interleaved for locality: its documents, its categories, and the last category counted + 1. */
+  /** For each phrase, interleaved for locality: its document count, category count, and last category counted + 1. */
   private readonly tallies: Uint32Array;
   private readonly categoryTotals: Uint32Array;
-  /** Inverse category frequency, by how many categories outside a subtree hold a phrase. */
+  /** Inverse category frequency: icf[n] = ln(1 + concepts / (n + 1)), if n categories outside the subtree hold it. */
   private readonly icf: Float64Array;
   private readonly phrases: ListReader;
   private readonly documentsOfNode = new Map<number, number[]>();

@@ -19,7 +19,7 @@ TARGET __m256 Load(const int16_t* at) {
 }
 TARGET __m256 Load(const int8_t* at) { return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadu_si64(at))); }
 
-// The sums of kVectors vectors stay in registers while every row passes over them.
+// Register blocking: kVectors SIMD registers of sums are loaded once, take every row, and are stored once.
 template <size_t kVectors, typename Cell>
 TARGET void AddStrip(float* sums, const Weighted<Cell>* rows, size_t count, size_t start) {
   __m256 strip[kVectors];
@@ -38,7 +38,8 @@ TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t si
   for (; start < size; start += kBlock) AddStrip<2>(sums, rows, count, start);
 }
 
-// One vector of values covers all the runs in one vector of sums, so a permutation does the gather's work.
+// `runs` rises by at most 1 a column, so 8 columns need at most 8 adjacent run values: a load and a permute
+// replace a gather.
 TARGET void AddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
                     size_t size) {
   for (size_t i = 0; i < size; i += 8) {
@@ -92,7 +93,7 @@ TARGET void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, 
     const int8_t* vector = vectors + rows[i] * dimensions;
     __m256i sums = _mm256_setzero_si256();
     for (size_t d = 0; d < dimensions; d += 32) {
-      // The instruction wants one unsigned side, so the vector's signs move over to the query.
+      // maddubs multiplies unsigned by signed bytes, so use v * q = |v| * (sign(v) * q).
       const __m256i cells = LoadInts(vector + d);
       const __m256i pairs =
           _mm256_maddubs_epi16(_mm256_abs_epi8(cells), _mm256_sign_epi8(LoadInts(query + d), cells));

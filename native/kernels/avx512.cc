@@ -26,7 +26,7 @@ TARGET __m512 Load(const int8_t* at) {
   return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))));
 }
 
-// The sums of kVectors vectors stay in registers while every row passes over them.
+// Register blocking: kVectors SIMD registers of sums are loaded once, take every row, and are stored once.
 template <size_t kVectors, typename Cell>
 TARGET void AddStrip(float* sums, const Weighted<Cell>* rows, size_t count, size_t start) {
   __m512 strip[kVectors];
@@ -45,7 +45,8 @@ TARGET void Add(float* sums, const Weighted<Cell>* rows, size_t count, size_t si
   for (; start < size; start += kBlock) AddStrip<1>(sums, rows, count, start);
 }
 
-// One vector of values covers all the runs in one vector of sums, so a permutation does the gather's work.
+// `runs` rises by at most 1 a column, so 16 columns need at most 16 adjacent run values: a load and a
+// permute replace a gather.
 TARGET void AddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
                     size_t size) {
   for (size_t i = 0; i < size; i += 16) {
@@ -77,7 +78,7 @@ TARGET size_t Collect(const float* scores, size_t size, float min_score, uint32_
   const __m512 bound = _mm512_set1_ps(min_score);
   size_t count = 0;
   for (size_t start = 0; start < size; start += 64 * kBlock) {
-    // High scores cluster, so most blocks have none: mark the others first.
+    // Most blocks have no score that passes, so first set a bit for each that has one, then visit only those.
     uint64_t marked = 0;
     for (size_t i = std::min(size, start + 64 * kBlock); i > start; i -= kBlock) {
       marked = 2 * marked + (_mm512_cmp_ps_mask(Load(scores + i - kBlock), bound, _CMP_GE_OQ) != 0);
@@ -94,7 +95,7 @@ TARGET size_t Collect(const float* scores, size_t size, float min_score, uint32_
   return count;
 }
 
-// VNNI wants one unsigned side: this gives query · (vector + 128).
+// VNNI multiplies unsigned by signed bytes, so this adds query · (vector + 128). Dots subtracts the excess.
 TARGET __m512i AddShiftedProducts(__m512i sums, const int8_t* query, __m512i vector) {
   return _mm512_dpbusd_epi32(sums, _mm512_xor_si512(vector, _mm512_set1_epi8(-128)),
                              _mm512_loadu_si512(query));

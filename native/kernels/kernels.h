@@ -13,7 +13,7 @@
 namespace adtopic {
 
 // Rows and score lists are padded to whole blocks, and word vectors to whole cache lines, so that no kernel
-// has a tail to handle.
+// but `gather_dot` has a tail to handle.
 inline constexpr size_t kBlock = 16;
 inline constexpr size_t kLine = 64;
 
@@ -36,8 +36,8 @@ struct Kernels {
   AddRows<int16_t> add_i16;
   AddRows<int8_t> add_i8;
 
-  // sums[i] += run_values[runs[i]], then += biases[i]. From one entry to the next, `runs` rises by 0 or 1;
-  // `run_values` has a block to spare.
+  // sums[i] += run_values[runs[i]], then += biases[i]. A run is a stretch of columns that share one value, so
+  // `runs` rises by 0 or 1 from one entry to the next. `run_values` needs kBlock entries of padding.
   void (*add_runs)(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
                    size_t size);
 

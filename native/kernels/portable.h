@@ -13,7 +13,7 @@ namespace adtopic {
 inline constexpr float kNoScore = -std::numeric_limits<float>::infinity();
 
 [[gnu::always_inline]] inline float LargestMagnitude(const float* values, size_t size) {
-  // Magnitudes order like their bits, and a maximum over integers vectorizes.
+  // Non-negative IEEE floats compare as their bit patterns do, and an integer maximum vectorizes.
   int32_t largest = 0;
   for (size_t i = 0; i < size; i++)
     largest = std::max(largest, std::bit_cast<int32_t>(values[i]) & 0x7fffffff);

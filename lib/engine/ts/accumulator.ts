@@ -129,7 +129,7 @@ export class TsAccumulator {
     return this.takeReached(count);
   }
 
-  /** A sum that passed through 0 listed its column twice; the second time, it is found cleared. */
+  /** Collects and clears the sums. A column listed twice, as its sum returned to 0, reads 0 the second time. */
   private takeReached(count: number): Scored {
     const { sums, reached, ranked } = this;
     if (reached.scores.length < count) reached.scores = withRoom(reached.scores, count);

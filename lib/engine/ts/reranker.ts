@@ -20,7 +20,7 @@ export class TsReranker {
     this.rounded = new Int32Array(reranking.dimensions);
   }
 
-  /** Adds each column's groups and bias. */
+  /** Adds to each column's score the sums of its two groups, and its bias. */
   addOffsets({ columns, scores, size }: Scored, groupSums: Float32Array): void {
     const { biases, groups } = this.reranking;
     for (let i = 0; i < size; i++) {

@@ -17,7 +17,7 @@ const NO_SCORE = Number.NEGATIVE_INFINITY;
 
 /** Finds the high scores in a list, first by bounds that rule most of it out. Its twin is native/top_k.cc. */
 export class TsTopK {
-  /** The highest score that `measure` saw, and one that at least `top` of the scores reach. */
+  /** Set by `measure`: the highest score, and a lower bound on the `top`-th highest. */
   best = NO_SCORE;
   reachedByTop = NO_SCORE;
   private readonly maxima = new Float32Array(LANES);

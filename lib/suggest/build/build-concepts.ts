@@ -22,7 +22,7 @@ export interface ConceptInputs {
   readonly queryCounts: Float64Array;
 }
 
-/** How many phrases make up a concept's content, as published. */
+/** A concept's content is its top phrases by DF-ICF: this many, as in the method of ../published.ts. */
 const CONTENT_SIZE = 200;
 
 export function buildConcepts(inputs: ConceptInputs): Concepts {

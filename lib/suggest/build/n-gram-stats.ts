@@ -8,7 +8,7 @@ import type { TokenStream } from "./token-stream.js";
 /** The Boyer-Moore majority vote: finds the value that over half of a series have, if any, in constant memory. */
 class MajorityVote {
   value = 0;
-  /** At least the value's count less that of all others. */
+  /** The vote's counter: an upper bound on count(value) - count(all other values). */
   lead = 0;
 
   add(value: number): boolean {
@@ -156,7 +156,7 @@ export class NGramStats {
     return hash;
   }
 
-  /** Estimates the majority word's count. A lead of 1 is ignored, as the last of any series may have it. */
+  /** An upper bound on the majority word's count. A lead of 1 is ignored: the last vote alone can give it. */
   private majorityCount({ value, lead }: MajorityVote): number {
     return value === NO_WORD || lead < 2 ? 0 : (this.count + lead) / 2;
   }

@@ -18,7 +18,7 @@ const LETTER_OR_QUANTITY = /^[a-z]$|^\d[\d.,]*[a-z]{0,3}$/;
 /** Rates how good a keyword an n-gram makes, whatever the topic, from 0 to 1. */
 export class PhraseQuality {
   private readonly wordCounts: Uint32Array;
-  /** The share of a word's occurrences that end a phrase: high for nouns, low for adjectives. */
+  /** The smoothed share of a word's occurrences that come before a stop: high for nouns, low for adjectives. */
   private readonly endShares: Float32Array;
   private readonly isVerb: Uint8Array;
   /** Adverbs and past participles. */
@@ -73,7 +73,7 @@ export class PhraseQuality {
     return this.stream.wordOfForm[this.stream.forms[starts[from] + (index < 0 ? length + index : index)]];
   }
 
-  /** Shape × topicality × search demand × share of occurrences that are not copies. `stats` must have measured it. */
+  /** Noun-likeness × topicality × search demand × share of non-duplicates. `stats` must have measured the n-gram. */
   of(nGram: NGram): number {
     const { stats } = this;
     const first = this.wordAt(nGram, 0);
@@ -123,7 +123,7 @@ export class PhraseQuality {
     if (!hasLetter) return 0;
     if (asItem + searches > 0) return (asItem + searches > 1 ? 1 : 0.8) * (hasAnd ? 0.6 : 1);
 
-    // In running text it must be a collocation (its first and last word have a lift of 2.5) that ends as nouns do.
+    // In prose it must be a collocation, count ≥ 2.5 · count(first) · count(last) / N, and end as noun phrases do.
     const isCollocation = count >= 2.5 * ((this.wordCounts[first] * this.wordCounts[last]) / this.wordTotal);
     const endsAsNoun = betweenStops > 0 && beforeStop >= 0.2 * count && this.endShares[last] >= 0.2;
     if (asHeading + asAside === 0 && !(isCollocation && endsAsNoun)) return 0;

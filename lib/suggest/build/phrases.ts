@@ -10,7 +10,7 @@ import { PhraseQuality } from "./phrase-quality.js";
 import { SuffixArray } from "./suffix-array.js";
 import type { TokenStream } from "./token-stream.js";
 
-/** To bound memory, past this many tokens the published setting drops n-grams of one document and no quality. */
+/** To bound memory, in a larger corpus even the `plain` analyzer drops multiword phrases with df 1 and quality 0. */
 const MAX_UNFILTERED_TOKENS = 3_000_000;
 const TEXTS_PER_BATCH = 4096;
 

@@ -43,7 +43,7 @@ export class TokenStreamWriter {
   private forms: Uint32Array = new Uint32Array(1024);
   private size = 1;
   private readonly textEnds: number[] = [];
-  /** 0 for a text with no title of its own. */
+  /** The stream position where each text's title ends, or 0 if its title is empty or it has only one field. */
   private readonly titleEnds: number[] = [];
   /** From a chunk's fingerprint to its offset in `cache`, which has its number of forms, then its forms. */
   private readonly chunks = new PairTable();

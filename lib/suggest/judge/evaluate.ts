@@ -16,7 +16,7 @@ import {
 const SENSE_COUNTS = ["found", "hit", "relevant", "redundant", "missing"] as const;
 type SenseCounts = Record<(typeof SENSE_COUNTS)[number], number>;
 
-/** Each table has a row for each method, with means over the judged subjects; or none, if there are none. */
+/** Each table has one row per method, macro-averaged over subjects. It is empty if nothing of its kind was judged. */
 export interface KeywordEvaluation {
   readonly suggestions: {
     readonly method: string;
@@ -94,7 +94,7 @@ function topicsOf<Item>(
   return [...topics.values()];
 }
 
-/** The grades of a ranking, and all of a topic's. */
+/** The grades of the ranked items, 0 where unjudged, and the grades of all the topic's judged items. */
 function gradesOf<Item>({ judged }: Topic<Item>, ranked: readonly Item[]): [number[], number[]] {
   return [
     ranked.map((item) => judged.get(item)?.grade ?? 0),
