@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { AdtopicError } from "./errors.js";
 
-/** This file, or the program that a user has bundled it into, where it may not know its own name. */
+/** This file's path, or the running script's in a user's bundle that has no `import.meta.filename`. */
 function whereabouts(): string {
   const [, program = ""] = process.argv;
   return (
@@ -15,7 +15,7 @@ function findRoot(): string {
   try {
     return dirname(createRequire(whereabouts()).resolve("adtopic/package.json"));
   } catch {
-    // A bundle that was moved away from the package. Errors then name the place where it is missed.
+    // A user's bundle cannot resolve the package. Assume the usual place, so that later errors name that path.
     return join(dirname(whereabouts()), "node_modules", "adtopic");
   }
 }

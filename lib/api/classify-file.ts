@@ -19,7 +19,7 @@ export interface FileOptions extends ClassifyOptions, AdSourceOptions {
   readonly keepColumns?: boolean;
   /** The IAB taxonomy that the format `openrtb` prints. */
   readonly cattax?: number;
-  /** Counting the calling one. By default, one for each core once the input proves large. */
+  /** How many threads, the calling one included. Default: one for each core. Workers start after 2 MiB of text. */
   readonly threads?: number;
   /** Told how many rows are done. */
   readonly onProgress?: (rows: number) => void;

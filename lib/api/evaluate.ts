@@ -18,9 +18,9 @@ import { resolveThreads, runOnBatches } from "./threads.js";
 export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, DocumentOptions {
   /** The taxonomy of the labels, if it is not the model's. Each prediction then stands for its code in that one. */
   readonly taxonomy?: Source | TaxonomySource;
-  /** Which of the model's code schemes holds that taxonomy's ids. Default: the published one that it is, or the only one. */
+  /** The model's code scheme with that taxonomy's ids. Default: the one recognised in it, or the model's only one. */
   readonly scheme?: string;
-  /** Counting the calling one. By default, one for each core once the documents prove many. */
+  /** How many threads, the calling one included. Default: one for each core. Workers start after 2 MiB of text. */
   readonly threads?: number;
   /** Told how many documents are done. */
   readonly onProgress?: (documents: number) => void;

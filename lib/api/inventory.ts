@@ -42,7 +42,7 @@ export class Inventory {
     return this.#matcher.match(textOfPage(page), settings);
   }
 
-  /** For `indexAds`, on any thread and with any model. It outlasts this inventory's own model. */
+  /** For `indexAds` on any thread; another model reclassifies the ads. It stays valid after this model closes. */
   share(): SharedInventory {
     return { index: this.#index, checksum: this.#model.header.checksum };
   }

@@ -26,14 +26,14 @@ import { Tasks } from "./tasks.js";
 import { createModelPool, mapInOrder, resolveThreads } from "./threads.js";
 
 export interface AsyncOptions extends ClassifyOptions {
-  /** How many worker threads to use. Default: one for each core. The first call decides. */
+  /** How many worker threads to use. Default: one for each core. The first call fixes the pool's size. */
   readonly threads?: number;
 }
 
 export interface StreamOptions extends ClassifyOptions, AdSourceOptions {}
 
 /**
- * Opens a model file, or without a path the starter model. The file is checked, and may change afterwards.
+ * Opens a model file, or without a path the starter model. Unless `inPlace`, the file may change afterwards.
  * Given what `share()` returned on another thread, it uses that model's memory.
  */
 export function openModel(path?: string | SharedModel, options?: OpenOptions): Model {

@@ -34,7 +34,7 @@ export interface Formatted {
 /** What a thread can do with a batch of ads. The calling thread has one of these, and so does each worker. */
 export class Tasks {
   private reused?: Predictions;
-  /** A writer remembers the bytes of each category, so the latest one of each format is kept. */
+  /** The latest writer of each format, kept because a writer caches each category's encoded bytes. */
   private readonly writers = new Map<ResultFormat, { key: string; writer: ResultWriter }>();
 
   constructor(readonly model: LoadedModel) {}

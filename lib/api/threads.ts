@@ -10,9 +10,9 @@ type TaskName = "predict" | "predictAtThresholds" | "predictAndFormat";
 type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
 type Output<Name extends TaskName> = ReturnType<Tasks[Name]>;
 
-/** Tasks wait at their thread, so that it stays busy while the calling one is. */
+/** Each worker's queue depth, so that it has work while the calling thread is busy with a batch of its own. */
 const TASKS_PER_THREAD = 3;
-/** Shorter inputs end before a thread has started. */
+/** The calling thread finishes a shorter input in the time that a worker takes to start. */
 const MIN_BYTES_FOR_THREADS = 2 ** 21;
 
 /** Checks the option `threads`, whose default is one for each core. */
@@ -43,8 +43,8 @@ export function mapInOrder<Item, Result>(
 }
 
 /**
- * Runs a task on the input that `inputOf` makes of each batch, and yields the pairs in order. Once the text
- * proves long, `threads - 1` workers start. They take a batch whenever they have room, and this thread the rest.
+ * Runs a task on the input that `inputOf` makes of each batch, and yields the pairs in order. Past
+ * `MIN_BYTES_FOR_THREADS`, `threads - 1` workers start. This thread runs a batch only when their queues are full.
  */
 export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Work, "texts">>(
   tasks: Tasks,
@@ -72,7 +72,7 @@ export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Wo
             failure = error;
           },
         );
-        // Lets the workers' replies in.
+        // Yields to the event loop, so that the workers' replies are received.
         await setImmediate();
       }
       if (failure) throw failure;
@@ -91,7 +91,7 @@ export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Wo
     });
   } finally {
     await tasks.model.release(pool);
-    // Closing the model ends its workers, and is then the cause to report.
+    // If closing the model ended the workers, throw `MODEL_CLOSED` in place of their `WORKER_FAILED`.
     tasks.model.checkOpen();
   }
 }

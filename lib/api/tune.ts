@@ -32,7 +32,7 @@ export interface Tuning extends Sweeping {
   readonly saved?: SweepPoint;
 }
 
-/** Every document is classified over forty times, and more than these would hardly move three settings. */
+/** Caps the sample: the sweeps classify each document over 40 times, and three parameters need no more data. */
 const MAX_DOCUMENTS = 20_000;
 
 interface Sample {
@@ -62,7 +62,7 @@ export async function tune(documents: Documents, options: TuneOptions): Promise<
   }
 }
 
-/** The documents, or an even sample of them by reservoir sampling. */
+/** The documents, or a uniform sample of them by reservoir sampling. */
 async function readSample(documents: Documents, taxonomy: Taxonomy, options: TuneOptions): Promise<Sample> {
   const reader = new LabelReader(taxonomy, "the model");
   const random = new Random(0);

@@ -8,5 +8,5 @@ const tasks = new Tasks(LoadedModel.join(Piscina.workerData));
 export const predict = tasks.predict.bind(tasks);
 export const predictAtThresholds = tasks.predictAtThresholds.bind(tasks);
 export const predictAndFormat = tasks.predictAndFormat.bind(tasks);
-/** Returns once the thread has started and joined the model. */
+/** A no-op task, which returns once the thread has started and attached to the shared model. */
 export const ready = (): void => {};

@@ -9,7 +9,7 @@ export interface ReportFlags extends FileFlags {
   readonly report?: string;
 }
 
-/** One result in both its forms. */
+/** A result as text to print, and as an HTML page for `--report`. */
 export interface Findings {
   readonly text: string;
   page(reports: typeof import("../io/write/report/reports.js"), subject: string): string;

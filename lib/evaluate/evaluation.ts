@@ -54,13 +54,13 @@ export interface ReliabilityBin {
 /** How well a model's predictions agree with some documents' labels. A ratio with a denominator of 0 is 0. */
 export interface Evaluation extends Scores {
   readonly count: number;
-  /** With `top` above 1: the share of documents with a label among their categories. */
+  /** With `top` above 1: the share of documents with a label among their top-k predictions. */
   readonly topAccuracy?: number;
   /** The share of documents that got a prediction. */
   readonly coverage: number;
   /** Expected calibration error: the bins' gaps between confidence and precision, weighted by their counts. */
   readonly calibrationError: number;
-  /** Documents with a label that the taxonomy lacks, in whole or in part. What it lacks counts as missed. */
+  /** Documents with a label whose path the taxonomy lacks, in whole or in part. Those levels are false negatives. */
   readonly unknownLabels: number;
   readonly levels: readonly LevelResult[];
   /** Every category that was true or was predicted, in the order of their paths. */

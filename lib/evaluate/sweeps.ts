@@ -49,7 +49,7 @@ export function measureOn(
   };
 }
 
-/** The published sweeps, a coordinate ascent on hF: min-weight, then top-n, then alpha. */
+/** One pass of coordinate ascent on hF, over the grids in `VALUES`: min-weight, then top-n, then alpha. */
 export async function sweepSettings(
   measure: Measure,
   current: SweepPoint,
@@ -67,7 +67,7 @@ export async function sweepSettings(
     return points;
   };
 
-  // At alpha 0 the first two would be flat, so they run at the best alpha above it.
+  // Min-weight and top-n have no effect at alpha 0, so they are swept at the best alpha above 0.
   const start = bestPoint((await sweep("alpha", current)).slice(1));
   const minWeight = await sweep("minWeight", start);
   const afterMinWeight = bestPoint([start, ...minWeight]);

@@ -8,7 +8,7 @@ import type { DetailedTruth } from "./labels.js";
 import { Reliability } from "./reliability.js";
 import { type ThresholdPredictions, thresholdsFrom } from "./thresholds.js";
 
-/** Sums predictions up into an evaluation, in memory that follows the taxonomy's size and not the documents'. */
+/** Accumulates an evaluation. Its memory grows with the taxonomy, and not with the number of documents. */
 export class Tally {
   /** One for each confidence threshold. */
   private readonly scores: HierarchicalScore[];

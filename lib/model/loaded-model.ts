@@ -41,7 +41,7 @@ export class LoadedModel {
     readonly engine: Engine,
     private readonly image: FileImage,
     private readonly openContents: ModelContents,
-    /** Absent for a model that was joined. */
+    /** Absent if the model came from another thread, through `join`. */
     readonly path?: string,
   ) {
     this.header = readHeader(image.buffer);
@@ -75,7 +75,7 @@ export class LoadedModel {
     return new LoadedModel(engine, image, readContents(image.buffer));
   }
 
-  /** Views of the file, which read as zeros once the model is closed. */
+  /** Views of the file. Do not keep them: a native mapping reads as zeros once its last thread has closed it. */
   get contents(): ModelContents {
     this.checkOpen();
     return this.openContents;
@@ -104,7 +104,7 @@ export class LoadedModel {
     return resource;
   }
 
-  /** Closes a resource sooner. */
+  /** Closes an owned resource now, ahead of the model. */
   async release(resource: Resource): Promise<void> {
     if (this.resources.delete(resource)) await resource.close();
   }

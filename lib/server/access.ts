@@ -7,7 +7,7 @@ export interface AccessOptions {
   readonly host: string;
   /** The bearer token that requests must carry. */
   readonly token?: string;
-  /** Serves anyone who can reach the address, under any name. */
+  /** With no token, allows an address other than loopback, and any Host header. */
   readonly allowUnauthenticated?: boolean;
 }
 

@@ -15,5 +15,5 @@ export const MAX_SMALL_BYTES = 64 * 1024;
 export const MAX_SMALL_CATEGORIES = 256;
 /** What `explain`, `exact` or `alpha` adds to the cost of each ad, counted in categories. */
 export const SLOW_OPTION_COST = 32;
-/** For a match's `top`, and the length of its `block`. */
+/** The largest `top`, and the longest `block`, of a small match request. */
 export const MAX_SMALL_LIST = 64;

@@ -12,7 +12,7 @@ export type LiveModel = Awaited<ReturnType<typeof watchModel>>;
 /** Polling, unlike a watch, sees through a swapped symbolic link and works on network and container mounts. */
 const POLL_MS = 100;
 const THREAD = join(packageInfo().root, "dist/bundle/threads/server-thread.cjs");
-/** Roughly, for the part of an inventory's index that each new model rebuilds. */
+/** For `gcPressure`: an estimate for the part of an inventory's index that each new model rebuilds. */
 const INDEX_BYTES_PER_AD = 48;
 
 /** Opens a model file, and keeps `current` at its newest valid version until `close`. */

@@ -1,4 +1,4 @@
-// The routes that need access. Small requests run on the event loop, and large ones queue for a thread.
+// The routes behind `checkAccess`. Small requests run on the event loop, and large ones queue for a thread.
 
 import { setImmediate } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest, FastifySchema } from "fastify";
@@ -34,7 +34,7 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
   /** Refuses what it can before the body is read. A large body holds a place in the queue while it arrives. */
   function onRequest({ headers, raw }: FastifyRequest, _: FastifyReply, done: () => void): void {
     checkAccess(headers, access);
-    // Any type is accepted, even one that Fastify would refuse as malformed.
+    // Ignores Content-Type, so that Fastify does not refuse a malformed one.
     headers["content-type"] = undefined;
     const length = Number(headers["content-length"] ?? 0);
     if (length > limits.MAX_BODY_MIB * limits.MIB) throw TOO_LARGE;
@@ -118,7 +118,7 @@ function dynamicBatcher(live: LiveModel): (request: ClassifyRequest) => Promise<
   };
 }
 
-/** Counts a response, and gives its body. */
+/** Records a response in the metrics, sets its content type, and returns its body. */
 export function respond(reply: FastifyReply, { json, ads = 0 }: Output, metrics: Metrics): Output["json"] {
   const { routeOptions, receivedAt }: TimedRequest = reply.request;
   const route = routeOptions.url ?? "other";

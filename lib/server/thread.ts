@@ -17,7 +17,7 @@ export type Job = { task: keyof typeof TASKS; bytes: Uint8Array; query?: FileQue
 export type Failure = { code: api.ErrorCode; message: string };
 
 const TASKS = { classify, classifyFile, match };
-// Long jobs let other requests run after about this much.
+// A long job yields to the thread's other requests after about this many ads, or bytes of a file.
 const ADS_PER_TURN = 1024;
 const BYTES_PER_TURN = 64 * 1024;
 
@@ -33,7 +33,7 @@ export async function open({ path, inventory, ...options }: Sources): Promise<Sh
 }
 
 export async function run(job: Job & Shared): Promise<Output | Failure> {
-  // A thread that replaces one that died has opened nothing.
+  // If the pool has replaced a dead thread, `open` never ran here: attach to the shared model.
   service ??= await openService(openModel(job.model), job.inventory);
   return TASKS[job.task](service, job).catch(toFailure);
 }

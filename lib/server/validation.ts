@@ -34,7 +34,7 @@ export function parseBody<Json>(bytes: Uint8Array, schema: Schema): Json {
     const reason = (cause as Error).message.replace(/\s+/g, " ");
     throw new AdtopicError("BAD_INPUT", `the body is not JSON: ${reason}`);
   }
-  // Null means absent.
+  // A top-level field that is null counts as omitted.
   for (const name in schema.properties) if (json?.[name] === null) json[name] = undefined;
   return validated(json, bodies.compile<Json>(schema));
 }

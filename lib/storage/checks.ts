@@ -53,7 +53,7 @@ export function checkCosineIndex(index: CosineIndex, rows: number, columnCount: 
   if (index.transposed !== undefined) checkMatrix(index.transposed, columnCount, rows, part);
 }
 
-/** The engines tolerate any column in a packed cell. */
+/** Cells' columns need no check: the accumulator has room for every value of their `columnBits` bits. */
 export function checkPacked(matrix: PackedMatrix, rows: number, maxColumns: number, part: string): void {
   expect(matrix.columnCount <= maxColumns, part);
   checkOffsets(matrix.offsets, rows, matrix.cells.length, part);
@@ -97,7 +97,7 @@ export function checkTaxonomy({ parents, names, ids, codes }: TaxonomyData): voi
   for (const texts of [names, ids, ...codes.map((code) => code.ids)]) checkTexts(texts, part, parents.length);
 }
 
-/** The number of terms of a vocabulary that may have no other rows. */
+/** Checks that every row is a term, with no bigrams or 4-grams, and returns the number of terms. */
 export function checkTermsOnly(vocabulary: Vocabulary): number {
   expect(vocabulary.weights.length === termCount(vocabulary), "the vocabulary");
   return termCount(vocabulary);

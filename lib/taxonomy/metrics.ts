@@ -42,7 +42,7 @@ export function sharedDepth(taxonomy: Taxonomy, prediction: number, { nodes }: T
   return depth;
 }
 
-/** Hierarchical precision and recall, summed over documents. */
+/** Micro-averaged hP = Σ|P∩T| / Σ|P| and hR = Σ|P∩T| / Σ|T|. P and T: predicted and true nodes, with ancestors. */
 export class HierarchicalScore {
   count = 0;
   /** How many documents got a prediction, and how many one on a true path. */

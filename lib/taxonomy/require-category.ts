@@ -6,7 +6,7 @@ import { pathKey, splitPath, type Taxonomy } from "./taxonomy.js";
 
 const MAX_OFFERED = 3;
 
-/** The node with this path or id, or the only one whose path ends so. Otherwise the error names the nearest. */
+/** The node with this path or id, or the only one with this path suffix. Otherwise the error suggests the nearest. */
 export function requireCategory(taxonomy: Taxonomy, label: string): number {
   const found = taxonomy.find(label);
   if (found !== undefined) return found;

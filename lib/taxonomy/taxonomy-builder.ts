@@ -89,7 +89,7 @@ export class TaxonomyBuilder {
     }, ROOT);
   }
 
-  /** By id, by path, or by a last name that no other category has. */
+  /** By id, by path, or by a category's own name if no other category has it. */
   private findListed(label: string): number {
     const found =
       this.byId.get(label) ??

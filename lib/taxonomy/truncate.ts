@@ -15,7 +15,7 @@ export function heavierFirst(left: WeightedNode, right: WeightedNode): number {
   return right.weight - left.weight || left.node - right.node;
 }
 
-/** The tree from `ROOT` down, with only some nodes of positive weight and their lowest common ancestors. */
+/** The induced subtree: `ROOT`, the given nodes, whose weights are positive, and their lowest common ancestors. */
 export function truncate({ parents }: Taxonomy, nodes: Iterable<WeightedNode>): Branch {
   const root: Branch = { node: ROOT, weight: 0, children: [] };
   const branches = new Map([[ROOT, root]]);

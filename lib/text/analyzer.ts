@@ -9,7 +9,7 @@ export interface Analyzer {
   readonly name: AnalyzerName;
   /** The language whose stemmer, stop words and plurals apply, if any. */
   readonly language?: "en";
-  /** The papers' setting: every word counts, those of URLs too, and no phrase is filtered. */
+  /** True for `plain`, which follows the published methods: no stop words, even in URLs, and no phrase filter. */
   readonly isPublished: boolean;
   /** The words of a text, normalised and in lower case. */
   words(text: string): string[];

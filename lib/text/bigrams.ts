@@ -11,7 +11,7 @@ export interface Bigrams {
 
 const PAIRS_PER_FILTER_WORD = 4;
 
-/** Both of a pair's bits lie in one word of the filter. */
+/** A blocked Bloom filter with k = 2: both of a pair's bits lie in one 32-bit word. */
 function filterBits(hash: number): number {
   return (1 << (hash >>> 5)) | (1 << hash);
 }
@@ -29,7 +29,7 @@ export function packBigrams(rows: PairTable): Bigrams {
   return { rows: rows.slots, filter };
 }
 
-/** The numbers that describe a pair in `BigramFinder.pairs`: its two terms, and the place of the second. */
+/** The stride of `BigramFinder.pairs`: a pair's two terms, then the position of the second in the text. */
 export const PAIR = 3;
 
 /** Finds the pairs of neighbouring tokens that may have a row. */
@@ -43,7 +43,7 @@ export class BigramFinder {
     this.filter = filter;
   }
 
-  /** Fills `pairs`, and returns how much of it. */
+  /** Fills `pairs` with those that pass the filter, and returns the length used: `PAIR` times their number. */
   find(tokens: Int32Array, count: number): number {
     if (this.pairs.length < PAIR * count) this.pairs = new Int32Array(2 * PAIR * count);
     const { pairs, filter } = this;

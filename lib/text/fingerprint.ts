@@ -1,4 +1,4 @@
-// A word is known by two independent 32-bit hashes of its bytes, so that looking it up needs no string.
+// A word's fingerprint is two independent 32-bit hashes of its code units, so an ASCII look-up needs no string.
 // Model files hold these hashes: changing them changes the format.
 import type { PairTable } from "./pair-table.js";
 
@@ -12,7 +12,7 @@ export function mixSecond(hash: number, byte: number): number {
   return ((hash << 5) | (hash >>> 27)) ^ byte;
 }
 
-/** Looks up the code units from `start` up to `end`, but for `skip`. In ASCII they are the word's bytes. */
+/** Looks up `word.slice(start, end)`, leaving out index `skip`. In ASCII the hashes equal those of the bytes. */
 export function getWord(
   table: PairTable,
   word: string,

@@ -2,7 +2,7 @@ import type { Analyzer } from "./analyzer.js";
 
 const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
-/** These follow verbs more often than nouns, which is how phrase quality tells verbs. */
+/** Phrase quality takes a word that often comes before one of these for a verb, as in "book your". */
 export const DETERMINERS = wordsOf("a an the your our their its his her my this these you");
 
 /** May stand inside a phrase, as in "department of computer science" or "homes for sale near me". */
@@ -22,7 +22,7 @@ export const FUNCTION_WORDS = wordsOf(
   whom whose why will within without would yet yours yourself furthermore moreover therefore ll ve`,
 );
 
-/** Whether these lists apply. The published setting filters no phrase, but rates phrases as English. */
+/** Whether these lists apply: for `english`, and for `plain`, which filters no phrase but rates them as English. */
 export function hasEnglishGrammar({ language, isPublished }: Analyzer): boolean {
   return language === "en" || isPublished;
 }

@@ -95,7 +95,7 @@ export class PairTable {
   }
 }
 
-/** How many slots are empty, or -1 if a value is out of range. Empty slots fall at random, so no branch tests for one. */
+/** How many slots are empty, or -1 if a value is out of range. A branch on emptiness would be mispredicted. */
 function countEmpty(slots: Int32Array, min: number, bound: number): number {
   let empty = 0;
   for (let at = STRIDE - 1; at < slots.length; at += STRIDE) {

@@ -8,7 +8,7 @@ const URL_PARTS = ["http", "https", "www", "com", "htm", "html", "php", "asp", "
 const CLITICS = ["s", "ll", "ve"];
 const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"];
 
-/** A model's word table marks these, so only building loads the list. */
+/** The analyzer's stop words. Only a build needs them: a model's word table stores them as `IGNORED`. */
 export function stopWords(analyzer: AnalyzerName, english = eng): string[] {
   const { language, isPublished } = ANALYZERS[analyzer];
   if (language !== "en") return isPublished ? [] : URL_PARTS;

@@ -3,7 +3,7 @@ import { getWord } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { IGNORED, UNKNOWN } from "./tokenizer.js";
 
-/** What gives meaning to a word that is not in the vocabulary. The tables are `PairTable` slots. */
+/** For out-of-vocabulary words: 4-grams and spelling correction. The tables are `PairTable` slots. */
 export interface Subwords {
   /** From the fingerprint of four characters to their row. */
   readonly grams: Int32Array;
@@ -16,7 +16,7 @@ export interface Subwords {
 const GRAM_LENGTH = 4;
 /** Longer words are identifiers, and only their start is read. */
 const MAX_WORD_LENGTH = 40;
-/** Too many shorter words are one edit apart. */
+/** Shorter words are not spell-corrected, as too many real ones are one edit apart. */
 export const MIN_CORRECTED_LENGTH = 6;
 const MIN_COMPOUND_LENGTH = 7;
 
@@ -28,8 +28,8 @@ export function forEachGram(term: string, visit: (marked: string, start: number,
 }
 
 /**
- * Visits a word's deletion variants, as in SymSpell, by the place of the letter that each lacks: any but the
- * first, then none. Two words that share a variant differ by one letter added, dropped or changed, or two swapped.
+ * SymSpell's deletion variants: visits the index of each letter to drop, never the first, then `word.length` for
+ * the word itself. Words that share a variant are at most one deletion and one insertion apart.
  */
 export function forEachDeletionVariant(word: string, visit: (skip: number) => void): void {
   if (word.length > MAX_WORD_LENGTH || !isLetters(word)) return;

@@ -22,7 +22,7 @@ const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) => {
   return /[0-9a-z]/i.test(character) ? character.toLowerCase().charCodeAt(0) : GAP;
 });
 
-/** The numbers that describe a span of letters: its fingerprint, then where it ends, or else `FIELD_END`. */
+/** The stride of `found`: the two hashes of a span of letters, then its end offset, or else `FIELD_END`. */
 const SPAN = 3;
 const MAX_CACHED_SPANS = 150_000;
 const MAX_CACHED_TOKENS = 2 ** 21;
@@ -77,7 +77,7 @@ export class Tokenizer {
     return count;
   }
 
-  /** Fills `found`, and returns how much of it. The processor cannot predict where words end, so no branch tests it. */
+  /** Fills `found` and returns the length used. Word ends are found by masks, as a branch would be mispredicted. */
   private findSpans(bytes: Uint8Array, start: number, end: number): number {
     if (this.found.length < SPAN * (end - start + 2))
       this.found = new Int32Array(2 * SPAN * (end - start + 2));

@@ -13,7 +13,7 @@ export interface FieldWeights {
   /** The description's first word. The word at place i counts 1 + (lead − 1) / (1 + i / 3). */
   readonly lead: number;
   readonly url: number;
-  /** What a word adds each time that it comes again. */
+  /** The discount on a word's repeats: 1 sums their weights, as raw counts do, and 0 keeps only the largest. */
   readonly repeat: number;
 }
 
@@ -27,7 +27,7 @@ const MAX_BASE = 2 ** 30;
 /** Turns texts into tf-idf vectors of unit length. A text without fields is read as a description. */
 export class Vectorizer {
   readonly tokenizer: Tokenizer;
-  /** In the latest text, the known words less the unknown ones. */
+  /** In the latest text, the number of known words minus the number of unknown ones. */
   knownSurplus = 0;
   private readonly bigrams: BigramFinder | undefined;
   private readonly termCount: number;
@@ -56,7 +56,7 @@ export class Vectorizer {
     );
   }
 
-  /** Writes the vector of one text as the open query, and leaves that open. */
+  /** Writes one text's vector into the last, unfinished query of `queries`. The caller ends that query. */
   append(texts: TextBatch, index: number, queries: Queries): void {
     const count = this.tokenizer.scan(texts, index);
     if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
@@ -97,7 +97,7 @@ export class Vectorizer {
         field++;
         continue;
       }
-      // A 4-gram counts as much as the unknown word that it follows.
+      // Tokens from `termCount` up are 4-grams, which keep the weight of the UNKNOWN token before them.
       if (token < termCount) {
         if (field === DESCRIPTION) weight = lead[place < LEAD_LENGTH - 1 ? place++ : place];
         else if (field !== TITLE) weight = fieldWeights.url;
@@ -122,7 +122,7 @@ export class Vectorizer {
     }
   }
 
-  /** Sublinear tf: a row's count is its largest field weight, plus `repeat` times each of its others. */
+  /** Damped tf: each time that a row recurs, tf = max(tf, weight) + repeat × min(tf, weight). */
   private addRow(row: number, weight: number, queries: Queries): void {
     const { places, base } = this;
     const { rows, weights, size } = queries;

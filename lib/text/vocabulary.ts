@@ -11,7 +11,7 @@ export interface Vocabulary {
   readonly analyzer: AnalyzerName;
   /** From a word's fingerprint to its term. */
   readonly words: Int32Array;
-  /** The same for each stem that is not itself a word of its term. Stems find other forms of a known word. */
+  /** From a stem's fingerprint to its term, unless `words` already maps it so. Finds unseen forms of known words. */
   readonly stems: Int32Array;
   /** Each term as people most often write it. */
   readonly spellings: TextBatch;

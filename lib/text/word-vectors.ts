@@ -11,11 +11,11 @@ export interface WordVectors {
   readonly vectors: Vectors;
 }
 
-/** Published files run from common words to rare ones. The rest would add size and next to no accuracy. */
+/** How many words to keep. Vector files are sorted by frequency, and rarer words add size but little accuracy. */
 export const VECTOR_WORDS = 100_000;
 const WORDS_IN_MEAN = 20_000;
 
-/** Keeps the first vector of each plain word, centred and at unit length. */
+/** Keeps the first vector of each lower-cased word that is one token, mean-centred and L2-normalised. */
 export async function gatherWordVectors(
   entries:
     | AsyncIterable<{ word: string; vector: ArrayLike<number> }>

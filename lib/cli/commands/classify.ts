@@ -40,7 +40,7 @@ async function classify(file: string | undefined, flags: Flags): Promise<void> {
       ...libraryOptions(flags),
       out: flags.out ?? "-",
       format: chooseFormat(flags, "jsonl"),
-      // Results on the terminal are their own progress.
+      // No progress line while results print to the terminal, where the two would mix.
       onProgress: flags.out === undefined && isatty(1) ? undefined : (rows) => showProgress(`${rows} ads`),
     }),
   );

@@ -40,7 +40,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
   const block = flags.cattax === undefined ? flags.block : flags.block?.flatMap((ids) => ids.split(","));
   const options = { ...flags, block };
   const model = openModel(flags.model, flags);
-  // A mistake in the options shows before a long indexing.
+  // A dry run on an empty inventory, so that bad options fail before the ads are indexed.
   (await model.indexAds([])).match("", options);
 
   await writingTo(flags.out, [flags.ads, flags.model, ...pages], async (output) => {

@@ -41,7 +41,7 @@ async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
       ? await (await import("../../server/cluster.js")).startCluster(options, workers, notice)
       : await (await import("../../server/server.js")).startServer(options, notice);
 
-  // A log that nobody reads any more is no reason to stop serving.
+  // Ignores write errors on the log, such as EPIPE, which would otherwise end the process.
   process.stderr.on("error", () => {});
   process.on("SIGHUP", () => server.reload());
   const signalled = new Promise<void>((resolve) => {

@@ -67,7 +67,7 @@ async function detectEncoding(sample: Buffer, wasUtf8: boolean, file: TextFile):
   return encoding?.replace(/^utf-16.*/i, utf16) ?? "utf-8";
 }
 
-/** ASCII in UTF-16, with no byte-order mark, is valid UTF-8 too. */
+/** Detects UTF-16 with no byte-order mark: for ASCII text it is also valid UTF-8, but half of it is NULs. */
 function hasManyNuls(bytes: Buffer): boolean {
   const start = bytes.subarray(0, 256);
   return start.filter((byte) => byte === 0).length * 4 > start.length;

@@ -73,7 +73,7 @@ async function openInput(
   zipName?: string,
 ): Promise<Input> {
   const { encoding, inputFormat, onNotice } = options;
-  // A wrong name is refused even for a workbook, which does not use it.
+  // Checks the encoding's name first, so that a wrong one is refused even for a workbook, which ignores it.
   if (encoding !== undefined) await createDecoder(encoding);
   const said = new Set<string>();
   const notice = (message: string) => {

@@ -22,7 +22,7 @@ export async function openZip(name: string, chunks: AsyncIterable<Buffer>): Prom
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
       const path = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
       if (!IGNORED_PATH.test(path)) files.set(path, () => readEntry(name, zip, entry));
-      // yauzl fails on an entry that outgrows its stated size.
+      // The stated size is safe to count: yauzl fails on an entry that outgrows it.
       size += entry.uncompressedSize;
     }
   } catch (cause) {

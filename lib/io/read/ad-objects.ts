@@ -6,7 +6,7 @@ import type { AdBatch } from "./ads.js";
 /** A string is read as running text. */
 export type AdInput = Ad | string;
 
-/** As for a row of a file. */
+/** The longest ad that a program may pass. A file's rows have their own limit, `MAX_ROW_BYTES`. */
 const MAX_CHARACTERS = 2 ** 24;
 
 function field(name: string, value: unknown): string {
@@ -38,7 +38,7 @@ function joinChecked(ad: Ad): string {
   });
 }
 
-/** An object with no text at all is an empty ad, where one with text under other names is a mistake. */
+/** Whether it has no key but `id` and `category`, and so is an empty ad. Other keys suggest misnamed text. */
 function isBare(ad: object): boolean {
   return Object.keys(ad).every((key) => key === "id" || key === "category");
 }

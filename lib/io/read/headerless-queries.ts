@@ -22,7 +22,7 @@ export function findCountLayout(input: Input): CountLayout | undefined {
     const countsAt = (position: number) =>
       rows.flatMap((row) => {
         const cell = row.length > 1 ? (row.at(position) ?? "") : "";
-        // Prose has commas too: "march 3, 2026" and "loans under 10,000" are all query.
+        // Prose has commas too: "march 3, 2026" and "loans under 10,000" are whole queries, with no count.
         const isProse = !isCsv && separator !== "\t" && !/^[1-9]\d*$/.test(cell);
         return (isProse ? undefined : parseCount(cell)) ?? [];
       });
@@ -42,7 +42,7 @@ export function findCountLayout(input: Input): CountLayout | undefined {
   return undefined;
 }
 
-/** Reads such a log as a table of `query` and `count`. A line of one cell has no count. */
+/** Reads a headerless log as a table of `query` and `count`. A line of one cell has no count. */
 export async function* readCountedLines(
   input: Input,
   { separator, countIsFirst }: CountLayout,

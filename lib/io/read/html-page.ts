@@ -17,7 +17,7 @@ const MAX_ATTRIBUTE_LENGTH = 500;
 const MAX_OPEN_ELEMENTS = 1024;
 
 const INVISIBLE = /^(script|style|noscript|template|svg|iframe|select|title)$/;
-/** Pages omit, repeat and misplace these, so the document has its own. */
+/** Pages omit, repeat and misplace these tags, so they are skipped and `parsePage` supplies its own. */
 const DOCUMENT_STRUCTURE = /^(html|head|body)$/;
 const INLINE = /^(a|b|i|u|em|strong|span|mark|small|abbr|font|wbr)$/i;
 /** What Readability scores an element by. */

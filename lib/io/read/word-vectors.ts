@@ -32,7 +32,7 @@ export function readWordVectors(source: Source, options: ReadOptions = {}): Asyn
           const problem = `expected a word and ${numbers}, as in the text files of GloVe and fastText`;
           throw lineError(input, line, problem);
         }
-        // Copied, as a slice would keep its whole block alive.
+        // Copied, as a V8 substring would keep the whole block's string in memory.
         yield { word: Buffer.from(parts.slice(0, start).join(" ")).toString(), vector };
       }
     }

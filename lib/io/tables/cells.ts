@@ -1,6 +1,6 @@
 /** Whether a cell holds nothing, or the dashes that Google Ads writes for nothing. */
 export function isEmptyCell(cell: string): boolean {
-  // The test of the first character is for speed: few cells pass it.
+  // A fast path: the pattern runs only if the first character could be a space or a dash.
   const first = cell.charCodeAt(0);
   return cell === "" || ((first <= 0x2d || first === 0xa0) && /^\s*(--\s*)?$/.test(cell));
 }

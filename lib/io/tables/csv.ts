@@ -13,7 +13,7 @@ import type { RawRows, RowBlock } from "./row-block.js";
 // `import` would first scan this CommonJS package for its exports, which takes longer than loading it.
 const Papa: typeof PapaParse = requireDependency("papaparse");
 
-/** NUL stands for no separator. It comes first, so that a table of one column may hold unquoted commas. */
+/** NUL stands for no separator. It is first to win ties, so that a table of one column may hold unquoted commas. */
 const SEPARATORS = ["\0", "\t", ",", ";", "|"];
 
 /** Reads CSV or TSV. The separator is the one that gives the best header. */
@@ -104,13 +104,13 @@ function parse(text: string, delimiter: string, preview = 0): PapaParse.ParseRes
 /** The first row of a text and its length, or nothing if it needs more text. */
 function firstRow(text: string, separator: string, isEnd: boolean, fail: (problem: string) => Error) {
   const lineLength = text.indexOf("\n") + 1;
-  // Reads quotes as text. TSV often has no quoting; in CSV they must pair up inside each cell.
+  // The fallback: splits one line, with quotes as plain text. Except in TSV, a cell's quotes must pair up.
   const literally = (problem: string) => {
     const row = text.slice(0, lineLength - 1).split(separator);
     if (separator !== "\t" && row.some((cell) => cell.split('"').length % 2 === 0)) throw fail(problem);
     return { row, length: lineLength };
   };
-  // The parser is given twice as much text each time, so that a bad row costs only its own length.
+  // Doubles the prefix that is parsed, so that the time is linear in the row's length and not the block's.
   for (let size = lineLength; ; size = text.indexOf("\n", size * 2) + 1 || text.length) {
     const { data, errors, meta } = parse(text.slice(0, size), separator, 1);
     const [row] = data;

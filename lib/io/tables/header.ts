@@ -14,7 +14,7 @@ interface HeaderGuess {
   readonly score: number;
 }
 
-/** Finds the row with the most known names among those that have only title rows above them. */
+/** Finds the row with the most known names. Rows above it must be titles: of up to two cells, or narrower than it. */
 export function findHeader(rows: readonly string[][], isKnown: ColumnTest): HeaderGuess {
   let best = { index: 0, known: 0, score: -1 };
   let widestAbove = 0;
@@ -33,8 +33,8 @@ export function findHeader(rows: readonly string[][], isKnown: ColumnTest): Head
 }
 
 /**
- * Whether a text of unknown kind starts like a table: with a line that has two known names. Title rows are
- * allowed only above tabs, since prose holds commas.
+ * Whether a text of unknown kind starts like a table: with a line that has two known names. Below the first
+ * line only tabs count as separators, since prose holds commas.
  */
 export function startsWithHeader(head: string, isKnown: ColumnTest): boolean {
   const lines = firstLines(head);

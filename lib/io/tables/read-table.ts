@@ -3,7 +3,7 @@ import type { ColumnTest } from "./columns.js";
 import { isJsonLines, readJsonLines } from "./json-lines.js";
 import type { RowBlock } from "./row-block.js";
 
-/** Reads a table in any format, whose parser is loaded on demand. `isKnown` tells the header from titles. */
+/** Reads a table in any format, whose parser is loaded on demand. `isKnown` finds the header by its names. */
 export async function* readTable(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
   switch (input.kind) {
     case "json":

@@ -30,7 +30,7 @@ export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGen
   const others = candidates.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
   if (others.length > 0)
     input.notice(`reading the sheet ${quote(chosen.name)}, and not ${others.join(", ")}`);
-  // Every row is as wide as the widest. A first pass finds it, unless the sheet declares the sample's width.
+  // Rows are padded to the widest. An extra pass finds it, unless `<dimension>` agrees with the sampled rows.
   if (chosen.width !== (await declaredWidth(input, chosen.path))) {
     for await (const { rows } of readSheet(input, chosen.path, context))
       for (const { length } of rows) chosen.width = Math.max(chosen.width, length);

@@ -93,7 +93,7 @@ export function innerText({ children }: XmlElement): string {
   return text;
 }
 
-/** Each child's text, or else its Atom link. Of children that share a name, the first with any counts. */
+/** Each child's text, or else its Atom link. Of children that share a name, the first that is not empty wins. */
 export function fieldsOf(element: XmlElement): Record<string, string | undefined> {
   const fields: Record<string, string> = Object.create(null);
   for (const child of childElements(element)) {

@@ -1,4 +1,4 @@
-/** What a spreadsheet would run, also in full-width forms or after blanks that it trims. */
+/** Against CSV injection: what starts a spreadsheet formula, also in full-width forms or after blanks. */
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 /** Signed numbers and Google's ` --` start like formulas, but are none. */
 const HARMLESS = /^ *(?:[+-]?\d[\d,.]*(?:e[+-]?\d+)?%?|-+)$/i;
@@ -10,7 +10,7 @@ export function formatCell(text: string, separator: "," | "\t"): string {
   return needsQuotes.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-/** Text for a terminal: on one line, and with no character that the terminal would obey. */
+/** Text for a terminal: on one line, and with no control characters or bidirectional overrides. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, " ");
 }

@@ -6,7 +6,7 @@ import { MODEL_SCHEMA } from "../../model/schema.js";
 import { encode } from "../../storage/container.js";
 import { type Output, refuseInputAsOutput, withOutput } from "./output.js";
 
-/** Finds out before a long build, not after it. */
+/** Throws if `path` is one of the inputs or cannot be written, so that a long build fails before it starts. */
 export function checkWritable(path: string, inputs: readonly unknown[]): void {
   refuseInputAsOutput(path, inputs);
   try {

@@ -81,12 +81,12 @@ function statOf(path: string, standardDescriptor: number): Stats | undefined {
 const ignore = (): void => {};
 
 function streamOutput(stream: Writable, name: string): Output {
-  // Each write reports its own failure; unheard, the event would end the process.
+  // Each write's callback reports its failure, but an `error` event with no listener would end the process.
   stream.off("error", ignore).on("error", ignore);
   return {
     write: (data) =>
       new Promise((resolve, reject) => {
-        // A program's own stream may keep what it is given.
+        // Copied for a caller's stream, which may keep the buffer after we have reused it.
         stream.write(stream === process.stdout ? data : Buffer.from(data), (error) =>
           error ? reject(fileError("write", name, error)) : resolve(),
         );
@@ -96,7 +96,7 @@ function streamOutput(stream: Writable, name: string): Output {
 
 async function fileOutput(path: string): Promise<FileOutput> {
   const existing = statSync(path, { throwIfNoEntry: false });
-  // A device or a pipe cannot be replaced, and holds nothing to lose.
+  // A device or a pipe is written directly: it cannot be renamed over, and has no old content to protect.
   const isDirect = existing !== undefined && !existing.isFile();
   const target = existing?.isFile() ? realpathSync(path) : path;
   if (existing) accessSync(target, constants.W_OK);
@@ -108,7 +108,7 @@ async function fileOutput(path: string): Promise<FileOutput> {
     process.off("exit", removeDraft);
     if (!isDirect) rmSync(draft, { force: true });
   };
-  // Made at once, so that there is no moment when a signal would leave it behind.
+  // Created synchronously, so that no signal handler can exit before `removeDraft` is registered.
   if (!isDirect) writeFileSync(draft, "", { flag: "wx", mode: existing?.mode });
   process.on("exit", removeDraft);
   const file = await (isDirect ? open(path, "w") : open(draft, "r+"));

@@ -19,7 +19,7 @@ export interface ResultWriter {
   head(batch?: Pick<AdBatch, "header">): string;
   /** `firstRow` is the number of the batch's first ad, counted from 1. */
   rows(batch: AdBatch, predictions: Predictions, firstRow: number): Uint8Array;
-  /** Takes back what `rows` gave, once it has been written. */
+  /** Returns a buffer from `rows` for reuse, once it has been written. */
   recycle(bytes: Uint8Array): void;
   readonly tail: string;
 }
@@ -33,7 +33,7 @@ const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
   openrtb: openRtbLayout,
 };
 
-// A function of its own: V8 compiles a long loop while it runs, and would deoptimize at any code after it.
+// Kept apart: V8 optimizes a long loop by on-stack replacement, and would deoptimize at code that follows it.
 function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
   for (let index = 0; index < results.predictions.count; index++) layout.row(out, results, index);
 }

@@ -16,7 +16,7 @@ export function totalsFilter(input: Input, header: readonly string[], { all, id 
   const [metric] = columnsWhere(header, isMetricColumn);
   let previous: readonly string[] | undefined;
   let hasIds = false;
-  /** Of `metric` over the data rows so far. It is needed only in a table without ids. */
+  /** The sum of the `metric` column over the data rows so far. It is needed only in a table without ids. */
   let sum = 0;
   let dropped = 0;
 
@@ -29,7 +29,7 @@ export function totalsFilter(input: Input, header: readonly string[], { all, id 
     return isTotal ? row[column] : undefined;
   }
 
-  /** A keyword "total" has an id or a campaign like the row above. A total lacks them, or adds up. */
+  /** Tells a totals row from the keyword "total": it lacks the id or text of the row above, or its metric ≥ `sum`. */
   function isSummary(row: readonly string[], label: number): boolean {
     if (metric === undefined || !previous) return false;
     if (hasIds) return true;

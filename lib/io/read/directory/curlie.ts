@@ -31,7 +31,7 @@ export async function* readCurlie(source: Source, input: Input): AsyncGenerator<
     }
     yield block.lines.map(({ text, line }) => {
       const [id, path = ""] = text.split("\t");
-      // Copied, as a slice would keep its whole block alive.
+      // Copied, as a V8 substring would keep the whole block's string in memory.
       paths.set(id, Buffer.from(path).toString());
       return { id, path, line };
     });

@@ -1,7 +1,7 @@
 import type { Entry } from "./entry.js";
 
 /**
- * Published taxonomies, each known by ids with their names. Where versions share those, the file's name or
+ * Published taxonomies, each recognised by a few (id, name) pairs. Where versions share those, the file's name or
  * banner picks one; with no such hint, the `usual` version is assumed, if there is one.
  */
 const PUBLISHED: { base: string; idNames: Record<string, string>; versions?: string[]; usual?: string }[] = [
@@ -25,7 +25,7 @@ const PUBLISHED: { base: string; idNames: Record<string, string>; versions?: str
   { base: "topics-api", idNames: { 1: "Arts & Entertainment", 57: "Autos & Vehicles" } },
 ];
 
-/** `hints` are the texts around the categories, best first. */
+/** `hints` are texts that may name the version, best first: the file's first line, then its name. */
 export function recognizeScheme(entries: readonly Entry[], hints: readonly string[]): string | undefined {
   const names = new Map(entries.map(({ id, path }) => [id, path.at(-1)]));
   const match = PUBLISHED.find(({ idNames }) =>

@@ -29,8 +29,8 @@ export async function readTreeTable(input: Input): Promise<Entry[]> {
   const parents = linkParents(input, rows);
   const listed = new Set(rows.map(({ tiers }) => tiers.join("\n")));
 
-  // Where tiers and parents disagree, IAB's files mean the tiers. But some rows' tiers stop short of
-  // the row itself, or pass through a misspelt parent.
+  // Where tier columns and the parent id disagree, as in IAB's files, the tiers win. The parent id is used
+  // if the tiers leave out the row's own name, or name a parent that no row lists (a misspelling).
   function pathOf(row: Row): string[] {
     const { path, tiers, name, line } = row;
     const parent = parents.get(row);

@@ -27,7 +27,7 @@ interface Axis {
   readonly place: (value: number) => number;
 }
 
-/** An axis from one pixel to another, whose round ticks take in the values. Whole values get whole ticks. */
+/** An axis between two pixels that spans the values, with ticks 1, 2 or 5 × 10ⁿ apart. Integers get integer ticks. */
 function axis(values: readonly number[], from: number, to: number): Axis {
   const [min, max] = [Math.min(...values), Math.max(...values)];
   const isWhole = max > 1 && values.every(Number.isInteger);

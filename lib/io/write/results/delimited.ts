@@ -13,7 +13,7 @@ import {
 } from "./layout.js";
 
 const CATEGORY_COLUMNS = ["category_id", "category", "score", "confidence"];
-/** A cell that starts and goes on with these needs neither quotes nor a guard. */
+/** A cell that starts in `PLAIN_START` and is all `PLAIN` needs no quotes and no escape against formula injection. */
 const PLAIN_START = asciiSet(/\w/);
 const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
 
