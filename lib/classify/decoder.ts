@@ -71,7 +71,7 @@ export class Decoder {
     let node = softmax.bestNode(this.calibration.threshold);
     let probability = softmax.subtreeProbability(node);
     let confidence = this.confidence(probability);
-    if (doubts & MOSTLY_UNKNOWN && confidence < MIN_DOUBTED_CONFIDENCE) node = ROOT;
+    if (confidence < (doubts & MOSTLY_UNKNOWN ? MIN_DOUBTED_CONFIDENCE : 0)) node = ROOT;
     // A flat softmax still gives the largest subtree a high sum, so test the best class's own probability instead.
     if (
       doubts & ONLY_FRAGMENTS &&

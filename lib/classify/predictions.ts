@@ -3,10 +3,9 @@ export const REASONS = ["empty", "no-known-words", "low-confidence"] as const;
 export type Reason = (typeof REASONS)[number];
 
 /** The results for a batch of ads, as parallel arrays: ad `i` owns the slots from `i * top`. */
-export interface Predictions {
+export class Predictions {
   /** How many ads there are; the arrays may be longer. */
-  count: number;
-  readonly top: number;
+  count = 0;
   /** How many of each ad's slots are filled. */
   readonly found: Int32Array;
   /** An index into `REASONS`, for each ad whose `found` is 0. */
@@ -16,25 +15,26 @@ export interface Predictions {
   readonly scores: Float64Array;
   readonly confidences: Float64Array;
   /** Only with the setting `explain`, and then for each ad that has a category. */
-  explanations: (Explanation | undefined)[] | undefined;
+  explanations?: (Explanation | undefined)[];
+
+  constructor(
+    capacity: number,
+    readonly top: number,
+  ) {
+    this.found = new Int32Array(capacity);
+    this.reasons = new Uint8Array(capacity);
+    this.nodes = new Int32Array(capacity * top);
+    this.scores = new Float64Array(capacity * top);
+    this.confidences = new Float64Array(capacity * top);
+  }
 }
 
 /** Room for `count` ads: `reused` itself if it is large enough. */
 export function predictionsFor(count: number, top: number, reused?: Predictions): Predictions {
-  if (reused?.top === top && reused.found.length >= count) {
-    reused.count = count;
-    return reused;
-  }
-  return {
-    count,
-    top,
-    found: new Int32Array(count),
-    reasons: new Uint8Array(count),
-    nodes: new Int32Array(count * top),
-    scores: new Float64Array(count * top),
-    confidences: new Float64Array(count * top),
-    explanations: undefined,
-  };
+  const predictions =
+    reused?.top === top && reused.found.length >= count ? reused : new Predictions(count, top);
+  predictions.count = count;
+  return predictions;
 }
 
 /** Which words led to an ad's best category, each with its share of the score. */

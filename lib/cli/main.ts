@@ -11,7 +11,7 @@ function exitStatusOf(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
   if (!(error instanceof AdtopicError)) throw error;
-  // The reader has what it wanted, as with `| head`.
+  // The consumer closed the pipe, as `head` does, which is no failure.
   if ((error.cause as NodeJS.ErrnoException | undefined)?.code === "EPIPE") return 0;
   notice(error.message);
   return error.code === "INVALID_OPTION" ? BAD_USAGE : BAD_INPUT;

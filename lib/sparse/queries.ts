@@ -8,8 +8,8 @@ export class Queries {
   count = 0;
   size = 0;
   offsets: Uint32Array = sharedArray(Uint32Array, 64);
-  rows: Uint32Array = sharedArray(Uint32Array, 1024);
-  weights: Float32Array = sharedArray(Float32Array, 1024);
+  rows: Uint32Array = sharedArray(Uint32Array, 16);
+  weights: Float32Array = sharedArray(Float32Array, 16);
 
   get start(): number {
     return this.offsets[this.count];

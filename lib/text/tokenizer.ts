@@ -1,4 +1,4 @@
-import { withRoom } from "../arrays.js";
+import { asBuffer, withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
 import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
@@ -40,8 +40,6 @@ export class Tokenizer {
   private readonly spans = new PairTable();
   private cached: Int32Array = new Int32Array(1024);
   private cachedSize = 0;
-  private source?: Uint8Array;
-  private decodable: Buffer = Buffer.alloc(0);
 
   /** `resolve` gives the tokens of a normalised word that is not in `words`. */
   constructor(
@@ -82,20 +80,21 @@ export class Tokenizer {
     if (this.found.length < SPAN * (end - start + 2))
       this.found = new Int32Array(2 * SPAN * (end - start + 2));
     const { found } = this;
+    const length = (end - start) | 0;
     let size = 0;
     let first = 0;
     let second = 0;
     let wasInSpan = 0;
     this.hasFields = false;
-    // The line feed after the text ends its last span.
-    for (let at = start; at <= end; at++) {
-      const byte = LOWER_CASE[bytes[at]];
+    // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
+    for (let at = 0; at <= length; at = (at + 1) | 0) {
+      const byte = LOWER_CASE[bytes[start + at]];
       // All ones within a word, and 0 in a gap.
       const isInSpan = (FIELD_GAP - byte) >> 31;
       found[size] = first;
-      found[size + 1] = second;
-      found[size + 2] = at - start;
-      size += wasInSpan & ~isInSpan & SPAN;
+      found[(size + 1) | 0] = second;
+      found[(size + 2) | 0] = at;
+      size = (size + (wasInSpan & ~isInSpan & SPAN)) | 0;
       if (byte === FIELD_GAP) {
         found[size + 2] = FIELD_END;
         size += SPAN;
@@ -119,11 +118,7 @@ export class Tokenizer {
   private decode(bytes: Uint8Array, first: number, end: number): string {
     let start = end;
     while (start > first && LOWER_CASE[bytes[start - 1]] > FIELD_GAP) start--;
-    if (bytes !== this.source) {
-      this.source = bytes;
-      this.decodable = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    }
-    return this.decodable.toString("utf8", start, end);
+    return asBuffer(bytes).toString("utf8", start, end);
   }
 
   private analyze(first: number, second: number, span: string): number {

@@ -131,8 +131,8 @@ export class Vectorizer {
     for (; places[slot] >= base; slot = (slot + 1) & mask) {
       const at = places[slot] - base;
       if (rows[at] !== row) continue;
-      const { repeat } = this.fieldWeights;
-      weights[at] = weights[at] > weight ? weights[at] + repeat * weight : weight + repeat * weights[at];
+      const before = weights[at];
+      weights[at] = Math.max(before, weight) + this.fieldWeights.repeat * Math.min(before, weight);
       return;
     }
     places[slot] = base + size;

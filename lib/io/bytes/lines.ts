@@ -5,7 +5,7 @@ import { MAX_ROW_BYTES, rowTooLong } from "./limits.js";
 
 const LF = 0x0a;
 const CR = 0x0d;
-/** For parsers: a third of a file's chunk. V8 allocates larger strings slowly, and small blocks add overhead. */
+/** For parsers: a third of `CHUNK_BYTES`. V8 allocates larger strings slowly, and small blocks add overhead. */
 export const PARSE_BLOCK_BYTES = 86 * 1024;
 
 type LineSource = Pick<Input, "name" | "head" | "chunks">;

@@ -5,7 +5,8 @@ const MAX_SPARES = 8;
 
 /** A growing buffer that takes numbers and short texts without making strings. */
 export class ByteWriter {
-  private buffer: Buffer = Buffer.allocUnsafeSlow(64 * 1024);
+  /** It starts empty, so that V8 sees it grow before compiling the callers, and need not compile them again. */
+  private buffer: Buffer = Buffer.alloc(0);
   private size = 0;
   private readonly spares: Buffer[] = [];
 
@@ -37,7 +38,7 @@ export class ByteWriter {
     this.size += written;
   }
 
-  /** Writes a text if `plain` marks each of its characters, and otherwise nothing. */
+  /** Writes a text only if all its characters are in `plain`, an `asciiSet`, and returns whether it did. */
   plainText(text: string, plain: Uint8Array): boolean {
     const buffer = this.reserve(text.length);
     const start = this.size;

@@ -21,13 +21,12 @@ const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
 export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): Layout {
   const { top, category, codeSchemes = [], explain } = options;
   const gap = separator.charCodeAt(0);
-  const cellsOf = (texts: readonly string[]) =>
-    texts.map((text) => separator + formatCell(text, separator)).join("");
-  const names = cacheByNode((node) =>
-    cellsOf([category(node).id, category(node).path.join(PATH_SEPARATOR), ""]),
+  const cell = (text = "") => separator + formatCell(text, separator);
+  const names = cacheByNode(
+    (node) => cell(category(node).id) + cell(category(node).path.join(PATH_SEPARATOR)) + separator,
   );
   const codes = cacheByNode((node) =>
-    cellsOf(codeSchemes.map((scheme) => category(node).codes?.[scheme] ?? "")),
+    codeSchemes.map((scheme) => cell(category(node).codes?.[scheme])).join(""),
   );
   const noCategory = Buffer.from(separator.repeat(CATEGORY_COLUMNS.length));
   const noCodes = Buffer.from(separator.repeat(codeSchemes.length));
@@ -44,7 +43,7 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
       const ours = ["row", "id", ...CATEGORY_COLUMNS, "reason"];
       for (let rank = 2; rank <= top; rank++) ours.push(...CATEGORY_COLUMNS.map((name) => `${name}_${rank}`));
       ours.push(...codeSchemes, ...(explain ? ["explanation"] : []));
-      return `${cellsOf([...ours, ...distinctNames(header, ours)]).slice(1)}\n`;
+      return `${[...ours, ...distinctNames(header, ours)].map(cell).join("").slice(1)}\n`;
     },
 
     row(out, { batch, predictions, firstRow }, index) {
@@ -65,7 +64,7 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
       }
       if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(predictions.nodes[first]) : noCodes);
       if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
-      if (batch.cells) for (const cell of batch.cells[index]) writeCell(out, cell);
+      if (batch.cells) for (const text of batch.cells[index]) writeCell(out, text);
       out.byte(0x0a);
     },
   };
