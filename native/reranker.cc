@@ -31,7 +31,7 @@ void Reranker::Prefetch(const Query& query) const {
   }
 }
 
-void Reranker::AddOffsets(const Scored& list, const float* group_sums) const {
+void Reranker::AddBiases(const Scored& list, const float* group_sums) const {
   for (size_t i = 0; i < list.size; i++) {
     const Column& column = columns_[list.columns[i]];
     list.scores[i] =
@@ -39,7 +39,7 @@ void Reranker::AddOffsets(const Scored& list, const float* group_sums) const {
   }
 }
 
-void Reranker::AddAllOffsets(const Scored& list, const float* group_sums) {
+void Reranker::AddAllBiases(const Scored& list, const float* group_sums) {
   std::transform(run_groups_.begin(), run_groups_.end(), run_sums_.begin(),
                  [=](const Groups& groups) { return group_sums[groups[0]] + group_sums[groups[1]]; });
   kernels_.add_runs(list.scores, runs_.data(), run_sums_.data(), biases_.data(), runs_.size());

@@ -14,9 +14,9 @@ class Reranker {
 
   void Prefetch(const Query& query) const;
   // Adds to each column's score the sums of its two groups, and its bias.
-  void AddOffsets(const Scored& list, const float* group_sums) const;
+  void AddBiases(const Scored& list, const float* group_sums) const;
   // The same, faster, for a list of every column in order.
-  void AddAllOffsets(const Scored& list, const float* group_sums);
+  void AddAllBiases(const Scored& list, const float* group_sums);
   // Adds each column's dense product with the query.
   void AddProducts(const Scored& list, const Query& query);
 

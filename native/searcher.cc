@@ -61,12 +61,12 @@ std::span<Hit> Searcher::SearchOne(const Query& query, const SearchOptions& opti
 // Adds the bias and the groups to every sum, and the dense product to those that could still be hits.
 Scored Searcher::Rerank(Scored sums, const Query& query, const SearchOptions& options) {
   if (index_.matrix.narrow()) {
-    reranker_->AddAllOffsets(sums, accumulator_.group_sums());
+    reranker_->AddAllBiases(sums, accumulator_.group_sums());
   } else if (sums.size < options.top || top_k_.Measure(sums, 1).best < options.full_scan_threshold) {
     sums = accumulator_.Widen(sums);
-    reranker_->AddAllOffsets(sums, accumulator_.group_sums());
+    reranker_->AddAllBiases(sums, accumulator_.group_sums());
   } else {
-    reranker_->AddOffsets(sums, accumulator_.group_sums());
+    reranker_->AddBiases(sums, accumulator_.group_sums());
   }
   const auto [best, reached_by_top] = top_k_.Measure(sums, options.top);
   const Scored shortlist = top_k_.Keep(sums, std::min(reached_by_top, best - options.rerank_margin));

@@ -22,7 +22,7 @@ export function conceptInputs(
   { analyzer = "english", maxPhrase = 4 }: BuildOptions,
 ): ConceptInputs {
   const all =
-    ANALYZERS[analyzer].isPublished && corpusSize(corpora[0]) > 0
+    ANALYZERS[analyzer].isUnfiltered && corpusSize(corpora[0]) > 0
       ? corpora
       : [...corpora, namesAsDocuments(taxonomy)];
   const queryTexts = concatTexts(queries.map(({ texts }) => texts));

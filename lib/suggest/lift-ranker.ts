@@ -7,7 +7,7 @@ import type { Evidence } from "./evidence.js";
 import { type MentionGroup, totalWeight } from "./mentions.js";
 import { documentOf, postingWeight } from "./postings.js";
 
-// Tuned by hand on judged keywords. bench/suggest/fit.ts sweeps them.
+// Tuned on model-labelled keywords. bench/suggest/fit.ts sweeps them.
 /** Dirichlet smoothing of P(phrase | sense) towards the categories' contents: μ, and the prior's minimum weight. */
 const PRIOR_DOCUMENTS = 2;
 const MIN_PRIOR_SHARE = 0.05;

@@ -14,7 +14,7 @@ const CONTEXT_DOCUMENTS = 10;
 const CONTEXT_CONTENT = 32;
 const MAX_SENSES = 6;
 
-// Tuned by hand on judged keywords. bench/suggest/fit.ts sweeps them.
+// Tuned on model-labelled keywords. bench/suggest/fit.ts sweeps them.
 /** Clusters merge while their mean similarity is above this. */
 const MIN_SIMILARITY = 0.045;
 /** The weight of similarity in the taxonomy, which is added to the cosine. */

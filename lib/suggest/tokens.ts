@@ -36,20 +36,22 @@ const MAX_WORD_LENGTH = 40;
 /** The words and delimiters of a chunk: a stretch of text that has no ASCII space. */
 export function tokenize(chunk: string, analyzer: Analyzer): Token[] {
   const lower = chunk.toLowerCase();
-  const { isPublished } = analyzer;
+  const { isUnfiltered } = analyzer;
   const isEnglish = analyzer.language === "en";
   if (ASCII_WORD.test(lower) && lower.length <= MAX_WORD_LENGTH)
     return [{ key: lower, spelling: lower, separator: " " }];
   if (isEnglish && lower === "&") return [{ key: "and", spelling: "&", separator: " " }];
-  if (!isPublished && ADDRESS.test(lower)) return [BREAK];
+  if (!isUnfiltered && ADDRESS.test(lower)) return [BREAK];
 
-  const text = (isPublished ? lower : lower.replace(IGNORED_CHARACTERS, "")).normalize().replaceAll("’", "'");
+  const text = (isUnfiltered ? lower : lower.replace(IGNORED_CHARACTERS, ""))
+    .normalize()
+    .replaceAll("’", "'");
   const tokens: Token[] = [];
   let separator = " ";
   let wordEnd = -1;
   for (const { 0: found, 1: word, index } of text.matchAll(isEnglish ? ENGLISH_TOKEN : TOKEN)) {
     if (word) {
-      if (isPublished) tokens.push({ key: word, spelling: word, separator });
+      if (isUnfiltered) tokens.push({ key: word, spelling: word, separator });
       else for (const token of analyze(word, separator, analyzer)) tokens.push(token);
       separator = " ";
       wordEnd = index + word.length;

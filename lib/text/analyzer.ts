@@ -10,7 +10,7 @@ export interface Analyzer {
   /** The language whose stemmer, stop words and plurals apply, if any. */
   readonly language?: "en";
   /** True for `plain`, which follows the published methods: no stop words, even in URLs, and no phrase filter. */
-  readonly isPublished: boolean;
+  readonly isUnfiltered: boolean;
   /** The words of a text, normalised and in lower case. */
   words(text: string): string[];
   term(word: string): string;
@@ -43,7 +43,7 @@ function segment(letters: string): string[] {
 
 const plain: Analyzer = {
   name: "plain",
-  isPublished: true,
+  isUnfiltered: true,
   words: (text) => text.toLowerCase().normalize("NFC").match(WORD) ?? [],
   term: (word) => word,
 };
@@ -59,7 +59,7 @@ const foldAccents = (text: string): string => text.normalize("NFKD").toLowerCase
 /** For any language, after Lucene's StandardAnalyzer. */
 const standard: Analyzer = {
   name: "standard",
-  isPublished: false,
+  isUnfiltered: false,
   words: (text) => segmentedWords(text, toNfkc),
   term: (word) => word,
 };
@@ -67,7 +67,7 @@ const standard: Analyzer = {
 const english: Analyzer = {
   name: "english",
   language: "en",
-  isPublished: false,
+  isUnfiltered: false,
   words: (text) => segmentedWords(text, foldAccents),
   term: (word) => (isLetters(word) ? stem(word) : word),
 };

@@ -56,7 +56,7 @@ export class BigramFinder {
       pairs[size + 2] = i;
       size += Math.imul(PAIR, +((filterBits(hash) & ~filter[hash >>> shift]) === 0));
     }
-    this.rows.warm(pairs, size, PAIR);
+    this.rows.prefetch(pairs, size, PAIR);
     return size;
   }
 }

@@ -23,6 +23,6 @@ export const FUNCTION_WORDS = wordsOf(
 );
 
 /** Whether these lists apply: for `english`, and for `plain`, which filters no phrase but rates them as English. */
-export function hasEnglishGrammar({ language, isPublished }: Analyzer): boolean {
-  return language === "en" || isPublished;
+export function hasEnglishGrammar({ language, isUnfiltered }: Analyzer): boolean {
+  return language === "en" || isUnfiltered;
 }

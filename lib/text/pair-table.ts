@@ -12,7 +12,7 @@ export class PairTable {
   slots: Int32Array;
   /** How many pairs `set` has added. */
   size = 0;
-  /** What `warm` read. It is stored only so that the compiler keeps the loads. */
+  /** What `prefetch` read. It is stored only so that the compiler keeps the loads. */
   touched = 0;
   private shift: number;
 
@@ -41,7 +41,7 @@ export class PairTable {
    * Prefetches the slots of many pairs, `stride` apart in `pairs`. With no branch between them the cache misses
    * overlap, where each `get` would wait for its own.
    */
-  warm(pairs: Int32Array, size: number, stride: number): void {
+  prefetch(pairs: Int32Array, size: number, stride: number): void {
     const { slots } = this;
     let touched = 0;
     for (let at = 0; at < size; at += stride) touched |= slots[this.home(pairs[at], pairs[at + 1]) + 2];

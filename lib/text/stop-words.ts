@@ -10,8 +10,8 @@ const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to
 
 /** The analyzer's stop words. Only a build needs them: a model's word table stores them as `IGNORED`. */
 export function stopWords(analyzer: AnalyzerName, english = eng): string[] {
-  const { language, isPublished } = ANALYZERS[analyzer];
-  if (language !== "en") return isPublished ? [] : URL_PARTS;
+  const { language, isUnfiltered } = ANALYZERS[analyzer];
+  if (language !== "en") return isUnfiltered ? [] : URL_PARTS;
   return [...english.filter((word) => !NOUNS.includes(word)), ...URL_PARTS, ...CLITICS];
 }
 

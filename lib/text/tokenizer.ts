@@ -55,7 +55,7 @@ export class Tokenizer {
     const size = this.findSpans(bytes, start, batch.ends[index]);
     const { words, found } = this;
     if (this.tokens.length < size) this.tokens = withRoom(this.tokens, size);
-    words.warm(found, size, SPAN);
+    words.prefetch(found, size, SPAN);
 
     let { tokens } = this;
     let count = 0;

@@ -21,7 +21,7 @@ export class TsReranker {
   }
 
   /** Adds to each column's score the sums of its two groups, and its bias. */
-  addOffsets({ columns, scores, size }: Scored, groupSums: Float32Array): void {
+  addBiases({ columns, scores, size }: Scored, groupSums: Float32Array): void {
     const { biases, groups } = this.reranking;
     for (let i = 0; i < size; i++) {
       const column = columns[i];

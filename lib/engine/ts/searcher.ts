@@ -71,7 +71,7 @@ export class TsSearcher implements Searcher {
       topK.measure(sums, 1);
       if (sums.size < top || topK.best < fround(fullScanThreshold)) sums = accumulator.widen(sums);
     }
-    reranker.addOffsets(sums, accumulator.groupSums);
+    reranker.addBiases(sums, accumulator.groupSums);
     topK.measure(sums, top);
     return topK.keep(sums, Math.min(topK.reachedByTop, fround(topK.best - fround(rerankMargin))));
   }

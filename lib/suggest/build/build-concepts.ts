@@ -28,7 +28,11 @@ const CONTENT_SIZE = 200;
 export function buildConcepts(inputs: ConceptInputs): Concepts {
   const { order, firstNodes, documentNodes } = sortByCategory(inputs.labels);
   const phrases = findPhrases(readTokens(inputs, order), firstNodes, inputs.queryCounts, inputs.maxPhrase);
-  const documentPhrases = forwardIndex(phrases, order.length, ANALYZERS[inputs.analyzer].isPublished ? 0 : 1);
+  const documentPhrases = forwardIndex(
+    phrases,
+    order.length,
+    ANALYZERS[inputs.analyzer].isUnfiltered ? 0 : 1,
+  );
 
   const taxonomy = new Taxonomy(inputs.taxonomy);
   const counter = new SubtreeCounter(taxonomy, { phrases, documentPhrases, documentNodes });

@@ -25,18 +25,18 @@ export function findPhrases(
   const stats = new NGramStats(stream, nodes, queryCounts);
   const qualities = new PhraseQuality(stream, suffixes, stats, maxPhrase);
   const writer = new PhraseWriter(stream, stats);
-  const { isPublished } = stream.analyzer;
+  const { isUnfiltered } = stream.analyzer;
   const minDocuments = stream.postingAt[MAX_UNFILTERED_TOKENS] < postingOf(nodes.length, 0) ? 2 : 1;
   suffixes.walk((nGram) => {
     const { length } = nGram;
     const last = qualities.wordAt(nGram, -1);
     // "homes for" is no phrase, but is extended to "homes for sale".
-    if (!isPublished && stats.isStop[last])
+    if (!isUnfiltered && stats.isStop[last])
       return length > 1 && length < maxPhrase && CONNECTIVES.has(stream.keys[last]);
     stats.measure(nGram);
     if (stats.documents === 0) return false;
     const quality = qualities.of(nGram);
-    if (quality > 0 || length === 1 || (isPublished && stats.documents >= minDocuments))
+    if (quality > 0 || length === 1 || (isUnfiltered && stats.documents >= minDocuments))
       writer.add(length, quality);
     return length < maxPhrase;
   });

@@ -95,7 +95,7 @@ export class TokenStreamWriter {
   /** Returns where the title ends. */
   private addText(bytes: Buffer, start: number, end: number): number {
     let titleEnd = 0;
-    const skipsUrl = !this.analyzer.isPublished;
+    const skipsUrl = !this.analyzer.isUnfiltered;
     for (let at = start, field = 0; at <= end && !(skipsUrl && field === URL_FIELD); at++) {
       if (bytes[at] > SPACE) {
         const from = at;
