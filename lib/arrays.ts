@@ -37,6 +37,10 @@ export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
 
+export function sumOf<T>(items: readonly T[], value: (item: T) => number): number {
+  return items.reduce((sum, item) => sum + value(item), 0);
+}
+
 export function listOf<T>(items: T | readonly T[] | undefined): readonly T[] {
   return items === undefined ? [] : Array.isArray(items) ? items : [items as T];
 }

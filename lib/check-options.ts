@@ -20,11 +20,8 @@ export function wholeNumber<T extends number | undefined>(
   max: number = Number.MAX_SAFE_INTEGER,
 ): T {
   if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
-  throw invalid(
-    name,
-    `a whole number ${max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`}`,
-    value,
-  );
+  const bounds = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+  throw invalid(name, `a whole number ${bounds}`, value);
 }
 
 /** A number of threads or processes. */

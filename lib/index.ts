@@ -29,17 +29,7 @@ export { packageInfo } from "./package-root.js";
 export { type PoolOptions, WorkerPool } from "./parallel/pool.js";
 export type { KeywordEvaluation } from "./suggest/judge/evaluate.js";
 export type { Question } from "./suggest/judge/judgment.js";
-export {
-  type ConceptOptions,
-  type ConceptTree,
-  type ConceptView,
-  type Keyword,
-  type Sense,
-  type Suggestion,
-  type SuggestOptions,
-  WEIGHTINGS,
-  type Weighting,
-} from "./suggest/suggestion.js";
+export * from "./suggest/suggestion.js";
 export { type Category, PATH_SEPARATOR } from "./taxonomy/category.js";
 export { ANALYZER_NAMES } from "./text/analyzer.js";
 export type { Ad } from "./text/text-batch.js";

@@ -58,13 +58,8 @@ export async function classifyFile(
 
   await withOutput(out, [source, path], async (output) => {
     const batches = readAdBatches(source, options);
-    for await (const [batch, { bytes, nodes }] of runOnBatches(
-      tasks,
-      "predictAndFormat",
-      batches,
-      workOf,
-      threads,
-    )) {
+    const results = runOnBatches(tasks, "predictAndFormat", batches, workOf, threads);
+    for await (const [batch, { bytes, nodes }] of results) {
       if (rows === 0) await output.write(writer.head(batch));
       await output.write(bytes);
       writer.recycle(bytes);

@@ -49,17 +49,10 @@ export async function evaluate(
   let done = 0;
   const batches = labelledBatches(documents, options);
   const workOf = ({ texts }: LabelledBatch) => ({ texts, settings });
-  for await (const [{ labels, placeOf }, predictions] of runOnBatches(
-    tasks,
-    "predictAtThresholds",
-    batches,
-    workOf,
-    threads,
-  )) {
-    tally.add(
-      predictions,
-      labels.map((own, document) => reader.read(own, () => placeOf(document))),
-    );
+  const results = runOnBatches(tasks, "predictAtThresholds", batches, workOf, threads);
+  for await (const [{ labels, placeOf }, predictions] of results) {
+    const truths = labels.map((own, document) => reader.read(own, () => placeOf(document)));
+    tally.add(predictions, truths);
     done += labels.length;
     options.onProgress?.(done);
   }

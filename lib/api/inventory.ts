@@ -42,7 +42,7 @@ export class Inventory {
     return this.#matcher.match(textOfPage(page), settings);
   }
 
-  /** For `indexAds` on any thread; another model reclassifies the ads. It stays valid after this model closes. */
+  /** For `indexAds` on any thread, which classifies the ads again if its model differs. It outlasts this model. */
   share(): SharedInventory {
     return { index: this.#index, checksum: this.#model.header.checksum };
   }

@@ -92,13 +92,10 @@ export class Model {
     const wanted = resolveThreads(options.threads);
     this.#workers ??= { pool: createModelPool(this.#loaded, wanted), threads: wanted };
     const { pool, threads } = this.#workers;
-    const predict = async (batch: AdBatch) =>
-      [
-        batch,
-        await pool
-          .run<Predictions>("predict", { texts: batch.texts, settings })
-          .finally(() => this.#loaded.checkOpen()),
-      ] as const;
+    const predict = async (batch: AdBatch): Promise<[AdBatch, Predictions]> => {
+      const task = pool.run<Predictions>("predict", { texts: batch.texts, settings });
+      return [batch, await task.finally(() => this.#loaded.checkOpen())];
+    };
     const results: Result[] = [];
     for await (const [batch, predictions] of mapInOrder(packInBatches(ads), threads, predict))
       this.#append(results, batch, predictions);

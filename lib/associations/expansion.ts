@@ -13,11 +13,11 @@ export interface ExpansionSettings {
 export const NO_EXPANSION: ExpansionSettings = { alpha: 0, minWeight: 0.2, topN: 100 };
 
 export interface Expander {
-  /** Turns the open query, an ad's unit vector, into (1 − α) · ad + α · expanded ad. The added rows follow its own. */
+  /** Turns the unfinished query, an ad's unit vector, into (1 − α) · ad + α · expanded ad. The added rows follow its own. */
   expand(queries: Queries, settings: ExpansionSettings): void;
 }
 
-/** The weight that a term of the open query needs to be expanded. */
+/** The weight that a term of the unfinished query needs to be expanded. */
 function minExpandedWeight({ weights, start, size }: Queries, minWeight: number): number {
   let largest = 0;
   for (let at = start; at < size; at++) if (weights[at] > largest) largest = weights[at];

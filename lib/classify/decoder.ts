@@ -135,7 +135,8 @@ export class Decoder {
       if (softmax.hasDuplicates && out.nodes.subarray(start, at).includes(node)) continue;
       out.nodes[at] = node;
       out.scores[at] = scoresAreLogits ? softmax.probabilityOf(hits.scores[hit]) : hits.scores[hit];
-      // Platt scaling overrates runners-up, so cap them: by the best's confidence c in its subtree, else by 1 − c.
+      // Platt scaling overrates runners-up. With c the prediction's confidence, cap one that lies in the
+      // prediction's subtree at c, and any other at 1 − c.
       const cap = taxonomy.contains(best, node) ? out.confidences[start] : 1 - out.confidences[start];
       out.confidences[at] = Math.min(
         this.confidence(softmax.subtreeProbability(node)),

@@ -1,3 +1,4 @@
+import { sumOf } from "../arrays.js";
 import type { Queries } from "../sparse/queries.js";
 import { topKBy } from "../sparse/top-k.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
@@ -53,10 +54,7 @@ export function explain(
         at < ownSize ? [own, written.get(row) ?? ""] : [expanded, textAt(data.vocabulary.spellings, row)];
       sums.set(name, (sums.get(name) ?? 0) + amount);
     });
-    const total = [...own.values(), ...expanded.values()].reduce(
-      (sum, amount) => sum + Math.max(0, amount),
-      0,
-    );
+    const total = sumOf([...own.values(), ...expanded.values()], (amount) => Math.max(0, amount));
     return { terms: largestShares(own, total), expanded: largestShares(expanded, total) };
   });
 }
@@ -78,13 +76,8 @@ function wordsOfRows({ data: { vocabulary }, vectorizer }: Parts, text: string):
 }
 
 function largestShares(amounts: Map<string, number>, total: number): Explanation["terms"] {
-  const shares = Array.from(amounts, ([term, amount]) => ({
-    term,
-    share: Math.round((1e4 * amount) / total) / 1e4,
-  }));
-  return topKBy(
-    shares.filter(({ share }) => share >= MIN_SHARE),
-    ({ share }) => share,
-    MAX_TERMS,
-  );
+  const shares = [...amounts]
+    .map(([term, amount]) => ({ term, share: Math.round((1e4 * amount) / total) / 1e4 }))
+    .filter(({ share }) => share >= MIN_SHARE);
+  return topKBy(shares, ({ share }) => share, MAX_TERMS);
 }

@@ -49,7 +49,7 @@ export class GibberishFilter {
     this.isEnglish = hasEnglishGrammar(ANALYZERS[vocabulary.analyzer]);
   }
 
-  /** The flags for the text that the vectorizer has just made the open query. */
+  /** The flags for a text whose vector has just been appended to `queries`, as its last, unfinished query. */
   doubts(texts: TextBatch, index: number, { rows, start, size }: Queries): number {
     if (size === start || isDummyText(texts, index)) return NO_CONTENT;
     const unknown = this.vectorizer.knownSurplus < 0 ? MOSTLY_UNKNOWN : 0;

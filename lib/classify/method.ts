@@ -32,7 +32,7 @@ export interface Scorer {
   /** The taxonomy node that each column of the hits stands for. */
   readonly nodes: Uint32Array;
   /**
-   * The best `top` columns for each query, or with `margin`, at least those within it of the best.
+   * Each query's best columns, `top` at most. Those more than `margin` below the best may be left out.
    * `exact` turns off every shortcut but the default method's `fullScanThreshold`.
    */
   rank(queries: Queries, top: number, exact: boolean, margin: number): Hits;

@@ -12,7 +12,10 @@ export interface ClassifyOptions {
   readonly topN?: number;
   /** Falls back on the prediction's deepest ancestor with this confidence, or gives no category. Default 0. */
   readonly minConfidence?: number;
-  /** Turns off approximate search, except the candidate selection that a large model was calibrated with. */
+  /**
+   * Turns off approximate search. Past 2,048 classes and groups, the default method may still skip classes
+   * that have no weight for any of the ad's features, as it did when it was calibrated.
+   */
   readonly exact?: boolean;
   /** Adds the words that decided each prediction. */
   readonly explain?: boolean;

@@ -80,9 +80,9 @@ export function printObject(
   const format = chooseFormat(flags, "json");
   if (format.startsWith("json")) return printRecords([object], { ...flags, format: "jsonl" }, inputs);
   const fields = Object.entries(object).filter(([, value]) => value !== undefined);
-  return printRecords(
-    fields.map(([name, value]) => ({ name, value: typeof value === "number" ? String(value) : value })),
-    flags,
-    inputs,
-  );
+  const rows = fields.map(([name, value]) => ({
+    name,
+    value: typeof value === "number" ? `${value}` : value,
+  }));
+  return printRecords(rows, flags, inputs);
 }

@@ -29,10 +29,8 @@ export function chooseEngine({ engine, kernel }: EngineOptions = {}): Engine {
     return tsEngine;
   }
   if (kernel !== undefined && !addon.kernels.includes(kernel)) {
-    throw new AdtopicError(
-      "INVALID_OPTION",
-      `kernel must be one of ${addon.kernels.join(", ")} here, not ${kernel}`,
-    );
+    const rule = `one of ${addon.kernels.join(", ")} here`;
+    throw new AdtopicError("INVALID_OPTION", `kernel must be ${rule}, not ${kernel}`);
   }
   return createNativeEngine(addon, kernel ?? addon.kernels[0]);
 }

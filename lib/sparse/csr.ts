@@ -1,4 +1,4 @@
-import { roundUp, sharedArray, sharedCopy, withRoom } from "../arrays.js";
+import { roundUp, sharedArray, sharedCopy, sumOf, withRoom } from "../arrays.js";
 
 /** A CSR matrix: row `r` has the postings from `offsets[r]` up to `offsets[r + 1]`. */
 export interface SparseMatrix {
@@ -135,15 +135,10 @@ export function withDenseRows(matrix: SparseMatrix): SparseMatrix {
 
 /** Stacks matrices of one width on top of each other. */
 export function stack(parts: readonly SparseMatrix[]): SparseMatrix {
-  const offsets = sharedArray(
-    Uint32Array,
-    parts.reduce((rows, part) => rows + rowCount(part), 1),
-  );
-  const columns = sharedArray(
-    Uint32Array,
-    parts.reduce((size, part) => size + part.columns.length, 0),
-  );
-  const values = sharedArray(Float32Array, columns.length);
+  const offsets = sharedArray(Uint32Array, 1 + sumOf(parts, rowCount));
+  const size = sumOf(parts, (part) => part.columns.length);
+  const columns = sharedArray(Uint32Array, size);
+  const values = sharedArray(Float32Array, size);
   let row = 0;
   for (const part of parts) {
     const start = offsets[row];

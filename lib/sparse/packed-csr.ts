@@ -1,4 +1,4 @@
-import { sharedArray } from "../arrays.js";
+import { sharedArray, sumOf } from "../arrays.js";
 import { denseWidth, isNarrow, rowCount, rowLength, type SparseMatrix } from "./csr.js";
 
 /**
@@ -35,10 +35,7 @@ export function pack(...parts: readonly SparseMatrix[]): PackedMatrix {
   const { columnCount } = parts[0];
   const bits = columnBits(columnCount);
   const dense = denseCells(columnCount);
-  const offsets = sharedArray(
-    Uint32Array,
-    parts.reduce((rows, part) => rows + rowCount(part), 1),
-  );
+  const offsets = sharedArray(Uint32Array, 1 + sumOf(parts, rowCount));
   let largest = 0;
   let row = 0;
   for (const part of parts) {

@@ -8,7 +8,10 @@ import { type MentionGroup, totalWeight } from "./mentions.js";
 import { documentOf, postingWeight } from "./postings.js";
 
 // Tuned on model-labelled keywords. bench/suggest/fit.ts sweeps them.
-/** Dirichlet smoothing of P(phrase | sense) towards the categories' contents: μ, and the prior's minimum weight. */
+/**
+ * P(phrase | sense) is Dirichlet-smoothed towards its categories' top phrases by DF-ICF. These are μ, in
+ * documents, and the prior's minimum share.
+ */
 const PRIOR_DOCUMENTS = 2;
 const MIN_PRIOR_SHARE = 0.05;
 /** A phrase's count is replaced by its lower confidence bound, this many Poisson standard errors down. */
@@ -123,7 +126,10 @@ export class LiftRanker {
     return joined;
   }
 
-  /** Applies KEYWORD_BOOST and, as the keyword plus one word always has a high lift, that word's own lift factor. */
+  /**
+   * Boosts a phrase that has a word of the keyword. One that adds a single word to the keyword always has a
+   * high lift, so its score is also multiplied by the added word's own lift factor.
+   */
   private candidate(phrase: number, keyword: Evidence): Candidate {
     const { sums } = this.probabilities;
     const words = this.index.key(phrase).split(" ");

@@ -1,4 +1,5 @@
-// The published method: weigh concept c for keyword q by P(q→c) ∝ df or df · ln(1 + scf or lcf), and rank c's content.
+// The method of Chen, Xue and Yu (2008): weighs concept c for keyword q by P(q→c), then ranks c's phrases.
+// By the weighting, P(q→c) ∝ df, df · ln(1 + scf) or df · ln(1 + lcf). `Frequencies` defines those.
 
 import { type Engine, exactSearch, type Searcher } from "../engine/engine.js";
 import { Accumulator } from "../sparse/accumulator.js";

@@ -132,7 +132,10 @@ export class SenseFinder {
   }
 }
 
-/** A sense's label: descends while a child has 60% of the weight (a third, from a node with 20% of the corpus). */
+/**
+ * A sense's label. From the root's heaviest branch, descends while the heaviest child has 60% of that branch's
+ * weight. A third is enough to leave a broad node, one that holds over 20% of all documents.
+ */
 export function representative({ data, documentCount }: ConceptIndex, root: Branch): number {
   let [branch] = root.children;
   const total = branch.weight;

@@ -25,7 +25,7 @@ export interface Keyword {
 export interface ConceptTree {
   /** Null for the root. */
   readonly concept: Category | null;
-  /** The sum of the matches at and below the concept. */
+  /** The keyword's total weight at and below the concept. With `auto`, its mentions weighted by prominence. */
   readonly weight: number;
   readonly children: ConceptTree[];
 }

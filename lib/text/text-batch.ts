@@ -1,4 +1,4 @@
-import { sharedArray } from "../arrays.js";
+import { sharedArray, sumOf } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 
 /** An ad, a page or a training document. */
@@ -81,13 +81,11 @@ export function sliceTexts(batch: TextBatch, from: number, to: number): TextBatc
 /** Joins batches into one, in memory that threads can share. */
 export function concatTexts(batches: readonly TextBatch[]): TextBatch {
   const sizeOf = (batch: TextBatch): number => textStart(batch, batch.ends.length);
-  const size = batches.reduce((sum, batch) => sum + sizeOf(batch), 0);
+  const size = sumOf(batches, sizeOf);
+  const total = sumOf(batches, (batch) => batch.ends.length);
   if (size >= 2 ** 32) throw new AdtopicError("LIMIT_EXCEEDED", "the texts pass the limit of 4 GiB");
   const bytes = sharedArray(Uint8Array, size);
-  const ends = sharedArray(
-    Uint32Array,
-    batches.reduce((sum, batch) => sum + batch.ends.length, 0),
-  );
+  const ends = sharedArray(Uint32Array, total);
   let start = 0;
   let count = 0;
   for (const batch of batches) {

@@ -36,7 +36,7 @@ export class Vectorizer {
   /** Each token's field weight, which a pair takes from its second term. */
   private tokenWeights = new Float32Array(0);
   /**
-   * A hash table from a row to its place in the open query, plus `base`. Raising `base` after each text makes
+   * A hash table from a row to its place in the unfinished query, plus `base`. Raising `base` after each text makes
    * every entry stale, so the table is never cleared.
    */
   private places = new Int32Array(0);

@@ -62,7 +62,10 @@ function dot(weights: Cosines, { tfIdf, embedding }: Cosines): number {
   return weights.tfIdf * tfIdf + weights.embedding * embedding;
 }
 
-/** A topic's candidates: categories with its IAB id, else the nearest and those the starter model classifies as it. */
+/**
+ * A topic's candidates are the categories with its IAB id, or its nearest ancestor's. Failing that, those whose
+ * paths are nearest to its centroid or its path, and those whose paths the starter model may assign to it.
+ */
 export function* candidatesOfTopics(
   topics: readonly Topic[],
   starter: Classifier,

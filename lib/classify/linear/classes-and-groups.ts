@@ -64,7 +64,10 @@ export function chooseColumns(taxonomy: Taxonomy, labels: SparseMatrix): Columns
   return { nodes, columnOfNode, groups, count: nodes.length + columnOfGroup.size };
 }
 
-/** For each node, the root of the largest subtree around it within `maxSize` examples, or if pooled, its parent. */
+/**
+ * Each node's group root: its highest ancestor with at most `maxSize` examples, or else the node itself.
+ * A root that is tiny, or with `isLarge` a leaf, gives way to its parent, so that such siblings share a group.
+ */
 function groupRoots(
   { parents, size, childCounts }: Taxonomy,
   sizes: Float64Array,

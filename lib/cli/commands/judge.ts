@@ -36,14 +36,10 @@ export function addJudging(program: Command): void {
 
 async function printPool(file: string, flags: Flags): Promise<void> {
   const model = openModel(flags.model, flags);
-  const keywords = new Set<string>();
-  for await (const batch of readKeywords(file, libraryOptions(flags)))
-    for (const keyword of batch) keywords.add(keyword);
-  const sheet = formatRecords(
-    await model.poolSuggestions(keywords, flags),
-    chooseFormat(flags, "csv"),
-    JUDGMENT_COLUMNS,
-  );
+  const keywords: string[] = [];
+  for await (const batch of readKeywords(file, libraryOptions(flags))) keywords.push(...batch);
+  const questions = await model.poolSuggestions(keywords, flags);
+  const sheet = formatRecords(questions, chooseFormat(flags, "csv"), JUDGMENT_COLUMNS);
   await writingTo(flags.out, [file, flags.model], (output) => output.write(sheet));
 }
 

@@ -2,7 +2,7 @@
 // as C++ floats do, and lets V8 use single-precision instructions.
 const { fround, imul } = Math;
 
-/** Dense rows and what to multiply each by. `starts` count items of the array that holds the rows. */
+/** Dense rows and their multipliers. `starts` are offsets into the array that holds the rows, in its elements. */
 export class WeightedRows {
   starts: Uint32Array = new Uint32Array(64);
   weights: Float32Array = new Float32Array(64);

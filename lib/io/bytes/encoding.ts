@@ -43,7 +43,12 @@ export async function* toUtf8(chunks: AsyncIterable<Buffer>, file: TextFile): As
   if (last) yield Buffer.from(last);
 }
 
-export async function createDecoder(encoding: string) {
+interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string | undefined;
+}
+
+export async function createDecoder(encoding: string): Promise<Decoder> {
   const iconv = await import("iconv-lite");
   if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
   throw invalid("encoding", "the name of an encoding, such as utf-8, windows-1252 or shift_jis", encoding);

@@ -46,14 +46,8 @@ function formatTable(names: readonly string[], rows: unknown[][]): string {
     const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), 0);
     return cells.map((cell) => (numbers.length > 0 ? cell.padStart(width) : cell.padEnd(width)));
   });
-  return joinLines(
-    columns[0].map((_, row) =>
-      columns
-        .map((cells) => cells[row])
-        .join("  ")
-        .trimEnd(),
-    ),
-  );
+  const lines = columns[0].map((_, row) => columns.map((cells) => cells[row]).join("  "));
+  return joinLines(lines.map((line) => line.trimEnd()));
 }
 
 function toText(value: unknown): string {

@@ -12,7 +12,7 @@ import type { Features } from "../features/features.js";
 
 /** Static index pruning: a term keeps only its heaviest classes, since the index is searched once per example. */
 const MAX_POSTINGS = 64;
-/** k = BUDGET / (the examples' non-zero features), within these bounds, which caps the cost of an SVM epoch. */
+/** An example is a hard negative for its k nearest classes; k = BUDGET / (all examples' non-zeros), within bounds. */
 const MIN_K = 8;
 const MAX_K = 40;
 const BUDGET = 15_000_000;

@@ -68,7 +68,7 @@ const BATCHES = 16;
 const ROUND_ROBIN_COLUMNS = 256;
 
 /**
- * Splits the columns into batches of equal work. Adjacent classes share hard negatives, so they stay together for
+ * Orders the columns as `BATCHES` runs of equal work. Adjacent classes share hard negatives, so they stay together for
  * the cache's sake. The last columns are groups, which cost far more, so they go round-robin.
  */
 function trainingOrder(count: number): Uint32Array {

@@ -29,7 +29,10 @@ export function totalsFilter(input: Input, header: readonly string[], { all, id 
     return isTotal ? row[column] : undefined;
   }
 
-  /** Tells a totals row from the keyword "total": it lacks the id or text of the row above, or its metric ≥ `sum`. */
+  /**
+   * Tells a totals row from the keyword "total", by the first test that applies: earlier rows had ids; it leaves
+   * empty at least half of the cells in which the row above has words; its metric is at least `sum`.
+   */
   function isSummary(row: readonly string[], label: number): boolean {
     if (metric === undefined || !previous) return false;
     if (hasIds) return true;

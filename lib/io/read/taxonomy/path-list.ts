@@ -13,7 +13,7 @@ export async function readPathList(input: Input): Promise<Entry[]> {
     .flat()
     .map(({ text, line }) => ({ text: text.trim(), line }))
     .filter(({ text }) => /[^\s,;]/.test(text) && !/^"?#(\s|#|$)/.test(text));
-  // "3D - Printing > Resin" starts like an id, but its neighbours do not, or repeat it.
+  // "3D - Printing > Resin" only looks as if it had an id, so distinct ids must number over half of the lines.
   const ids = lines.flatMap(({ text }) => ID_AND_PATH.exec(text)?.[1] ?? []);
   const hasIds = new Set(ids).size * 2 > lines.length;
   const start = hasIds ? lines.findIndex(({ text }) => ID_AND_PATH.test(text)) : 0;
