@@ -70,7 +70,9 @@ export class Workload {
     count: number = this.settings.ads,
   ): string {
     const path = cached(`${this.name}.${count}.${extension}`);
-    if (!existsSync(path)) writeFileSync(path, `${this.ads(count).map(lineOf).join("\n")}\n`);
+    // Joined as bytes, since millions of long ads would pass the longest string.
+    if (!existsSync(path))
+      writeFileSync(path, Buffer.concat(this.ads(count).map((ad, i) => Buffer.from(`${lineOf(ad, i)}\n`))));
     return path;
   }
 
