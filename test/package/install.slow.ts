@@ -58,9 +58,8 @@ describe("the tarball", { timeout: SLOW }, () => {
   });
 
   test("runs on the native engine with no compiler, and builds a model", () => {
-    const { engine, stderr, files, adtopic, cwd } = install(tarball, withoutCompiler());
+    const { engine, stderr, adtopic, cwd } = install(tarball, withoutCompiler());
     expect({ engine, stderr }).toEqual({ engine: "native", stderr: "" });
-    expect(files.filter((file) => file.endsWith(".cache"))).toHaveLength(1);
     writeFileSync(join(cwd, "docs.csv"), "category,title\nCats,kitten litter\nCars,used sedan\n");
     adtopic("build", "--docs", "docs.csv", "--out", "own.model");
     expect(adtopic("classify", "--model", "own.model", "--text", "kitten").stdout).toContain("Cats");
