@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { AdtopicError } from "../../errors.js";
 import { createDecoder, type TextFile, toUtf8 } from "./encoding.js";
-import { peek } from "./iterators.js";
+import { collect, peek } from "./iterators.js";
 import { readBytes, type Source, sourceName } from "./source.js";
 import type { ZipFiles } from "./zip.js";
 
@@ -58,12 +58,11 @@ export async function readWhole<T>(
   options: ReadOptions,
   read: (input: Input) => Promise<T>,
 ): Promise<T> {
-  const bytes = readBytes(source);
-  try {
-    return await read(await openInput(sourceName(source), bytes, options));
-  } finally {
-    await bytes.return(undefined);
+  async function* once(input: Input): AsyncGenerator<T> {
+    yield await read(input);
   }
+  const [value] = await collect(withInput(source, options, once));
+  return value;
 }
 
 async function openInput(
