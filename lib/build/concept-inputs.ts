@@ -1,4 +1,4 @@
-import { listOf, range } from "../arrays.js";
+import { listOf, range, sumOf } from "../arrays.js";
 import { Classifier } from "../classify/classifier.js";
 import type { ClassifierData } from "../classify/method.js";
 import { type Corpus, corpusOf, corpusSize, joinCorpora, labelMatrix } from "../classify/training/corpus.js";
@@ -74,7 +74,7 @@ export async function pseudoLabelUnlabelled(
   } finally {
     classifier.close();
   }
-  const total = batches.reduce((sum, corpus) => sum + corpusSize(corpus), 0);
+  const total = sumOf(batches, corpusSize);
   options.onNotice?.(`filed ${total} of ${count} unlabelled texts, those that the classifier is sure of`);
   return batches;
 }

@@ -1,4 +1,4 @@
-import { range } from "../arrays.js";
+import { range, sumOf } from "../arrays.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { type Agreement, type CategoryResult, type LevelResult, share } from "./evaluation.js";
 import type { DetailedTruth } from "./labels.js";
@@ -39,7 +39,7 @@ export class Breakdown {
     const deepest = seen.reduce((max, node) => Math.max(max, depths[node]), this.unknown.length);
     return range(deepest).map((above) => {
       const nodes = seen.filter((node) => depths[node] === above + 1);
-      const total = (counts: Float64Array): number => nodes.reduce((sum, node) => sum + counts[node], 0);
+      const total = (counts: Float64Array): number => sumOf(nodes, (node) => counts[node]);
       const actual = total(this.actual) + (this.unknown[above] ?? 0);
       return { level: above + 1, ...agreement(actual, total(this.predicted), total(this.correct)) };
     });

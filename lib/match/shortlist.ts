@@ -1,4 +1,4 @@
-import { range } from "../arrays.js";
+import { range, sumOf } from "../arrays.js";
 import { Accumulator } from "../sparse/accumulator.js";
 import { rowLength } from "../sparse/csr.js";
 import { topK } from "../sparse/top-k.js";
@@ -62,7 +62,7 @@ export class Shortlister {
     const { offsets, columns, values } = adsByTerm;
     const { terms, nearness } = this.page;
     const heaviest = topK(terms.columns, terms.size, terms.sums, MAX_TERMS);
-    let weightLeft = heaviest.reduce((sum, term) => sum + terms.sums[term], 0);
+    let weightLeft = sumOf(heaviest, (term) => terms.sums[term]);
     let postingsLeft = POSTING_BUDGET;
     estimates.clear();
     // Rare terms go first, so that the budget they leave passes to common ones.

@@ -1,3 +1,4 @@
+import { sumOf } from "../arrays.js";
 import { Accumulator } from "../sparse/accumulator.js";
 import { topK } from "../sparse/top-k.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
@@ -54,7 +55,7 @@ export class LiftRanker {
   /** The k best keywords for a sense. The content of `under`, unless that is `ROOT`, is mixed in to widen them. */
   rank(sense: readonly MentionGroup[], evidence: Evidence, under: number, k: number): Scored[] {
     const { probabilities, scores, index } = this;
-    const documents = sense.reduce((sum, { postings }) => sum + postings.length, 0);
+    const documents = sumOf(sense, ({ postings }) => postings.length);
     const fromDocuments = ((1 - MIN_PRIOR_SHARE) * documents) / (documents + PRIOR_DOCUMENTS);
     const fromSense = under === ROOT ? 1 : 1 - UNDER_SHARE;
     this.addDocuments(sense, fromSense * fromDocuments);

@@ -1,3 +1,4 @@
+import { sumOf } from "../arrays.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { type Branch, heavierFirst, truncate } from "../taxonomy/truncate.js";
 import type { ConceptIndex } from "./concept-index.js";
@@ -61,7 +62,7 @@ export function groupMentions(
 }
 
 export function totalWeight(groups: readonly MentionGroup[]): number {
-  return groups.reduce((sum, { weight }) => sum + weight, 0);
+  return sumOf(groups, ({ weight }) => weight);
 }
 
 /** Best-first search down from the root. */

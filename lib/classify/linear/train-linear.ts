@@ -1,4 +1,5 @@
 // Trains the default method, `auto`: stacked linear base models, merged into one linear model.
+import { sumOf } from "../../arrays.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
 import type { FittedModel } from "../method.js";
@@ -68,7 +69,7 @@ async function tune(splits: readonly Split[], context: TrainingContext): Promise
 }
 
 export function presetsFor(splits: readonly Split[]): Preset[] {
-  const bytes = splits.reduce((sum, { training }) => sum + training.texts.bytes.length, 0);
+  const bytes = sumOf(splits, ({ training }) => training.texts.bytes.length);
   const canCompare = bytes <= MAX_BYTES_TO_COMPARE && heldOutCount(splits) >= MIN_HELD_OUT_TO_COMPARE;
   return canCompare ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
 }

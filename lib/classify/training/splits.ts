@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { range } from "../../arrays.js";
+import { range, sumOf } from "../../arrays.js";
 import { textStart } from "../../text/text-batch.js";
 import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
 
@@ -41,5 +41,5 @@ export function splitCorpus(corpus: Corpus, validation?: Corpus): Split[] {
 }
 
 export function heldOutCount(splits: readonly Split[]): number {
-  return splits.reduce((sum, { heldOut }) => sum + corpusSize(heldOut), 0);
+  return sumOf(splits, ({ heldOut }) => corpusSize(heldOut));
 }

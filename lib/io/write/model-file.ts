@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { sumOf } from "../../arrays.js";
 import { AdtopicError, fileError } from "../../errors.js";
 import type { ModelContents } from "../../model/contents.js";
 import { MODEL_SCHEMA } from "../../model/schema.js";
@@ -30,5 +31,5 @@ export async function writeContainer(path: string, manifest: unknown): Promise<n
     for (const piece of pieces) await output.write(piece);
   };
   await withOutput(path, [], write, { sync: true });
-  return pieces.reduce((size, piece) => size + piece.length, 0);
+  return sumOf(pieces, (piece) => piece.length);
 }
