@@ -14,7 +14,7 @@ import type { BuildOptions } from "./options.js";
 /** An unlabelled text is pseudo-labelled with the deepest category that has this confidence, or left out. */
 const MIN_CONFIDENCE = 0.8;
 
-/** The inputs of `buildConcepts`. Category names count as documents, unless the `plain` analyzer has real ones. */
+/** The inputs of `buildConcepts`. Category names count as documents, except with `plain` and a non-empty corpus. */
 export function conceptInputs(
   corpora: readonly Corpus[],
   taxonomy: Taxonomy,

@@ -72,7 +72,7 @@ export class Decoder {
     let probability = softmax.subtreeProbability(node);
     let confidence = this.confidence(probability);
     if (confidence < (doubts & MOSTLY_UNKNOWN ? MIN_DOUBTED_CONFIDENCE : 0)) node = ROOT;
-    // A flat softmax still gives the largest subtree a high sum, so test the best class's own probability instead.
+    // Fragments give a flat softmax, whose largest subtree still has a high sum, so test the best class itself.
     if (
       doubts & ONLY_FRAGMENTS &&
       this.confidence(softmax.probabilityOf(hits.scores[first])) < MIN_DOUBTED_CONFIDENCE

@@ -16,7 +16,7 @@ export const MOSTLY_UNKNOWN = 4;
 // Grades of a word, from the least to the most meaningful.
 /** Numbers, lone letters, a repeated key, function words and placeholders such as "null". */
 const FILLER = 1;
-/** Two letters, three of one letter, or a number with a unit. */
+/** Two letters, one letter three times as in "aaa", or a number with a unit. */
 const FRAGMENT = 2;
 /** Three letters: a word if most words around it are known, and otherwise a fragment. */
 const SHORT_WORD = 3;

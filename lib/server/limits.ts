@@ -13,7 +13,7 @@ export const MAX_QUEUED = 32;
 // A request within these limits is small: it takes about a millisecond, and runs on the event loop.
 export const MAX_SMALL_BYTES = 64 * 1024;
 export const MAX_SMALL_CATEGORIES = 256;
-/** What `explain`, `exact` or `alpha` adds to the cost of each ad, counted in categories. */
+/** What `explain`, `exact` or `alpha` adds to `top` when a request's ads × top is held to MAX_SMALL_CATEGORIES. */
 export const SLOW_OPTION_COST = 32;
 /** The largest `top`, and the longest `block`, of a small match request. */
 export const MAX_SMALL_LIST = 64;

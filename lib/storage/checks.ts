@@ -14,7 +14,7 @@ export function expect(holds: boolean, part: string): void {
   if (!holds) throw damaged(`${part} is inconsistent`);
 }
 
-// The loops are functions of their own, which V8 compiles once for all their callers.
+// `largest` and `rises` are not written inline in each check, so that V8 compiles each loop only once.
 
 function largest(numbers: Uint32Array): number {
   let max = -1;

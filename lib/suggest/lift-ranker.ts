@@ -8,7 +8,7 @@ import type { Evidence } from "./evidence.js";
 import { type MentionGroup, totalWeight } from "./mentions.js";
 import { documentOf, postingWeight } from "./postings.js";
 
-// Tuned on model-labelled keywords. bench/suggest/fit.ts sweeps them.
+// The constants below were tuned on suggestions that a language model graded. bench/suggest/fit.ts sweeps them.
 /**
  * P(phrase | sense) is Dirichlet-smoothed towards its categories' top phrases by DF-ICF. These are μ, in
  * documents, and the prior's minimum share.

@@ -14,7 +14,7 @@ const CONTEXT_DOCUMENTS = 10;
 const CONTEXT_CONTENT = 32;
 const MAX_SENSES = 6;
 
-// Tuned on model-labelled keywords. bench/suggest/fit.ts sweeps them.
+// The constants below were tuned on suggestions that a language model graded. bench/suggest/fit.ts sweeps them.
 /** Clusters merge while their mean similarity is above this. */
 const MIN_SIMILARITY = 0.045;
 /** The weight of similarity in the taxonomy, which is added to the cosine. */
@@ -134,7 +134,7 @@ export class SenseFinder {
 
 /**
  * A sense's label. From the root's heaviest branch, descends while the heaviest child has 60% of that branch's
- * weight. A third is enough to leave a broad node, one that holds over 20% of all documents.
+ * weight, or only a third of that weight if the current node holds over 20% of all documents.
  */
 export function representative({ data, documentCount }: ConceptIndex, root: Branch): number {
   let [branch] = root.children;

@@ -60,7 +60,7 @@ export class Lexicon {
     return Array.from(best, (word, term) => this.chosenSpellings.get(term) ?? this.words[word]);
   }
 
-  /** The words' numbers. */
+  /** The words' ids, by descending count. */
   commonestFirst(): number[] {
     return this.words
       .map((_, word) => word)

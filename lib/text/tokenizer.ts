@@ -14,7 +14,7 @@ export const FIELD_END = -4;
 const GAP = 0;
 const FIELD_GAP = 1;
 
-/** Each byte in lower case, or a gap. Bytes past ASCII count as letters until the analyzer has seen them. */
+/** Each byte in lower case, or `GAP` or `FIELD_GAP` for a separator. Bytes past ASCII count as letters here. */
 const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
   if (byte >= 0x80) return byte;

@@ -1,4 +1,4 @@
-// The tuning ads were model-labelled from the starter's topic list, so calibrating on them ignores label ambiguity
+// A language model labelled the tuning ads from the starter's topic list, so calibrating on them ignores ambiguity
 // (is a payment terminal finance, or a business service?). A second label, given without that list, measures it.
 import { Classifier } from "../../classify/classifier.js";
 import type { ClassifierData } from "../../classify/method.js";

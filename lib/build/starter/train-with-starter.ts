@@ -14,7 +14,7 @@ const MIN_TO_REPLACE_TUNING_ADS = 1500;
 /** …and from this many, if there are no tuning ads. */
 const MIN_TO_TUNE = 200;
 
-/** Ad headlines are often teasers, so they weigh less than other titles. Refitted by bench/fit/hyperparameters.ts. */
+/** Ad headlines are often teasers, so `title` is below its default. Refitted by bench/fit/hyperparameters.ts. */
 export const AD_FIELD_WEIGHTS: FieldWeights = { ...DEFAULT_FIELD_WEIGHTS, title: 1.2, lead: 1 };
 
 /** Trains on the user's documents and the starter corpus. No starter line is ever held out. */

@@ -19,7 +19,7 @@ export interface Columns {
 
 /** The largest share of the examples that a small and a large group may have. See bench/fit/hyperparameters.ts. */
 export const MAX_GROUP_SHARES = [1 / 30, 1 / 4];
-/** Sibling subtrees with under 1 / POOLING_RATIO of that limit each are pooled in one group, at their parent. */
+/** Sibling subtrees each smaller than a group's maximum size / POOLING_RATIO share one group, at their parent. */
 const POOLING_RATIO = 20;
 
 /** How many of the labels lie in each node's subtree. */

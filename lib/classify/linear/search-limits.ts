@@ -22,7 +22,7 @@ const MAX_RERANK_MARGIN = 8;
 /** The hF that a lower full-scan threshold may cost. */
 const MAX_HF_LOSS = 0.002;
 /**
- * How often a rerank margin must give the exact search's prediction: above the documented 99%, as users' ads
+ * How often a rerank margin must give the exact search's prediction. It is over the goal of 99%, as users' ads
  * differ from the held-out ones. The held-out rate must exceed it by `STANDARD_ERRORS` standard errors.
  */
 const MIN_AGREEMENT = 0.992;

@@ -19,7 +19,7 @@ import type { StackingWeights } from "./stacking.js";
 /** How one model of the mixture turns its base models' scores into logits. */
 export interface Component {
   readonly stacking: StackingWeights;
-  /** `all` is added to every class's logit, and `inner` to non-leaf classes too, as most true labels are leaves. */
+  /** Logit biases: `all` for every class, and `inner`, a further penalty on non-leaves, as most labels are leaves. */
   readonly biases: { readonly all: number; readonly inner: number };
 }
 
@@ -84,8 +84,9 @@ export async function fitNames(
 }
 
 /**
- * A mixture of two models: one trained on the names and `labelled`, and one on the names and `pseudoLabelled`. In a
- * single model the pseudo-labels would outnumber the names, and text unlike them would fare worse than by names alone.
+ * A mixture of two models, both trained on the names: one also on `labelled`, and one on `pseudoLabelled`, the
+ * starter's pseudo-labelled lines plus `labelled`. In a single model the pseudo-labels would outnumber the names,
+ * and text unlike them would fare worse than by names alone.
  */
 export async function fitNamesAndPseudoLabels(
   labelled: Corpus,

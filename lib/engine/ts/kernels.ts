@@ -49,7 +49,7 @@ export function addShorts(
     for (let i = 0, at = starts[row]; i < size; i += 4, at += 2) {
       const low = words[at];
       const high = words[at + 1];
-      // A row is stored dense from as few as 15% non-zeros, so four zeros in a row are common.
+      // A row is stored dense from as few as 15% non-zeros, so four consecutive zeros are common.
       if ((low | high) === 0) continue;
       sums[i] += fround(weight * ((low << 16) >> 16));
       sums[i + 1] += fround(weight * (low >> 16));

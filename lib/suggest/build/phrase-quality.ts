@@ -138,7 +138,8 @@ export class PhraseQuality {
 
   /**
    * Compares the probability that two of the n-gram's documents share a category (Simpson's index) with the base
-   * rate. 0 if they are equal, as for boilerplate; 1 from a lift of 6 or a kappa of 0.3, or with too few documents.
+   * rate. 0 if they are equal, as for boilerplate. It saturates at 1 once rate / base is 6 or Cohen's kappa,
+   * (rate − base) / (1 − base), is 0.3. With too few documents it is 1.
    */
   private topicality(): number {
     const { documents, sameCategoryPairs } = this.stats;

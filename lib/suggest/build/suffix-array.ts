@@ -40,7 +40,7 @@ export class SuffixArray {
 
   /**
    * Visits the unigrams in the order of their keys, and depth-first the extensions of any n-gram for which
-   * `visit` returns true. Extending reorders the positions, so only the last walk may do it.
+   * `visit` returns true. Extending re-sorts positions in place, so a later `walk` would not find them in text order.
    */
   walk(visit: (nGram: NGram) => boolean): void {
     for (let word = DELIMITER_COUNT; word < this.stream.keys.length; word++)

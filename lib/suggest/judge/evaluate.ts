@@ -116,7 +116,10 @@ function scoreSuggestions(topics: readonly Topic<string>[], rank: (keyword: stri
   };
 }
 
-/** An ungraded concept counts as `relevant` if one above or below it has a grade over 0, or else as `redundant`. */
+/**
+ * Each distinct meaning found counts once: as a `hit` with the best grade, else as `relevant`. Every other concept
+ * is `redundant`. An ungraded concept takes the meaning of one above or below it with a grade over 0.
+ */
 function countSenses(
   taxonomy: Taxonomy,
   found: readonly number[],

@@ -16,7 +16,7 @@ export interface Svms {
 }
 
 interface Problem extends Omit<SvmExamples, "squaredNorms"> {
-  /** Class or group × example: its positives here, and its hard negatives below. */
+  /** Both are class or group × example. `members` has each one's positives. */
   readonly members: SparseMatrix;
   readonly hardNegatives: SparseMatrix;
   readonly cost: number;

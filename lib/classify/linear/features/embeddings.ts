@@ -33,7 +33,7 @@ export function meanEmbeddings(
 interface TermVectors {
   /** Each term's estimated df / N in general text, by Zipf's law: Σ 10 / (rank + 20) over its words, at most 1. */
   readonly backgroundShares: readonly number[];
-  /** The vectors of the first `count` rows: the terms, then their expansion rows. */
+  /** The vectors of the first `count` rows: the terms, then the rows that hold their precomputed query expansions. */
   finishVectors(count: number, associations?: SparseMatrix, expansionRows?: ExpansionRows): Vectors;
 }
 
