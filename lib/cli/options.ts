@@ -69,7 +69,7 @@ export function withClassifyFlags(command: Command): Command {
     .option("--alpha <x>", "the expanded ad's share of the score (default: the model's)", toNumber)
     .option("--min-weight <x>", "expand terms with this share of the ad's largest weight", toNumber)
     .option("--top-n <n>", "how many associations of a term to use", toNumber)
-    .option("--exact", "turn off every shortcut that could change a ranking")
+    .option("--exact", "turn off approximate search")
     .option("--threads <n>", "default: all cores, for large inputs", toNumber);
 }
 

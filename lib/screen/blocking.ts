@@ -24,7 +24,7 @@ export class Blocker {
 
   constructor(private readonly taxonomy: Taxonomy) {}
 
-  /** 1 for each node that is blocked, lies below a blocked one, or has a blocked one below it. */
+  /** 1 for the labels' `inside` nodes and their subtrees, their `wider` nodes, and the ancestors of all these. */
   maskOf(labels: readonly string[], cattax: number | undefined): Uint8Array {
     const key = JSON.stringify([labels, cattax]);
     let mask = this.cache.get(key);

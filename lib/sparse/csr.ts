@@ -67,7 +67,7 @@ export class MatrixBuilder {
   }
 }
 
-/** Stacks matrices of one width on top of each other and transposes the stack. Rows come out in column order. */
+/** Stacks matrices of one width and transposes the stack. In each row of the result, the columns ascend. */
 export function transpose(...parts: readonly SparseMatrix[]): SparseMatrix {
   const offsets = sharedArray(Uint32Array, parts[0].columnCount + 1);
   for (const { columns } of parts) for (let at = 0; at < columns.length; at++) offsets[columns[at] + 1]++;

@@ -8,6 +8,7 @@ export class Queries {
   count = 0;
   size = 0;
   offsets: Uint32Array = sharedArray(Uint32Array, 64);
+  // Small, so that the first batch grows them. If they first grew in optimised code, V8 would compile it again.
   rows: Uint32Array = sharedArray(Uint32Array, 16);
   weights: Float32Array = sharedArray(Float32Array, 16);
 

@@ -6,7 +6,7 @@ export const DUPLICATED = 0;
 export const BELOW_TITLE = 1;
 /** In a document that has no title. */
 export const UNTITLED = 2;
-/** In the title, or an item of a list. */
+/** In the title, or a whole line or item of a list. */
 export const PROMINENT = 3;
 
 /** What a mention of each prominence counts for. Set by judgment. */

@@ -157,6 +157,7 @@ export class Taxonomy {
     const parent = this.parents[node];
     const path = Object.freeze([...(parent === ROOT ? [] : this.category(parent).path), this.name(node)]);
     const id = textAt(this.data.ids, node);
+    // The general case below gives the same object. This shortcut spares V8 a recompilation in long runs.
     if (this.data.codes.length === 0) return Object.freeze({ id, path });
     const codes = this.data.codes
       .map(({ scheme, ids }) => [scheme, textAt(ids, node)])

@@ -59,7 +59,7 @@ export function relabel(starter: Corpus, documents: Corpus, { analyzer, engine }
   return selectDocuments({ ...starter, labels: labelMatrix(edited, starter.labels.columnCount) }, kept);
 }
 
-/** Repeats each document, whole and as its title and its description alone, so that either is enough to match it. */
+/** Repeats each document, less often in a larger category. Copies cycle through the whole text and each field alone. */
 export function oversample({ texts, labels }: Corpus): Corpus {
   const counts = new Uint32Array(labels.columnCount);
   for (const node of labels.columns) counts[node]++;

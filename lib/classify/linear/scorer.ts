@@ -10,7 +10,7 @@ import type { Method } from "../method.js";
 export interface SearchLimits {
   /**
    * Past 2,048 columns, only classes that share a sparse feature with the ad are scored, unless the best sparse score
-   * is below this: then all are. It applies under `exact` too, as the model was calibrated with it.
+   * is below this or too few are reached. It applies under `exact` too, as the model was calibrated with it.
    */
   readonly fullScanThreshold: number;
   /** Classes further than this below the best score are not reranked with the dense product, except under `exact`. */

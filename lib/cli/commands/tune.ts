@@ -15,7 +15,7 @@ export function addTune(program: Command): void {
   const command = withLabelledFile(program.command("tune"))
     .description("sweep min-weight, top-n and alpha on labelled documents")
     .option("--save [model]", "store the best settings, recalibrated, here (default: in --model itself)")
-    .option("--exact", "turn off every shortcut that could change a ranking");
+    .option("--exact", "turn off approximate search");
   withFileFlags(command).action(run);
 }
 

@@ -53,7 +53,7 @@ async function fromDirectory(
   return entries.filter(({ path }) => path.length > 0);
 }
 
-/** A repeated path or id is an error, but in a published file the later row is renamed or loses its id. */
+/** Drops repeats. A path with two ids, or the reverse, is an error; in a published file the later row is amended. */
 function distinct(input: Input, entries: Entry[], isPublished: boolean): Entry[] {
   const byPath = new Map<string, Entry>();
   const byId = new Map<string | undefined, Entry>();

@@ -42,7 +42,7 @@ export class NGramStats {
   beforeDeterminer = 0;
   /** Occurrences nested in one longer n-gram: hyphenated, or beside the majority neighbour on one side. */
   nested = 0;
-  /** Occurrences with the same context as an earlier one, as in copied text. */
+  /** Occurrences that are not prominent and have the same context as an earlier one, as in copied text. */
   duplicated = 0;
   /** Ordered pairs of its documents that have the same category. */
   sameCategoryPairs = 0;

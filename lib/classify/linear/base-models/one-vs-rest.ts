@@ -32,7 +32,7 @@ interface SvmInput extends Problem, SvmExamples, Omit<Svms, "svmWeights">, Slice
 const SAMPLED_NEGATIVES = 20;
 /** Loose, for speed: the weights are pruned more coarsely than this anyway. */
 const TOLERANCE = 0.05;
-/** Smaller weights would not survive the pruning in ../merge-rows.ts, which is harsher for a wide matrix. */
+/** Smaller weights are dropped at once, to save memory: they lie far under the cutoffs of ../merge-rows.ts. */
 const MIN_NARROW_WEIGHT = 0.015;
 const MIN_WIDE_WEIGHT = 0.05;
 

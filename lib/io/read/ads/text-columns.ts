@@ -55,7 +55,7 @@ export function adColumnTest(options: { columns?: readonly string[]; labelColumn
   return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
 }
 
-/** Finds the text columns by their names, or takes those `chosen`. Those `reserved` are never text. */
+/** Takes the `chosen` columns as the text, or else finds them by name among those that are not `reserved`. */
 export function findTextColumns(
   input: Input,
   header: readonly string[],

@@ -7,7 +7,7 @@ import { type Entry, parsePath } from "./entry.js";
 /** An id and its path, as in Google's `1 - A > B` and Shopify's `gid://… : A > B`. An id has a digit or `://`. */
 const ID_AND_PATH = /^"?((?=[^\s,;]*(?:\d|:\/\/))[^\s,;|"]+)"?(?:\s+[-–:]\s+|\s*\t\s*|([,;|]))(.+)$/;
 
-/** Reads a file with no header: one path a line, all with an id or all without. `#` starts a comment. */
+/** Reads a headerless file: one path a line, all with an id or all without. Lines like "# note" are skipped. */
 export async function readPathList(input: Input): Promise<Entry[]> {
   const lines = (await collect(readLines(input)))
     .flat()
