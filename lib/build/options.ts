@@ -14,7 +14,7 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly taxonomy?: Source | TaxonomySource;
   /**
    * `true` adds the starter corpus to `docs`, under its own taxonomy if no other is given. By default it is
-   * added, with pseudo-labels, only under a `taxonomy` that comes with few documents or none; `false` never uses it.
+   * added only under a `taxonomy` that comes with few documents or none; `false` never uses it.
    */
   readonly starter?: boolean;
   /** Files that give the categories `codes` in other taxonomies. */

@@ -25,7 +25,7 @@ export interface Match {
   readonly text: string;
   /** From 0 to 1: (1 - termWeight) · `why.nearness` + termWeight · `why.similarity`. */
   readonly score: number;
-  /** Null if the model knows none of the ad's words. */
+  /** Null if the model knows none of the ad's words, or the ad is only filler or placeholder text. */
   readonly category: Category | null;
   readonly why: {
     /** Where the page and the ad meet in the taxonomy, or null if they do not. */

@@ -31,7 +31,7 @@ export interface ConceptTree {
 }
 
 export interface Sense {
-  /** Null in a flat list. */
+  /** Null in a flat list, and for the `jaccard` weighting without `under`. */
   readonly concept: Category | null;
   readonly weight: number;
   /** Best first. */

@@ -5,14 +5,14 @@ export interface Word {
   /** The normalised form that all its spellings share: "mens" for "Men's". */
   readonly key: string;
   readonly spelling: string;
-  /** What stands between it and the word before: a space, a hyphen, or nothing in a script without spaces. */
+  /** What stands between it and the word before: a space, "-", "'", or nothing in a script without spaces. */
   readonly separator: string;
 }
 
 // Delimiters: tokens that no phrase crosses.
 /** The end of a field or a line, or a "|". */
 export const BOUNDARY = 0;
-/** A comma in a field that has no sentences, and so is a list. */
+/** A comma or semicolon in a list, which is a stretch between two boundaries that has no `BREAK`. */
 export const LIST_COMMA = 1;
 export const PROSE_COMMA = 2;
 /** Any other punctuation, and what is skipped: web addresses, contractions and overlong words. */

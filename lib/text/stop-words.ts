@@ -4,7 +4,7 @@ import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
 /** On the usual list, but they name things that are sold: cans, wells, stills, makes of car. */
 const NOUNS = ["can", "well", "still", "make"];
 const URL_PARTS = ["http", "https", "www", "com", "htm", "html", "php", "asp", "aspx"];
-/** What is left of "men's", "don't" and "we'll". */
+/** What is left of "men's", "we'll" and "we've". */
 const CLITICS = ["s", "ll", "ve"];
 const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "with"];
 

@@ -15,7 +15,7 @@ export interface Vocabulary {
   readonly stems: Int32Array;
   /** Each term as people most often write it. */
   readonly spellings: TextBatch;
-  /** Each row's weight in a query: for a term, its idf. */
+  /** Each row's weight in a query: its idf, or in the default method a power of it, maybe times a supervised weight. */
   readonly weights: Float32Array;
   readonly bigrams?: Bigrams;
   readonly subwords?: Subwords;

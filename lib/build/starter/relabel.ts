@@ -59,7 +59,7 @@ export function relabel(starter: Corpus, documents: Corpus, { analyzer, engine }
   return selectDocuments({ ...starter, labels: labelMatrix(edited, starter.labels.columnCount) }, kept);
 }
 
-/** Repeats each document, less often in a larger category. Copies cycle through the whole text and each field alone. */
+/** Repeats each document, less often in a larger category. Copies cycle: whole, whole, title, description. */
 export function oversample({ texts, labels }: Corpus): Corpus {
   const counts = new Uint32Array(labels.columnCount);
   for (const node of labels.columns) counts[node]++;

@@ -5,7 +5,7 @@ import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 
 /**
  * The columns of the weight matrix: first the classes, which are the categories that can be predicted, then the
- * groups. A group is a subtree whose SVM pools its classes' documents, and whose score is added to each of theirs.
+ * groups. A group is a subtree or some sibling ones. Its SVM pools its classes' documents and adds to their scores.
  */
 export interface Columns {
   /** The taxonomy node of each class. */

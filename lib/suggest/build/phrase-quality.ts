@@ -123,7 +123,7 @@ export class PhraseQuality {
     if (!hasLetter) return 0;
     if (asItem + searches > 0) return (asItem + searches > 1 ? 1 : 0.8) * (hasAnd ? 0.6 : 1);
 
-    // In prose it must be a collocation, count ≥ 2.5 · count(first) · count(last) / N, and end as noun phrases do.
+    // Unless it is ever a heading or aside, it needs count ≥ 2.5 · count(first) · count(last) / N and a noun's ending.
     const isCollocation = count >= 2.5 * ((this.wordCounts[first] * this.wordCounts[last]) / this.wordTotal);
     const endsAsNoun = betweenStops > 0 && beforeStop >= 0.2 * count && this.endShares[last] >= 0.2;
     if (asHeading + asAside === 0 && !(isCollocation && endsAsNoun)) return 0;

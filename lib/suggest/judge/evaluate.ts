@@ -16,7 +16,7 @@ import {
 const SENSE_COUNTS = ["found", "hit", "relevant", "redundant", "missing"] as const;
 type SenseCounts = Record<(typeof SENSE_COUNTS)[number], number>;
 
-/** Each table has one row per method, macro-averaged over subjects. It is empty if nothing of its kind was judged. */
+/** A row per method, if any was judged. Figures are means over subjects, but `f1` is of the means, `unjudged` a sum. */
 export interface KeywordEvaluation {
   readonly suggestions: {
     readonly method: string;

@@ -43,7 +43,7 @@ export const FEATURE_SCALES = {
   bigram: 0.55,
   unknownWordGram: 0.45,
 };
-/** scikit-learn's `min_df`, for bigrams and for the words that misspellings are corrected to. */
+/** The fewest occurrences of a bigram, and of a word that misspellings are corrected to. */
 const MIN_FREQUENCY = 2;
 const MAX_CORRECTED_WORDS = 9000;
 
@@ -57,7 +57,7 @@ export function fitFeatures(texts: TextBatch, context: TrainingContext, backgrou
   const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);
   const associations = finishAssociations?.();
 
-  // How many documents hold each row; rows are numbered by being pushed here.
+  // Each row's document frequency (an upper bound for bigrams and 4-grams). Rows are numbered by being pushed here.
   const frequencies = Array.from(terms.weights);
   const expansionRows = associations && addExpansionRows(associations, frequencies);
   const bigramStart = frequencies.length;
