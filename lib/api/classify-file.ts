@@ -3,7 +3,8 @@ import { invalid, oneOf, wholeNumber } from "../check-options.js";
 import type { ClassifyOptions } from "../classify/options.js";
 import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
-import { formatOfPath, withOutput } from "../io/write/output.js";
+import { outputFormat } from "../io/write/endings.js";
+import { withResultOutput } from "../io/write/result-output.js";
 import { RESULT_FORMATS, type ResultFormat } from "../io/write/results.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
@@ -11,7 +12,7 @@ import type { FormatWork, Tasks } from "./tasks.js";
 import { resolveThreads, runOnBatches } from "./threads.js";
 
 export interface FileOptions extends ClassifyOptions, AdSourceOptions {
-  /** A path, `-` for standard output, or a stream, which is left open. A file appears only if all goes well. */
+  /** A path, `-` for standard output, or a stream, which is left open. A file appears only if all goes well, and is gzipped if it ends in `.gz`. */
   readonly out: string | Writable;
   /** Default: that of the path's extension, or else `jsonl`. */
   readonly format?: ResultFormat;
@@ -43,7 +44,7 @@ export async function classifyFile(
     throw invalid("out", "a path or a writable stream", out);
   const threads = resolveThreads(options.threads);
   const formatting = {
-    format: oneOf("format", options.format, RESULT_FORMATS) ?? formatOfPath(out) ?? "jsonl",
+    format: outputFormat(out, oneOf("format", options.format, RESULT_FORMATS)) ?? "jsonl",
     cattax: wholeNumber("cattax", options.cattax, 1),
   };
   const writer = tasks.writer(formatting, settings);
@@ -56,13 +57,13 @@ export async function classifyFile(
     return { batch, settings, formatting, firstRow };
   };
 
-  await withOutput(out, [source, path], async (output) => {
+  await withResultOutput(out, formatting.format, [source, path], async (output) => {
     const batches = readAdBatches(source, options);
     const results = runOnBatches(tasks, "predictAndFormat", batches, workOf, threads);
-    for await (const [batch, { bytes, nodes }] of results) {
+    for await (const [batch, { data, nodes }] of results) {
       if (rows === 0) await output.write(writer.head(batch));
-      await output.write(bytes);
-      writer.recycle(bytes);
+      await output.write(data);
+      writer.recycle(data);
       countNodes(counts, nodes);
       rows += nodes.length;
       onProgress?.(rows);

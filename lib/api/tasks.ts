@@ -3,6 +3,7 @@ import type { Predictions } from "../classify/predictions.js";
 import { predictAtThresholds, type ThresholdPredictions } from "../evaluate/thresholds.js";
 import type { AdBatch } from "../io/read/ads.js";
 import { createResultWriter, type ResultFormat, type ResultWriter } from "../io/write/results.js";
+import type { Printable } from "../io/write/table.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { TextBatch } from "../text/text-batch.js";
@@ -26,7 +27,7 @@ export interface FormatWork {
 }
 
 export interface Formatted {
-  readonly bytes: Uint8Array;
+  readonly data: Printable;
   /** Each ad's best category, or `ROOT`. */
   readonly nodes: Int32Array;
 }
@@ -49,8 +50,8 @@ export class Tasks {
 
   predictAndFormat({ batch, settings, formatting, firstRow }: FormatWork): Formatted {
     const predictions = this.predictInPlace(batch.texts, settings);
-    const bytes = this.writer(formatting, settings).rows(batch, predictions, firstRow);
-    return { bytes, nodes: bestNodes(predictions) };
+    const data = this.writer(formatting, settings).rows(batch, predictions, firstRow);
+    return { data, nodes: bestNodes(predictions) };
   }
 
   /** The next call overwrites the result. */
@@ -59,6 +60,8 @@ export class Tasks {
     return this.reused;
   }
 
+  writer(formatting: { format: "json" }, settings: Settings): ResultWriter<string, Uint8Array>;
+  writer(formatting: Formatting, settings: Settings): ResultWriter;
   writer({ format, cattax }: Formatting, { top, explain }: Settings): ResultWriter {
     // The JSON layout depends on no option, so calls that vary `top` share one writer.
     const key = format === "json" ? "" : `${cattax} ${top} ${explain}`;

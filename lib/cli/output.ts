@@ -1,8 +1,9 @@
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { formatOfPath, type Output, withOutput } from "../io/write/output.js";
+import { outputFormat } from "../io/write/endings.js";
 import { formatRecords, RECORD_FORMATS, type RecordFormat } from "../io/write/records.js";
+import { type ResultOutput, withResultOutput } from "../io/write/result-output.js";
 import { endProgress } from "./messages.js";
 import { choice, type InputFlags, type ModelFlags, withInputFlags, withModelFlags } from "./options.js";
 
@@ -22,9 +23,13 @@ export function withFileFlags(command: Command, formats?: readonly string[]): Co
 }
 
 export function withOutputFlags(command: Command, formats: readonly string[] = RECORD_FORMATS): Command {
-  return command
-    .addOption(choice("--format <name>", "default: a table on a terminal, else JSON", formats))
-    .option("-o, --out <file>", "write here, in the format of its extension (default: standard output)");
+  return (
+    command
+      .addOption(choice("--format <name>", "default: a table on a terminal, else JSON", formats))
+      .option("-o, --out <file>", "write here, in the format of its extension (default: standard output)")
+      // Refuses a wrong ending before any work.
+      .hook("preAction", () => void chooseFormat(command.opts(), "json"))
+  );
 }
 
 /** The format asked for, or that of the output's extension, or a table on a terminal, or else `usual`. */
@@ -32,7 +37,7 @@ export function chooseFormat<Format extends string>(
   { format, out }: OutputFlags<Format>,
   usual: Format,
 ): Format {
-  return (format ?? formatOfPath(out) ?? (out === undefined && isatty(1) ? "table" : usual)) as Format;
+  return (outputFormat(out, format) ?? (out === undefined && isatty(1) ? "table" : usual)) as Format;
 }
 
 /** Runs work that writes files. A signal then exits in the ordinary way, which removes what is half written. */
@@ -53,11 +58,11 @@ export function whileWriting<T>(path: string | undefined, work: () => Promise<T>
 }
 
 export function writingTo(
-  path: string | undefined,
+  { out, format }: OutputFlags,
   inputs: readonly (string | undefined)[],
-  write: (output: Output) => Promise<unknown>,
+  write: (output: ResultOutput) => Promise<unknown>,
 ): Promise<void> {
-  return whileWriting(path, () => withOutput(path, inputs, write));
+  return whileWriting(out, () => withResultOutput(out, outputFormat(out, format), inputs, write));
 }
 
 export function printRecords(
@@ -66,7 +71,7 @@ export function printRecords(
   inputs: readonly (string | undefined)[],
   columns?: readonly string[],
 ): Promise<void> {
-  return writingTo(flags.out, inputs, (output) =>
+  return writingTo(flags, inputs, (output) =>
     output.write(formatRecords(records, chooseFormat(flags, "json"), columns)),
   );
 }
@@ -82,7 +87,7 @@ export function printObject(
   const fields = Object.entries(object).filter(([, value]) => value !== undefined);
   const rows = fields.map(([name, value]) => ({
     name,
-    value: typeof value === "number" ? `${value}` : value,
+    value: typeof value === "number" && format === "table" ? `${value}` : value,
   }));
   return printRecords(rows, flags, inputs);
 }

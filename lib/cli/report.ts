@@ -2,16 +2,18 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { AdtopicError } from "../index.js";
+import { withOutput } from "../io/write/output.js";
+import type { Printable } from "../io/write/table.js";
 import { endProgress, nameOfFile } from "./messages.js";
-import { type FileFlags, writingTo } from "./output.js";
+import { exitingOnSignals, type FileFlags, writingTo } from "./output.js";
 
 export interface ReportFlags extends FileFlags {
   readonly report?: string;
 }
 
-/** A result as text to print, and as an HTML page for `--report`. */
+/** A result to print, and as an HTML page for `--report`. */
 export interface Findings {
-  readonly text: string;
+  readonly text: Printable;
   page(reports: typeof import("../io/write/report/reports.js"), subject: string): string;
 }
 
@@ -28,13 +30,13 @@ export function withLabelledFile(command: Command): Command {
  */
 export function printFindings(
   file: string,
-  { out, report, model }: ReportFlags,
+  { out, format, report, model }: ReportFlags,
   others: { readonly input?: string; readonly output?: string },
   measure: () => Promise<Findings>,
 ): Promise<void> {
   refuseSharedOutput([out ?? "-", report, others.output]);
   const inputs = [file, model, others.input];
-  return writingTo(out, inputs, (output) => {
+  return writingTo({ out, format }, inputs, (output) => {
     const print = async (): Promise<Findings> => {
       const findings = await measure();
       endProgress();
@@ -43,10 +45,12 @@ export function printFindings(
     };
     if (report === undefined) return print();
     const subject = `${model ? basename(model) : "The starter model"} on ${basename(nameOfFile(file))}`;
-    return writingTo(report, inputs, async (page) => {
-      const findings = await print();
-      await page.write(findings.page(await import("../io/write/report/reports.js"), subject));
-    });
+    return exitingOnSignals(() =>
+      withOutput(report, inputs, async (page) => {
+        const findings = await print();
+        await page.write(findings.page(await import("../io/write/report/reports.js"), subject));
+      }),
+    );
   });
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type EvaluateOptions, type Evaluation, openModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../io/write/report/tables.js";
+import type { Printable } from "../../io/write/table.js";
 import { showProgress } from "../messages.js";
 import { choice, libraryOptions, withClassifyFlags } from "../options.js";
 import { chooseFormat, withFileFlags } from "../output.js";
@@ -38,7 +39,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   });
 }
 
-function formatEvaluation(evaluation: Evaluation, format: RecordFormat, table?: TableName): string {
+function formatEvaluation(evaluation: Evaluation, format: RecordFormat, table?: TableName): Printable {
   if (table && table !== "summary") return formatRecords(evaluation[table], format);
   if (format.startsWith("json")) return formatRecords([table ? summaryOf(evaluation) : evaluation], "jsonl");
   if (format === "table" && !table) return formatTables(Object.values(evaluationTables(evaluation, LISTED)));

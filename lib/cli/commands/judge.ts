@@ -40,7 +40,7 @@ async function printPool(file: string, flags: Flags): Promise<void> {
   for await (const batch of readKeywords(file, libraryOptions(flags))) keywords.push(...batch);
   const questions = await model.poolSuggestions(keywords, flags);
   const sheet = formatRecords(questions, chooseFormat(flags, "csv"), JUDGMENT_COLUMNS);
-  await writingTo(flags.out, [file, flags.model], (output) => output.write(sheet));
+  await writingTo(flags, [file, flags.model], (output) => output.write(sheet));
 }
 
 async function printEvaluation(file: string, flags: Flags): Promise<void> {
@@ -60,5 +60,5 @@ async function printEvaluation(file: string, flags: Flags): Promise<void> {
     contents,
   };
   const titled = Object.entries(tables).map(([title, rows]) => ({ title, rows }));
-  await writingTo(flags.out, [file, flags.model], (output) => output.write(formatTables(titled, format)));
+  await writingTo(flags, [file, flags.model], (output) => output.write(formatTables(titled, format)));
 }

@@ -43,7 +43,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
   // A dry run on an empty inventory, so that bad options fail before the ads are indexed.
   (await model.indexAds([])).match("", options);
 
-  await writingTo(flags.out, [flags.ads, flags.model, ...pages], async (output) => {
+  await writingTo(flags, [flags.ads, flags.model, ...pages], async (output) => {
     const inventory = await model.indexAds(flags.ads, libraryOptions(flags));
     if (inventory.size === 0) throw new AdtopicError("BAD_INPUT", `${nameOfFile(flags.ads)} has no ads`);
     const format = chooseFormat(flags, "jsonl");

@@ -16,6 +16,7 @@ import {
 } from "../../io/write/ads-editor.js";
 import { printable } from "../../io/write/escape.js";
 import { formatRecords, type RecordFormat } from "../../io/write/records.js";
+import type { Printable } from "../../io/write/table.js";
 import { notice } from "../messages.js";
 import {
   choice,
@@ -63,11 +64,11 @@ export function addSuggestion(program: Command): void {
     .option("--under <category>", "give one list, for the keyword's use in this part of the tree")
     .option("--sense <n>", "give only this sense, counted from 1", wholeNumberIn(1))
     .addOption(choice("--weighting <name>", "default: auto", WEIGHTINGS))
-    .option("--negatives", "add the other senses' keywords as negatives (default: in CSV and TSV)")
+    .option("--negatives", "add the other senses' keywords as negatives (default: for Ads Editor)")
     .option("--no-negatives", "leave them out")
-    .option("--campaign <name>", "the campaign in CSV and TSV", "adtopic")
+    .option("--campaign <name>", "the campaign for Ads Editor", "adtopic")
     .addOption(
-      choice("--match-type <name>", "of the keywords in CSV and TSV", MATCH_TYPES).default("phrase"),
+      choice("--match-type <name>", "of the keywords for Ads Editor", MATCH_TYPES).default("phrase"),
     );
   withFileFlags(suggestCommand).action(suggest);
 
@@ -87,25 +88,27 @@ async function suggest(words: readonly string[], flags: SuggestFlags): Promise<v
   const isOne = words.length > 0;
   const asked = chooseFormat(flags, "json");
   const format = isOne && asked === "json" ? "jsonl" : asked;
-  const options = { ...flags, negatives: flags.negatives ?? (format === "csv" || format === "tsv") };
-  const { head, item, tail } = layoutOf(format, flags);
+  const options = { ...flags, negatives: flags.negatives ?? !["table", "json", "jsonl"].includes(format) };
+  const { part, tail } = layoutOf(format, flags);
 
   const batches =
     flags.keywords === undefined ? [[words.join(" ")]] : readKeywords(flags.keywords, libraryOptions(flags));
-  await writingTo(flags.out, [flags.keywords, flags.model], async (output) => {
+  await writingTo(flags, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;
     for await (const keywords of batches) {
-      let text = count === 0 ? head : "";
+      const suggestions: Suggestion[] = [];
       for (const keyword of keywords) {
         const { suggestion, problem } = suggestOne(model, keyword, options);
         if (problem && (isOne || suggestion.reason !== "empty") && ++failures <= MAX_NOTICES)
           notice(`nothing to suggest for ${JSON.stringify(keyword)}: ${problem}`);
-        text += item(suggestion, count++);
+        suggestions.push(suggestion);
       }
-      await output.write(text);
+      await output.write(part(suggestions, count === 0));
+      count += suggestions.length;
     }
-    await output.write((count === 0 ? head : "") + tail);
+    if (count === 0) await output.write(part([], true));
+    if (tail) await output.write(tail);
     if (failures > MAX_NOTICES) notice(`nothing to suggest for ${failures} of ${count} keywords`);
   });
 }
@@ -125,32 +128,31 @@ function suggestOne(
 }
 
 interface Layout {
-  readonly head: string;
-  readonly item: (suggestion: Suggestion, place: number) => string;
-  readonly tail: string;
+  /** Consecutive suggestions. The first part has what precedes them too. */
+  readonly part: (suggestions: readonly Suggestion[], isFirst: boolean) => Printable;
+  readonly tail?: string;
 }
 
 function layoutOf(format: RecordFormat, { campaign, matchType }: SuggestFlags): Layout {
   switch (format) {
     case "json":
       return {
-        head: "[",
-        item: (suggestion, place) => (place > 0 ? "," : "") + JSON.stringify(suggestion),
+        part: (suggestions, isFirst) => (isFirst ? "[" : ",") + JSON.stringify(suggestions).slice(1, -1),
         tail: "]\n",
       };
     case "jsonl":
-      return { head: "", item: (suggestion) => formatRecords([suggestion], format), tail: "" };
+      return { part: (suggestions) => formatRecords(suggestions, format) };
     case "table":
       return {
-        head: "",
-        item: ({ keyword, senses }) => senses.map((sense) => tabulate(keyword, sense)).join(""),
-        tail: "",
+        part: (suggestions) =>
+          suggestions
+            .flatMap(({ keyword, senses }) => senses.map((sense) => tabulate(keyword, sense)))
+            .join(""),
       };
     default: {
       const sheet = new AdsEditorSheet(campaign, matchType);
-      const head = formatRecords([], format, ADS_EDITOR_COLUMNS);
-      const item = ({ keyword: seed, senses }: Suggestion): string => {
-        const rows = senses.flatMap(({ concept, keywords, negatives = [] }) =>
+      const rowsOf = ({ keyword: seed, senses }: Suggestion) =>
+        senses.flatMap(({ concept, keywords, negatives = [] }) =>
           sheet.rows({
             seed,
             path: concept?.path ?? [],
@@ -158,9 +160,12 @@ function layoutOf(format: RecordFormat, { campaign, matchType }: SuggestFlags): 
             negatives,
           }),
         );
-        return formatRecords(rows, format, ADS_EDITOR_COLUMNS).slice(head.length);
+      return {
+        part(suggestions, isFirst) {
+          const table = formatRecords(suggestions.flatMap(rowsOf), format, ADS_EDITOR_COLUMNS);
+          return isFirst || typeof table !== "string" ? table : table.slice(table.indexOf("\n") + 1);
+        },
       };
-      return { head, item, tail: "" };
     }
   }
 }

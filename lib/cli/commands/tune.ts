@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { AdtopicError, type Tuning, tuneModel } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { tuningTables } from "../../io/write/report/tables.js";
+import type { Printable } from "../../io/write/table.js";
 import { notice, showProgress } from "../messages.js";
 import { libraryOptions } from "../options.js";
 import { chooseFormat, exitingOnSignals, withFileFlags } from "../output.js";
@@ -40,7 +41,7 @@ function run(file: string, flags: Flags): Promise<void> {
   });
 }
 
-function formatTuning(tuning: Tuning, format: RecordFormat): string {
+function formatTuning(tuning: Tuning, format: RecordFormat): Printable {
   if (format.startsWith("json")) return formatRecords([tuning], "jsonl");
   if (format === "table") return formatTables(Object.values(tuningTables(tuning)));
   const { sweeps, current, best } = tuning;

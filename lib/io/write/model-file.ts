@@ -5,11 +5,16 @@ import { AdtopicError, fileError } from "../../errors.js";
 import type { ModelContents } from "../../model/contents.js";
 import { MODEL_SCHEMA } from "../../model/schema.js";
 import { encode } from "../../storage/container.js";
+import { namesFormat } from "./endings.js";
 import { type Output, refuseInputAsOutput, withOutput } from "./output.js";
 
 /** Throws if `path` is one of the inputs or cannot be written, so that a long build fails before it starts. */
 export function checkWritable(path: string, inputs: readonly unknown[]): void {
   refuseInputAsOutput(path, inputs);
+  if (namesFormat(path)) {
+    const advice = "its ending names another format than a model's; end it in .model";
+    throw new AdtopicError("INVALID_OPTION", `cannot write ${path}: ${advice}`);
+  }
   try {
     accessSync(dirname(path), constants.W_OK);
   } catch (error) {

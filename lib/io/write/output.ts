@@ -14,9 +14,9 @@ import type { Writable } from "node:stream";
 import { AdtopicError, fileError } from "../../errors.js";
 
 /** Where results go. */
-export interface Output {
+export interface Output<Data = Uint8Array | string> {
   /** Await each write before the next, or before reusing `data`. A closed pipe rejects with the system's `EPIPE` as `cause`. */
-  write(data: Uint8Array | string): Promise<void>;
+  write(data: Data): Promise<void>;
 }
 
 /** A temporary file, which takes the place of the target only on `commit`. */
@@ -48,12 +48,6 @@ export async function withOutput(
   } finally {
     await output.discard();
   }
-}
-
-/** The format that a path's extension names, if it is one that every job writes. */
-export function formatOfPath(path: unknown): "csv" | "tsv" | "jsonl" | "json" | undefined {
-  const name = typeof path === "string" ? path.toLowerCase() : "";
-  return (["csv", "tsv", "jsonl", "json"] as const).find((format) => name.endsWith(`.${format}`));
 }
 
 /** Compares files, not names, so links and redirections are caught too. */

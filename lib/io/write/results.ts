@@ -1,12 +1,15 @@
 import type { Predictions } from "../../classify/predictions.js";
 import type { AdBatch } from "../read/ads.js";
 import { ByteWriter } from "./byte-writer.js";
+import { cellLayout } from "./results/cells.js";
+import { resultColumns } from "./results/columns.js";
 import { delimitedLayout } from "./results/delimited.js";
 import { jsonLayout, jsonLinesLayout, openRtbLayout } from "./results/json.js";
 import type { Layout, LayoutOptions, Results } from "./results/layout.js";
 import { terminalLayout } from "./results/terminal.js";
+import { BINARY_FORMATS, type BinaryFormat, isBinaryFormat, type Printable } from "./table.js";
 
-export const RESULT_FORMATS = ["table", "jsonl", "json", "csv", "tsv", "openrtb"] as const;
+export const RESULT_FORMATS = ["table", "jsonl", "json", "csv", "tsv", "openrtb", ...BINARY_FORMATS] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
 export interface ResultOptions extends LayoutOptions {
@@ -14,17 +17,17 @@ export interface ResultOptions extends LayoutOptions {
 }
 
 /** Formats results. No call depends on an earlier one. */
-export interface ResultWriter {
+export interface ResultWriter<Text = Printable, Rows = Printable> {
   /** What precedes the rows. It takes the first batch, if the input has one. */
-  head(batch?: Pick<AdBatch, "header">): string;
+  head(batch?: Pick<AdBatch, "header">): Text;
   /** `firstRow` is the number of the batch's first ad, counted from 1. */
-  rows(batch: AdBatch, predictions: Predictions, firstRow: number): Uint8Array;
-  /** Returns a buffer from `rows` for reuse, once it has been written. */
-  recycle(bytes: Uint8Array): void;
-  readonly tail: string;
+  rows(batch: AdBatch, predictions: Predictions, firstRow: number): Rows;
+  /** Takes back what `rows` gave, for reuse, once it has been written. */
+  recycle(rows: Rows): void;
+  readonly tail: Text;
 }
 
-const LAYOUTS: Record<ResultFormat, (options: LayoutOptions) => Layout> = {
+const LAYOUTS: Record<Exclude<ResultFormat, BinaryFormat>, (options: LayoutOptions) => Layout> = {
   table: terminalLayout,
   jsonl: jsonLinesLayout,
   json: jsonLayout,
@@ -39,7 +42,9 @@ function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
 }
 
 export function createResultWriter(options: ResultOptions): ResultWriter {
-  const layout = LAYOUTS[options.format](options);
+  const { format } = options;
+  if (isBinaryFormat(format)) return createCellWriter(options);
+  const layout = LAYOUTS[format](options);
   const out = new ByteWriter();
 
   return {
@@ -48,7 +53,17 @@ export function createResultWriter(options: ResultOptions): ResultWriter {
       writeRows(layout, out, { batch, predictions, firstRow });
       return out.take();
     },
-    recycle: (bytes) => out.recycle(bytes),
+    recycle: (bytes) => out.recycle(bytes as Uint8Array),
     tail: layout.tail ?? "",
+  };
+}
+
+function createCellWriter(options: LayoutOptions): ResultWriter {
+  const cellsOf = cellLayout(options);
+  return {
+    head: (batch) => ({ columns: resultColumns(options, batch?.header ?? []), rows: [] }),
+    rows: (batch, predictions, firstRow) => ({ rows: cellsOf({ batch, predictions, firstRow }) }),
+    recycle() {},
+    tail: { rows: [] },
   };
 }

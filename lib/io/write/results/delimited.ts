@@ -2,22 +2,21 @@ import { REASONS } from "../../../classify/predictions.js";
 import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
 import { formatCell } from "../escape.js";
+import { CATEGORY_COLUMNS, resultColumns } from "./columns.js";
 import {
   CONFIDENCE_PLACES,
   cacheByNode,
   describeExplanation,
-  distinctNames,
   type Layout,
   type LayoutOptions,
   SCORE_PLACES,
 } from "./layout.js";
 
-const CATEGORY_COLUMNS = ["category_id", "category", "score", "confidence"];
 /** A cell that starts in `PLAIN_START` and is all `PLAIN` needs no quotes and no escape against formula injection. */
 const PLAIN_START = asciiSet(/\w/);
 const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
 
-/** CSV or TSV: the best category and the reason, further categories, codes, and then the user's columns. */
+/** CSV or TSV, with the columns of `resultColumns`. */
 export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): Layout {
   const { top, category, codeSchemes = [], explain } = options;
   const gap = separator.charCodeAt(0);
@@ -40,10 +39,8 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
 
   return {
     head(header) {
-      const ours = ["row", "id", ...CATEGORY_COLUMNS, "reason"];
-      for (let rank = 2; rank <= top; rank++) ours.push(...CATEGORY_COLUMNS.map((name) => `${name}_${rank}`));
-      ours.push(...codeSchemes, ...(explain ? ["explanation"] : []));
-      return `${[...ours, ...distinctNames(header, ours)].map(cell).join("").slice(1)}\n`;
+      const cells = resultColumns(options, header).map(({ name }) => formatCell(name, separator));
+      return `${cells.join(separator)}\n`;
     },
 
     row(out, { batch, predictions, firstRow }, index) {

@@ -14,9 +14,9 @@ export interface LayoutOptions {
   scheme?: string;
   /** The taxonomy that `openrtb` prints; by default, that of `scheme`. */
   cattax?: number;
-  /** The schemes of the categories' `codes`. CSV and TSV get a column for each. */
+  /** The schemes of the categories' `codes`. Formats with columns get one for each. */
   codeSchemes?: readonly string[];
-  /** Gives CSV and TSV a column `explanation`. */
+  /** Adds the column `explanation`. */
   explain?: boolean;
 }
 
@@ -27,7 +27,7 @@ export interface Results {
   readonly firstRow: number;
 }
 
-/** One output format. */
+/** One format of text. */
 export interface Layout {
   head?(header: readonly string[]): string;
   row(out: ByteWriter, results: Results, index: number): void;
