@@ -31,12 +31,20 @@ def classify(ads, model=None, *, columns=None, output="topic", options=(), comma
     if output.lower() in names:
         raise ValueError(f"there is already a column named {output}; choose another `output`")
 
+    def text(name):
+        # Unquoted, a dot means a field of a struct. That is left for a name that no column has.
+        column = ads["`" + name.replace("`", "``") + "`" if name.lower() in names else name]
+        return F.coalesce(column.cast("string"), F.lit(""))
+
     # JSON keeps an ad with line breaks on one line. The id makes even an ad with no text a row.
-    texts = [F.coalesce(ads[name].cast("string"), F.lit("")).alias(field) for field, name in columns.items()]
-    requests = ads.withColumn(output, F.to_json(F.struct(F.lit("-").alias("id"), *texts)))
+    request = F.struct(F.lit("-").alias("id"), *(text(name).alias(field) for field, name in columns.items()))
+    # mapInArrow looks every column up by its name, so until the end they have plain and distinct ones.
+    plain = [f"c{index}" for index in range(len(ads.columns))]
+    requests = ads.select("*", F.to_json(request)).toDF(*plain, "json")
     arguments = [*command, "classify", "--input-format", "jsonl", "--format", "jsonl", "--threads", "1"]
     answer = _answerer([*arguments, *options], model and _ship(ads.sparkSession, model))
-    return requests.mapInArrow(answer, requests.schema).withColumn(output, F.from_json(output, RESULT))
+    results = requests.mapInArrow(answer, requests.schema)
+    return results.select(*plain, F.from_json("json", RESULT)).toDF(*ads.columns, output)
 
 
 def _ship(spark, model):

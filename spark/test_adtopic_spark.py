@@ -80,6 +80,28 @@ class ClassifyTest(unittest.TestCase):
         rows = classify(frame, command=COMMAND).collect()
         self.assertEqual([(row.id, row.topic.reason) for row in rows], [(None, "empty")] * 2)
 
+    def test_takes_any_column_name(self):
+        names = ["Impr.", "Avg. CPC", "a`b", "`c`", "*", "ad.group.name"]
+        frame = self.spark.createDataFrame([("hotel", *range(len(names)))], ["Headline 1", *names])
+        for text, output in [("Headline 1", "topic"), ("Ad.text", "Ad.topic"), ("`ad` text.", "the `topic`")]:
+            with self.subTest(text=text):
+                ads = frame.toDF(text, *names)
+                topics = classify(ads, columns={"title": text}, output=output, command=COMMAND)
+                self.assertEqual(topics.columns, [text, *names, output])
+                [(*kept, topic)] = topics.collect()
+                self.assertEqual((kept, topic.categories[0].path[0]), (list(ads.first()), "Travel"))
+
+    def test_takes_the_field_of_a_struct(self):
+        frame = self.spark.createDataFrame([(("hotel",),)], "ad struct<text: string>")
+        row = classify(frame, columns={"title": "ad.text"}, command=COMMAND).first()
+        self.assertEqual((row.ad.text, row.topic.categories[0].path[0]), ("hotel", "Travel"))
+
+    def test_keeps_columns_that_share_a_name(self):
+        frame = self.spark.createDataFrame([("hotel", 1, 2)]).toDF("title", "Cost", "Cost")
+        topics = classify(frame, command=COMMAND)
+        self.assertEqual(topics.columns, ["title", "Cost", "Cost", "topic"])
+        self.assertEqual(topics.first()[:3], ("hotel", 1, 2))
+
     def test_fails_with_the_reason(self):
         frame = self.spark.createDataFrame([("hotel",)], "title string")
         with self.assertRaisesRegex(Exception, "not an adtopic model"):
