@@ -1,4 +1,4 @@
-import { type Analyzer, WORD } from "../text/analyzer.js";
+import { type Analyzer, normalize, WORD } from "../text/analyzer.js";
 
 /** A word of a phrase. Unlike a term it is never stemmed, since phrases are shown to people. */
 export interface Word {
@@ -43,9 +43,7 @@ export function tokenize(chunk: string, analyzer: Analyzer): Token[] {
   if (isEnglish && lower === "&") return [{ key: "and", spelling: "&", separator: " " }];
   if (!isUnfiltered && ADDRESS.test(lower)) return [BREAK];
 
-  const text = (isUnfiltered ? lower : lower.replace(IGNORED_CHARACTERS, ""))
-    .normalize()
-    .replaceAll("’", "'");
+  const text = normalize(isUnfiltered ? lower : lower.replace(IGNORED_CHARACTERS, "")).replaceAll("’", "'");
   const tokens: Token[] = [];
   let separator = " ";
   let wordEnd = -1;
@@ -71,7 +69,7 @@ function analyze(text: string, separator: string, analyzer: Analyzer): Token[] {
     return words.map((key, i) => ({ key, spelling: key, separator: i === 0 ? separator : "" }));
   const key = text.replace(WORD, (part) => analyzer.words(part).join("")).replaceAll("'", "");
   if (key === "" || text.length > MAX_WORD_LENGTH || CONTRACTION.test(text)) return [BREAK];
-  return [{ key, spelling: text.normalize("NFKC"), separator }];
+  return [{ key, spelling: normalize(text, "NFKC"), separator }];
 }
 
 /** The keys of a text's words, without its delimiters. */

@@ -30,6 +30,20 @@ const UNSPACED_SCRIPT =
 /** The segmenter takes quadratic time, so it gets 256 characters at once. */
 const SEGMENTER_INPUT = /.{1,256}/gu;
 
+/**
+ * 30 marks that another follows. The joiner U+034F ends a run, and the two halfwidth sound marks are the only other
+ * characters whose decomposition starts with a non-starter.
+ */
+const LONG_RUN_OF_MARKS = /(?:(?!\u034f)[\p{M}\uff9e\uff9f]){30}(?=(?!\u034f)[\p{M}\uff9e\uff9f])/gu;
+
+/**
+ * `String.normalize` in linear time. It sorts each run of marks by insertion, so a joiner is put after every 30,
+ * as in the Stream-Safe Text Format of UAX #15. No language has a run that long.
+ */
+export function normalize(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD" = "NFC"): string {
+  return text.replace(LONG_RUN_OF_MARKS, "$&\u034f").normalize(form);
+}
+
 let segmenter: Intl.Segmenter | undefined;
 
 function segment(letters: string): string[] {
@@ -44,17 +58,18 @@ function segment(letters: string): string[] {
 const plain: Analyzer = {
   name: "plain",
   isUnfiltered: true,
-  words: (text) => text.toLowerCase().normalize("NFC").match(WORD) ?? [],
+  words: (text) => normalize(text.toLowerCase()).match(WORD) ?? [],
   term: (word) => word,
 };
 
-function segmentedWords(text: string, normalize: (text: string) => string): string[] {
+function segmentedWords(text: string, fold: (text: string) => string): string[] {
   if (ASCII_WORD.test(text)) return [text.toLowerCase()];
-  return plain.words(normalize(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
+  return plain.words(fold(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
 }
 
-const toNfkc = (text: string): string => text.replace(ALL_BUT_AM, (part) => part.normalize("NFKC"));
-const foldAccents = (text: string): string => text.normalize("NFKD").toLowerCase().replace(LATIN_ACCENTS, "");
+const toNfkc = (text: string): string => text.replace(ALL_BUT_AM, (part) => normalize(part, "NFKC"));
+const foldAccents = (text: string): string =>
+  normalize(text, "NFKD").toLowerCase().replace(LATIN_ACCENTS, "");
 
 /** For any language, after Lucene's StandardAnalyzer. */
 const standard: Analyzer = {

@@ -1,7 +1,7 @@
 import { withRoom } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { createVectors, MAX_DIMENSIONS, setUnitVector, type Vectors } from "../sparse/int8-vectors.js";
-import { ANALYZERS } from "./analyzer.js";
+import { ANALYZERS, normalize } from "./analyzer.js";
 import { packTexts, type TextBatch } from "./text-batch.js";
 
 /** Unit vectors for words, commonest word first. */
@@ -26,7 +26,7 @@ export async function gatherWordVectors(
   let values: Float32Array = new Float32Array(0);
   let dimensions = 0;
   for await (const { word, vector } of entries) {
-    const plain = word.toLowerCase().normalize();
+    const plain = normalize(word.toLowerCase());
     if (words.has(plain) || ANALYZERS.plain.words(plain)[0] !== plain) continue;
     dimensions = vector.length;
     if (dimensions > MAX_DIMENSIONS) {

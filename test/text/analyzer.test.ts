@@ -1,5 +1,6 @@
-import { describe, expect, it } from "vitest";
-import { ANALYZERS } from "../../lib/text/analyzer.js";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { wordKeys } from "../../lib/suggest/tokens.js";
+import { ANALYZERS, normalize } from "../../lib/text/analyzer.js";
 import { fewStopWords, stopWords } from "../../lib/text/stop-words.js";
 import { opened, pathOf, scratch } from "../helpers.js";
 
@@ -32,6 +33,46 @@ describe("the standard analyzer", () => {
       expect(list).toContain("www");
       expect(list).not.toContain("an");
     }
+  });
+});
+
+describe("normalisation, whose time is quadratic in a run of marks,", () => {
+  it.each([
+    ["of mixed classes", "\u0301\u0316"],
+    ["past the BMP", "\u{1d185}\u{1d17b}"],
+    ["between characters that are dropped", "\u0301\u00ad\u0316™"],
+    ["that are letters until they decompose", "\u0301\uff9e"],
+  ])("is never given a long run %s", (_, marks) => {
+    const spy = vi.spyOn(String.prototype, "normalize");
+    onTestFinished(() => spy.mockRestore());
+    const text = `я${marks.repeat(200)} hotel`;
+    for (const analyzer of Object.values(ANALYZERS)) {
+      expect(analyzer.words(text).at(-1)).toBe("hotel");
+      expect(wordKeys(text, analyzer).at(-1)).toBe("hotel");
+    }
+    const runs = spy.mock.contexts.flatMap(
+      (given) =>
+        given
+          .split("\u034f")
+          .join(" ")
+          .match(/[\p{M}\uff9e]+/gu) ?? [],
+    );
+    expect(Math.max(...runs.map((run) => [...run].length))).toBe(30);
+  });
+
+  it("breaks the runs of every character that it could reorder", () => {
+    // U+0345 has the highest combining class, and U+0334 the lowest.
+    const isNonStarter = (one) =>
+      [`\u0345${one}`, `${one}\u0334`].some((two) => two.normalize("NFD") !== two);
+    const characters = Array.from({ length: 0x20000 }, (_, code) => String.fromCodePoint(code));
+    const reordered = characters.filter((one) => isNonStarter([...one.normalize("NFKD")][0]));
+    expect(reordered.length).toBeGreaterThan(900);
+    expect(reordered.filter((one) => !normalize(one.repeat(31), "NFKD").includes("\u034f"))).toEqual([]);
+  });
+
+  it.each(["NFC", "NFD", "NFKC", "NFKD"])("is plain %s for runs of up to 30", (form) => {
+    const text = `Tiếng Việt, שָׁלוֹם, བསྒྲུབས, ｶﾞｲﾄﾞ, a${"\u0301\u0316".repeat(15)} `.repeat(3);
+    expect(normalize(text, form)).toBe(text.normalize(form));
   });
 });
 
