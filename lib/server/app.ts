@@ -5,9 +5,10 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { packageInfo } from "../index.js";
 import { HttpError, toHttpError } from "./errors.js";
 import { MAX_BODY_MIB, MIB } from "./limits.js";
+import { codingOf } from "./request/content.js";
+import { validatorCompiler } from "./request/validation.js";
 import { addRoutes, type Context, JSON_TYPE, respond } from "./routes.js";
 import { HEALTH, OPENAPI, SHARED } from "./schemas.js";
-import { validatorCompiler } from "./validation.js";
 
 const PAGE_TYPES = { html: "text/html", css: "text/css", js: "text/javascript", svg: "image/svg+xml" };
 const PAGE_HEADERS = {
@@ -43,8 +44,10 @@ export async function createApp(context: Context): Promise<FastifyInstance> {
     frameworkErrors: sendError,
   });
   app.setErrorHandler(sendError);
-  // Bodies stay bytes until they are validated, so that a thread can parse the large ones.
-  app.addContentTypeParser("*", { parseAs: "buffer" }, (_, body, done) => done(null, body));
+  // Bodies stay bytes until they are validated, so that a thread can unpack and parse them.
+  app.addContentTypeParser("*", { parseAs: "buffer" }, ({ headers }, bytes, done) =>
+    done(null, { bytes, coding: codingOf(headers) }),
+  );
   app.setValidatorCompiler(validatorCompiler);
   // Responses are sent as ready JSON. Their schemas are only for /openapi.json.
   app.setSerializerCompiler(() => JSON.stringify);

@@ -16,6 +16,8 @@ const BODY_RULE = `a request's body may hold at most ${MAX_BODY_MIB} MiB`;
 const QUEUE_FULL = `${MAX_QUEUED} large requests are under way; try again shortly`;
 export const TOO_LARGE = new HttpError(413, "LIMIT_EXCEEDED", BODY_RULE);
 export const BUSY = new HttpError(503, "BUSY", QUEUE_FULL);
+/** No client gets it, but /metrics counts it. 499 is nginx's status for this. */
+export const ABANDONED = new HttpError(499, "ABANDONED", "the connection was closed before the response");
 
 /** Restates an error of the library or of Fastify for the client. */
 export function toHttpError(error: Error & { statusCode?: number }): HttpError {

@@ -17,3 +17,9 @@ export const MAX_SMALL_CATEGORIES = 256;
 export const SLOW_OPTION_COST = 32;
 /** The largest `top`, and the longest `block`, of a small match request. */
 export const MAX_SMALL_LIST = 64;
+
+// Docker kills a process 10 seconds after its SIGTERM, so a stop must be over by then.
+/** A stop gives the requests under way this long. */
+export const GRACE_MS = 8000;
+/** A worker process that has not stopped by now is killed. */
+export const KILL_MS = 9000;

@@ -1,17 +1,16 @@
+import { setMaxListeners } from "node:events";
 import { stat } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { AdtopicError, openModel, packageInfo, WorkerPool } from "../index.js";
-import { MAX_QUEUED } from "./limits.js";
+import { openModel } from "../index.js";
+import { JobRunner } from "./job-runner.js";
 import type { Metrics } from "./metrics.js";
-import { type Output, openService } from "./service.js";
-import type { Failure, Job, Shared, Sources } from "./thread.js";
+import { openService } from "./service.js";
+import type { Job, Sources } from "./thread.js";
 
 export type LiveModel = Awaited<ReturnType<typeof watchModel>>;
 
 /** Polling, unlike a watch, sees through a swapped symbolic link and works on network and container mounts. */
 const POLL_MS = 100;
-const THREAD = join(packageInfo().root, "dist/bundle/threads/server-thread.cjs");
 /** For `gcPressure`: an estimate for the part of an inventory's index that each new model rebuilds. */
 const INDEX_BYTES_PER_AD = 48;
 
@@ -19,26 +18,29 @@ const INDEX_BYTES_PER_AD = 48;
 export async function watchModel(sources: Sources, metrics: Metrics, log: (message: string) => void) {
   // Taken first, so that a change while the file is being opened is noticed.
   let tried = await signatureOf(sources.path);
-  let current = await openVersion(sources);
+  const closing = new AbortController();
+  // Each version that is still open listens.
+  setMaxListeners(0, closing.signal);
+  let current = await openVersion(sources, closing.signal);
   let oldVersionsClosed: Promise<unknown> | undefined;
-  let isClosed = false;
 
   async function swap(signature: string): Promise<void> {
     tried = signature;
     try {
       const old = current;
-      current = await openVersion(sources);
+      current = await openVersion(sources, closing.signal);
       oldVersionsClosed = Promise.all([oldVersionsClosed, old.close()]);
       metrics.swaps.inc();
       log(`serving the new ${sources.path}`);
     } catch (error) {
+      if (closing.signal.aborted) return;
       metrics.rejections.inc();
       log(`keeping the old model: ${(error as Error).message}`);
     }
   }
 
   async function poll(): Promise<void> {
-    for (let previous = tried; !isClosed; await sleep(POLL_MS)) {
+    for (let previous = tried; !closing.signal.aborted; await sleep(POLL_MS)) {
       const signature = await signatureOf(sources.path);
       // A file that changed since the last poll is probably still being written.
       if (signature === previous && signature !== tried) await swap(signature);
@@ -54,8 +56,9 @@ export async function watchModel(sources: Sources, metrics: Metrics, log: (messa
     reload(): void {
       tried = "";
     },
+    /** Ends the threads at once, whatever they are doing, and frees the models. */
     close(): Promise<void> {
-      isClosed = true;
+      closing.abort();
       return polling;
     },
   };
@@ -63,13 +66,13 @@ export async function watchModel(sources: Sources, metrics: Metrics, log: (messa
 
 /**
  * Opens one version of the model file. A thread of its own reads and verifies the file and classifies the
- * inventory, in memory that the event loop then shares, and stays on to run the large requests.
+ * inventory, in memory that the event loop then shares, and stays on to run the large requests, until `stopped`.
  */
-export async function openVersion(sources: Sources) {
-  const thread = new WorkerPool(THREAD, { threads: 1, tasksPerThread: MAX_QUEUED });
-  const running = new Set<Promise<unknown>>();
+export async function openVersion(sources: Sources, stopped: AbortSignal) {
+  stopped.throwIfAborted();
+  const runner = new JobRunner(stopped);
   try {
-    const shared = orThrow(await thread.run<Shared | Failure>("open", sources));
+    const shared = await runner.open(sources);
     const { model, inventory } = await openService(openModel(shared.model), shared.inventory);
     const modelBytes = model.info().engine === "native" ? 0 : model.info().bytes;
     return {
@@ -78,30 +81,17 @@ export async function openVersion(sources: Sources) {
       // V8 does not count SharedArrayBuffers when it schedules garbage collection, so those of old versions
       // would pile up. It does count this buffer of their size, which is never touched and so never resident.
       gcPressure: new ArrayBuffer(modelBytes + INDEX_BYTES_PER_AD * (inventory?.size ?? 0)),
-      run(job: Job): Promise<Output> {
-        const { buffer, length } = job.bytes;
-        // A small body is a slice of Node's buffer pool, which must not be transferred.
-        const transferList = length === buffer.byteLength && length > 0 ? [buffer as ArrayBuffer] : [];
-        const task = thread.run<Output | Failure>("run", { ...job, ...shared }, transferList);
-        running.add(task);
-        return task.finally(() => running.delete(task)).then(orThrow);
-      },
+      run: (job: Job, abandonment: AbortSignal) => runner.run({ ...job, ...shared }, abandonment),
       /** Frees the thread and the model, once their requests have finished. */
       async close(): Promise<void> {
-        await Promise.allSettled(running);
-        await thread.close();
+        await runner.close();
         model.close();
       },
     };
   } catch (error) {
-    await thread.close();
+    await runner.close();
     throw error;
   }
-}
-
-function orThrow<Value extends object>(result: Value | Failure): Value {
-  if ("code" in result) throw new AdtopicError(result.code, result.message);
-  return result;
 }
 
 /** Changes whenever the file may have. `cp -p` keeps the size and mtime, but nothing keeps the ctime. */

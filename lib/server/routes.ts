@@ -1,5 +1,6 @@
 // The routes behind `checkAccess`. Small requests run on the event loop, and large ones queue for a thread.
 
+import type { Socket } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest, FastifySchema } from "fastify";
 import type { AdInput, SuggestOptions } from "../index.js";
@@ -8,10 +9,12 @@ import { BUSY, TOO_LARGE } from "./errors.js";
 import * as limits from "./limits.js";
 import type { LiveModel } from "./live-model.js";
 import type { Metrics } from "./metrics.js";
+import { abandonmentOf } from "./request/abandonment.js";
+import { checkContentHeaders } from "./request/content.js";
+import type { Body } from "./request/validation.js";
 import * as schemas from "./schemas.js";
 import { type ClassifyRequest, classifyAds, type MatchRequest, matchPage, type Output } from "./service.js";
 import type { FileQuery, Job } from "./thread.js";
-import type { Body } from "./validation.js";
 
 export interface Context {
   readonly access: AccessOptions;
@@ -24,7 +27,7 @@ export interface Context {
   log(message: string): void;
 }
 
-type Handler<Json, Query> = (body: Body<Json>, query: Query) => Output | Promise<Output>;
+type Handler<Json, Query> = (body: Body<Json>, query: Query, socket: Socket) => Output | Promise<Output>;
 /** `receivedAt` is when the whole request had arrived. It is unset if the request was refused sooner. */
 type TimedRequest = FastifyRequest & { receivedAt?: number };
 
@@ -34,7 +37,8 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
   /** Refuses what it can before the body is read. A large body holds a place in the queue while it arrives. */
   function onRequest({ headers, raw }: FastifyRequest, _: FastifyReply, done: () => void): void {
     checkAccess(headers, access);
-    // Ignores Content-Type, so that Fastify does not refuse a malformed one.
+    checkContentHeaders(headers);
+    // Otherwise ignores Content-Type, so that Fastify does not refuse a malformed one.
     headers["content-type"] = undefined;
     const length = Number(headers["content-length"] ?? 0);
     if (length > limits.MAX_BODY_MIB * limits.MIB) throw TOO_LARGE;
@@ -51,9 +55,10 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
     return () => queue.delete(entry);
   }
 
-  function runOnThread(job: Job): Promise<Output> {
+  function runOnThread(task: Job["task"], { bytes, coding }: Body, socket: Socket, query?: FileQuery) {
+    const job = { task, bytes, coding, query };
     const leave = joinQueue(job);
-    return live.current().run(job).finally(leave);
+    return live.current().run(job, abandonmentOf(socket)).finally(leave);
   }
 
   function route<Json, Query>(url: string, schema: FastifySchema, handle: Handler<Json, Query>): void {
@@ -67,25 +72,31 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
         request.receivedAt = performance.now();
         done();
       },
-      handler: async ({ body, query }, reply) =>
-        respond(reply, await handle(body as Body<Json>, query as Query), metrics),
+      handler: async ({ body, query, raw }, reply) =>
+        respond(reply, await handle(body as Body<Json>, query as Query, raw.socket), metrics),
     });
   }
 
   const classifySmall = dynamicBatcher(live);
-  route("/v1/classify", schemas.CLASSIFY, ({ bytes, json }: Body<ClassifyRequest>) =>
-    json && isSmallClassify(json) ? classifySmall(json) : runOnThread({ task: "classify", bytes }),
+  route("/v1/classify", schemas.CLASSIFY, (body: Body<ClassifyRequest>, _, socket) =>
+    body.json && isSmallClassify(body.json)
+      ? classifySmall(body.json)
+      : runOnThread("classify", body, socket),
   );
-  route("/v1/classify/file", schemas.CLASSIFY_FILE, ({ bytes }, query: FileQuery) =>
-    runOnThread({ task: "classifyFile", bytes, query }),
+  route("/v1/classify/file", schemas.CLASSIFY_FILE, (body, query: FileQuery, socket) =>
+    runOnThread("classifyFile", body, socket, query),
   );
-  route("/v1/match", schemas.MATCH, ({ bytes, json }: Body<MatchRequest>) => {
-    if (!json || !isSmallMatch(json)) return runOnThread({ task: "match", bytes });
-    return matchPage(live.current().inventory, json);
+  route("/v1/match", schemas.MATCH, (body: Body<MatchRequest>, _, socket) => {
+    if (!body.json || !isSmallMatch(body.json)) return runOnThread("match", body, socket);
+    return matchPage(live.current().inventory, body.json);
   });
-  route("/v1/suggest", schemas.SUGGEST, (_, query: SuggestOptions & { keyword: string }) => ({
-    json: JSON.stringify(live.current().model.suggest(query.keyword, query)),
-  }));
+  route(
+    "/v1/suggest",
+    schemas.SUGGEST,
+    (_, { keyword, ...options }: SuggestOptions & { keyword: string }) => ({
+      json: JSON.stringify(live.current().model.suggest(keyword, options)),
+    }),
+  );
   route("/v1/model", schemas.MODEL, () => ({
     json: JSON.stringify({ ...live.current().model.info(), ads: live.current().inventory?.size }),
   }));

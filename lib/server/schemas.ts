@@ -22,6 +22,8 @@ function fields(required: string[], properties: object) {
   return { type: "object", required, properties, additionalProperties: false };
 }
 
+const NO_QUERY = fields([], {});
+
 const optionalText = { ...string, nullable: true };
 const texts = { title: optionalText, description: optionalText, url: optionalText };
 const stringOr = (properties: object) => ({ type: ["string", "object"], properties });
@@ -55,7 +57,8 @@ const responses = (required: object, optional?: object) => ({
   400: error("The request is malformed."),
   401: error("The token is missing or wrong."),
   403: error("The server has no token, and the request is for another host or from another site's page."),
-  413: error(`The body is over ${MAX_BODY_MIB} MiB, or holds too many ads.`),
+  413: error(`The body is over ${MAX_BODY_MIB} MiB, packed or unpacked, or holds too many ads.`),
+  415: error("The body is multipart, or compressed with anything but gzip, deflate or br."),
   503: error(`${MAX_QUEUED} large requests are under way. Try again shortly.`),
 });
 const ads = (description: string) => ({ ...list(ref("Ad"), description), maxItems: MAX_ADS });
@@ -64,6 +67,7 @@ const minConfidence = fraction("Climbs to the deepest category that is this sure
 export const CLASSIFY = {
   operationId: "classify",
   summary: "Give each ad its categories.",
+  querystring: NO_QUERY,
   body: fields(["ads"], {
     ads: ads("The ads to classify."),
     top: count("How many categories to give each ad. Default 1.", MAX_TOP),
@@ -95,6 +99,7 @@ export const CLASSIFY_FILE = {
 export const MATCH = {
   operationId: "match",
   summary: "Rank ads for a page.",
+  querystring: NO_QUERY,
   body: fields(["page"], {
     page: ref("Page"),
     ads: ads("Ads to rank, in place of the inventory that the server was started with."),
@@ -125,6 +130,7 @@ export const SUGGEST = {
 export const MODEL = {
   operationId: "model",
   summary: "Describe the model in service.",
+  querystring: NO_QUERY,
   response: responses({ method: string, categories: integer, engine: string }, { ads: integer }),
 };
 

@@ -16,11 +16,14 @@ export async function openService(model: api.Model, inventory?: api.SharedInvent
   return { model, inventory: inventory && (await model.indexAds(inventory)) };
 }
 
-export function classifyAds(model: api.Model, request: ClassifyRequest): Output {
-  return { json: `{"results":${model.classifyBatchJson(request.ads, request)}}`, ads: request.ads.length };
+export function classifyAds(model: api.Model, { ads, ...options }: ClassifyRequest): Output {
+  return { json: `{"results":${model.classifyBatchJson(ads, options)}}`, ads: ads.length };
 }
 
-export function matchPage(inventory: api.Inventory | undefined, request: MatchRequest): Output {
-  if (inventory) return { json: JSON.stringify(inventory.match(request.page, request)) };
+export function matchPage(
+  inventory: api.Inventory | undefined,
+  { page, ads: _, ...options }: MatchRequest,
+): Output {
+  if (inventory) return { json: JSON.stringify(inventory.match(page, options)) };
   throw new AdtopicError("BAD_INPUT", "there are no ads: send them as ads, or start the server with --ads");
 }

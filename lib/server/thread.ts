@@ -3,53 +3,75 @@
 import { Writable } from "node:stream";
 import type * as api from "../index.js";
 import { AdtopicError, openModel } from "../index.js";
+import { ABANDONED, type HttpError, toHttpError } from "./errors.js";
 import { MAX_CATEGORIES, MAX_FILE_ROWS, MAX_RESULT_MIB, MIB } from "./limits.js";
+import { type RawBody, unpack } from "./request/content.js";
+import { parseBody } from "./request/validation.js";
 import { CLASSIFY, MATCH } from "./schemas.js";
 import type { ClassifyRequest, MatchRequest, Output, Service } from "./service.js";
 import { classifyAds, matchPage, openService } from "./service.js";
-import { parseBody } from "./validation.js";
 
 export type Sources = api.OpenOptions & { path: string; inventory?: api.SharedInventory };
 export type Shared = { model: api.SharedModel; inventory?: api.SharedInventory };
-export type FileQuery = Partial<api.FileOptions> & { name?: string; column?: string[] };
-export type Job = { task: keyof typeof TASKS; bytes: Uint8Array; query?: FileQuery };
-/** An `AdtopicError` as plain data. Thrown, it would lose its code between threads. */
-export type Failure = { code: api.ErrorCode; message: string };
+export type FileQuery = Pick<api.FileOptions, "inputFormat" | "encoding" | "minConfidence"> & {
+  name?: string;
+  column?: string[];
+};
+export type Job = RawBody & { task: keyof typeof TASKS; query?: FileQuery };
+/** `abandoned[0]`, in shared memory, becomes 1 once nobody waits for the result. */
+export type RunningJob = Job & { abandoned: Int32Array };
+// Errors as plain data. Thrown, they would lose their codes between threads.
+export type OpenFailure = Pick<AdtopicError, "code" | "message">;
+export type JobFailure = Pick<HttpError, "status" | "code" | "message">;
 
 const TASKS = { classify, classifyFile, match };
-// A long job yields to the thread's other requests after about this many ads, or bytes of a file.
+// A long job yields to the thread's other requests, and sees whether it is abandoned, after about this many ads,
+// or bytes of a file.
 const ADS_PER_TURN = 1024;
 const BYTES_PER_TURN = 64 * 1024;
 
 let service: Service | undefined;
 
-export async function open({ path, inventory, ...options }: Sources): Promise<Shared | Failure> {
+export async function open({ path, inventory, ...options }: Sources): Promise<Shared | OpenFailure> {
   try {
     service = await openService(openModel(path, options), inventory);
     return { model: service.model.share(), inventory: service.inventory?.share() };
   } catch (error) {
-    return toFailure(error);
+    if (error instanceof AdtopicError) return { code: error.code, message: error.message };
+    throw error;
   }
 }
 
-export async function run(job: Job & Shared): Promise<Output | Failure> {
-  // If the pool has replaced a dead thread, `open` never ran here: attach to the shared model.
+export async function run(job: RunningJob & Shared): Promise<Output | JobFailure> {
+  // If the pool has replaced the first thread, `open` never ran here: attach to the shared model.
   service ??= await openService(openModel(job.model), job.inventory);
-  return TASKS[job.task](service, job).catch(toFailure);
+  try {
+    checkWanted(job);
+    return await TASKS[job.task](service, { ...job, bytes: unpack(job) });
+  } catch (error) {
+    const { status, code, message } = toHttpError(error as Error);
+    if (status === 500) throw error;
+    return { status, code, message };
+  }
 }
 
-function toFailure(error: unknown): Failure {
-  if (error instanceof AdtopicError) return { code: error.code, message: error.message };
-  throw error;
+function checkWanted({ abandoned }: RunningJob): void {
+  if (Atomics.load(abandoned, 0)) throw ABANDONED;
 }
 
-async function classify({ model }: Service, { bytes }: Job): Promise<Output> {
-  const { ads, ...options } = parseBody<ClassifyRequest>(bytes, CLASSIFY.body);
+async function classify({ model }: Service, job: RunningJob): Promise<Output> {
+  const { ads, ...options } = parseBody<ClassifyRequest>(job.bytes, CLASSIFY.body);
   if (ads.length * (options.top ?? 1) > MAX_CATEGORIES)
     throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MAX_CATEGORIES}`);
   if (ads.length <= ADS_PER_TURN) return classifyAds(model, { ads, ...options });
   const parts = [Buffer.from('{"results":')];
-  await model.classifyFile(ads, { ...options, format: "json", threads: 1, out: appendingTo(parts) });
+  await model.classifyFile(ads, {
+    ...options,
+    format: "json",
+    threads: 1,
+    out: appendingTo(parts),
+    onProgress: () => checkWanted(job),
+  });
   return { json: Buffer.concat([...parts, Buffer.from("}")]), ads: ads.length };
 }
 
@@ -59,11 +81,11 @@ async function match({ model, inventory }: Service, { bytes }: Job): Promise<Out
 }
 
 /** The file as CSV with the results beside its own columns, and how many of its ads each category has. */
-async function classifyFile({ model }: Service, { bytes, query = {} }: Job): Promise<Output> {
-  const { name = "the file", column, ...options } = query;
+async function classifyFile({ model }: Service, job: RunningJob): Promise<Output> {
+  const { name = "the file", column, ...options } = job.query ?? {};
   const notices: string[] = [];
   const parts: Buffer[] = [];
-  const file = { name, stream: chunksOf(bytes) };
+  const file = { name, stream: chunksOf(job.bytes) };
   const { rows, topics } = await model.classifyFile(file, {
     ...options,
     columns: column,
@@ -73,6 +95,7 @@ async function classifyFile({ model }: Service, { bytes, query = {} }: Job): Pro
     out: appendingTo(parts),
     onNotice: (notice) => notices.push(notice),
     onProgress(rows) {
+      checkWanted(job);
       const size = parts.reduce((sum, part) => sum + part.length, 0);
       if (rows <= MAX_FILE_ROWS && size <= MAX_RESULT_MIB * MIB) return;
       const limits = `${MAX_FILE_ROWS} rows or ${MAX_RESULT_MIB} MiB of results`;

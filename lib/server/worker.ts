@@ -1,37 +1,35 @@
 // One of the processes of a cluster.
 
-import { AggregatorRegistry } from "prom-client";
 import { AdtopicError } from "../index.js";
-import type { ToPrimary, ToWorker } from "./cluster.js";
-import { startServer } from "./server.js";
+import { inSharedMemory, type ToPrimary, type ToWorker } from "./cluster/messages.js";
+import { listen } from "./server.js";
 
-const scrapes: ((text: string | null) => void)[] = [];
+const scrapes: ((text: string) => void)[] = [];
 const tell = (message: ToPrimary, then = () => {}) => process.send?.(message, undefined, undefined, then);
+const log = (message: string) => tell({ kind: "log", message });
 
 /** Only the primary can collect the metrics of every worker. */
-async function scrape(): Promise<string> {
+function scrape(): Promise<string> {
   tell({ kind: "scrape" });
-  const text = await new Promise<string | null>((resolve) => scrapes.push(resolve));
-  return text ?? Promise.reject(new Error("a worker did not report its metrics"));
+  return new Promise((resolve) => scrapes.push(resolve));
 }
 
-async function start(): Promise<void> {
-  const options = JSON.parse(process.env.ADTOPIC_WORKER_OPTIONS as string);
-  const server = await startServer(options, (message) => tell({ kind: "log", message }), scrape);
-  AggregatorRegistry.setRegistries(server.registry);
-  process.on("message", (message: ToWorker) => {
-    if (message === "reload") server.reload();
-    else if (message === "stop") server.stop().then(() => process.exit(0));
-    else if ("metrics" in message) scrapes.shift()?.(message.metrics);
+async function start({ options, inventory }: ToWorker & { kind: "start" }): Promise<void> {
+  const server = await listen(options, inSharedMemory(inventory), log, scrape);
+  process.on("message", async (message: ToWorker) => {
+    if (message.kind === "reload") server.reload();
+    else if (message.kind === "stop") server.stop().then(() => process.exit(0));
+    else if (message.kind === "metrics") scrapes.shift()?.(message.text);
+    else tell({ kind: "report", report: await server.registry.getMetricsAsJSON() });
   });
   tell({ kind: "listening", url: server.url });
 }
 
 // A terminal or systemd signals every process of the group. The primary alone decides what follows.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
-// The constructor installs the listener that gives the primary this worker's metrics.
-new AggregatorRegistry();
-start().catch((error) => {
-  if (!(error instanceof AdtopicError)) throw error;
-  tell({ kind: "failed", code: error.code, message: error.message }, () => process.exit(1));
-});
+process.once("message", (message: ToWorker & { kind: "start" }) =>
+  start(message).catch((error) => {
+    if (!(error instanceof AdtopicError)) throw error;
+    tell({ kind: "failed", code: error.code, message: error.message }, () => process.exit(1));
+  }),
+);

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { AdtopicError, openModel } from "../../lib/index.js";
 import { createApp } from "../../lib/server/app.js";
 import { MAX_ADS, MAX_BODY_MIB, MAX_QUEUED, MIB } from "../../lib/server/limits.js";
@@ -146,6 +146,13 @@ describe("errors", () => {
     ["/v1/classify/file?name=a.csv&column=nope", ADS_CSV, 400, /nope/],
     ["/v1/classify/file", "a\n".repeat(250_001), 413, /over 250000 rows/],
     ["/v1/match", { page: "lager", bcat: ["1002"] }, 400, /no field "bcat"/],
+    ["/v1/match", { page: "lager", blocks: ["Beer"] }, 400, /no field "blocks"/],
+    ["/v1/match", { page: TRAVELOGUE.padEnd(100_000), blocks: ["Beer"] }, 400, /no field "blocks"/],
+    ["/v1/match?block=Beer", { page: "lager" }, 400, /no field "block"; this route takes no query/],
+    ["/v1/classify?top=3", { ads: ["lager"] }, 400, /no field "top"; this route takes no query/],
+    ["/v1/classify/file?columns=title", ADS_CSV, 400, /no field "columns"/],
+    ["/v1/suggest?keyword=lager&blocks=Beer", undefined, 400, /no field "blocks"/],
+    ["/v1/model?full", undefined, 400, /no field "full"/],
     ["/v1/match", { page: "lager", block: ["Bear"] }, 400, /no category "Bear"/],
     ["/v1/match", { page: { url: "https://example.com/" } }, 400, /page must be/],
     ["/v1/match", { page: { html: 5 } }, 400, /html must be a string/],
@@ -201,6 +208,24 @@ test("the inventory is read in the encoding that the options name", async () => 
   const ads = scratch("cyrillic.csv", Buffer.from("title\nlager \xe9\n", "latin1"));
   const { call } = await serving({ model: path, ads, encoding: "windows-1251" });
   expect((await call("/v1/match", { page: "lager" })).body.matches[0].text).toContain("lager й");
+});
+
+test("the library is given options, and none of a request's other fields", async () => {
+  const { prototype } = model.constructor;
+  const inventory = await model.indexAds(ADS);
+  const spies = [
+    vi.spyOn(prototype, "indexAds"),
+    vi.spyOn(prototype, "classifyBatchJson"),
+    vi.spyOn(prototype, "suggest"),
+    vi.spyOn(inventory.constructor.prototype, "match"),
+  ];
+  onTestFinished(() => void vi.restoreAllMocks());
+  const { call } = await serving({ model: path, ads: scratch("ads.csv", ADS_CSV) });
+  await call("/v1/classify", { ads: ["lager"], top: 2 });
+  await call("/v1/suggest?keyword=lager&top=2");
+  await call("/v1/match", { page: "lager", ads: null, top: 2 });
+  const names = spies.map(({ mock }) => mock.calls.flatMap(([, options = {}]) => Object.keys(options)));
+  expect(names).toEqual([["columns", "inputFormat", "encoding", "onNotice"], ["top"], ["top"], ["top"]]);
 });
 
 test("a thread's failure is the server's fault, and only its place is logged", async () => {

@@ -68,11 +68,12 @@ test("a symbolic link that is pointed elsewhere is followed", async () => {
 });
 
 test("an old model finishes its requests, and is then closed for every thread", async () => {
-  const version = await openVersion({ path: scratch("old.model", first), engine: "native" });
+  const { signal: never } = new AbortController();
+  const version = await openVersion({ path: scratch("old.model", first), engine: "native" }, never);
   const shared = version.model.share();
   openModel(shared).close();
   const bytes = Buffer.from(JSON.stringify({ ads: Array(20_000).fill("lager") }));
-  const [output] = await Promise.all([version.run({ task: "classify", bytes }), version.close()]);
+  const [output] = await Promise.all([version.run({ task: "classify", bytes }, never), version.close()]);
   expect(JSON.parse(Buffer.from(output.json).toString()).results).toHaveLength(20_000);
   // A model can be joined for as long as any thread has it open.
   expect(() => openModel(shared)).toThrow(/closed/);

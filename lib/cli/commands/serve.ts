@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { AdtopicError } from "../../index.js";
 import { notice } from "../messages.js";
 import {
   type InputFlags,
@@ -33,12 +32,10 @@ export function addServe(program: Command): void {
 }
 
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
-  if (workers > 1 && flags.ads === "-")
-    throw new AdtopicError("INVALID_OPTION", "several workers need --ads to be a file");
   const options = { ...flags, columns: column, token: process.env.ADTOPIC_TOKEN };
   const server =
     workers > 1
-      ? await (await import("../../server/cluster.js")).startCluster(options, workers, notice)
+      ? await (await import("../../server/cluster/primary.js")).startCluster(options, workers, notice)
       : await (await import("../../server/server.js")).startServer(options, notice);
 
   // Ignores write errors on the log, such as EPIPE, which would otherwise end the process.

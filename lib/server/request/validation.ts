@@ -3,12 +3,13 @@
 import { inspect } from "node:util";
 import { Ajv, type ErrorObject, type AnySchemaObject as Schema, type ValidateFunction } from "ajv";
 import type { FastifySchemaCompiler } from "fastify";
-import { AdtopicError } from "../index.js";
-import { MAX_ADS, MAX_SMALL_BYTES } from "./limits.js";
-import { SHARED } from "./schemas.js";
+import { AdtopicError } from "../../index.js";
+import { MAX_ADS, MAX_SMALL_BYTES } from "../limits.js";
+import { SHARED } from "../schemas.js";
+import { checkNotPacked, type RawBody } from "./content.js";
 
-/** A route's `request.body`. A file, or a body too large to parse on the event loop, has no `json`. */
-export type Body<Json = unknown> = { readonly bytes: Uint8Array; readonly json?: Json };
+/** A route's `request.body`. A file, or a body that is compressed or too large for the event loop, has no `json`. */
+export type Body<Json = unknown> = RawBody & { readonly json?: Json };
 
 // Unlike Fastify's default, neither instance removes fields, and only a query's text is coerced.
 const OPTIONS = { schemas: SHARED, allowUnionTypes: true, verbose: true, validateSchema: false };
@@ -19,10 +20,10 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Fastify passes what these validators throw to the error handler. */
 export const validatorCompiler: FastifySchemaCompiler<Schema> = ({ schema, httpPart }) => {
   if (httpPart === "querystring") return (query) => ({ value: parseQuery(query, schema) });
-  return (body: Uint8Array | null) => {
-    const bytes = body ?? new Uint8Array();
-    const isSmallJson = schema.type === "object" && bytes.length <= MAX_SMALL_BYTES;
-    return { value: { bytes, json: isSmallJson ? parseBody(bytes, schema) : undefined } };
+  return (body: RawBody | null) => {
+    const { bytes, coding } = body ?? { bytes: new Uint8Array() };
+    const isSmallJson = schema.type === "object" && !coding && bytes.length <= MAX_SMALL_BYTES;
+    return { value: { bytes, coding, json: isSmallJson ? parseBody(bytes, schema) : undefined } };
   };
 };
 
@@ -31,6 +32,7 @@ export function parseBody<Json>(bytes: Uint8Array, schema: Schema): Json {
   try {
     json = JSON.parse(utf8.decode(bytes));
   } catch (cause) {
+    checkNotPacked(bytes);
     const reason = (cause as Error).message.replace(/\s+/g, " ");
     throw new AdtopicError("BAD_INPUT", `the body is not JSON: ${reason}`);
   }
@@ -62,7 +64,8 @@ function messageOf({ keyword, instancePath, params, data, parentSchema = {} }: E
     const known = Object.keys(parentSchema.properties);
     const unknown = Object.keys(data as object).find((name) => !known.includes(name));
     if (unknown === undefined) return `${params.missingProperty} is missing`;
-    return `there is no field ${JSON.stringify(unknown.slice(0, 80))}; the fields are ${known.join(", ")}`;
+    const advice = known.length > 0 ? `the fields are ${known.join(", ")}` : "this route takes no query";
+    return `there is no field ${JSON.stringify(unknown.slice(0, 80))}; ${advice}`;
   }
   const [name, index, member] = instancePath.split("/").slice(1);
   const item = /^\d/.test(index) ? `${name}[${index}]` : (index ?? name ?? "the body");
