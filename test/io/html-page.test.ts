@@ -24,6 +24,30 @@ test.each([
   expect(readHtml(html).description).toBe(description);
 });
 
+test.each([
+  "<font size=2>",
+  "<b>",
+  "<div>",
+  "<div class=post><font>",
+  "<p><font>",
+  "<li><b>",
+  "<tr><td><font>",
+])("reads every paragraph, in order, where %s is never closed", (tags) => {
+  for (const count of [100, 2000]) {
+    const lines = Array.from(
+      { length: count },
+      (_, i) => `Line ${i} tells, at length, of a hotel by the sea.`,
+    );
+    const html = `<title>Old</title>${lines.map((line) => `${tags}${line} `).join("")}<script>if (a<b) run()</script>`;
+    expect(readHtml(html)).toEqual({ title: "Old", description: lines.join(" ") });
+  }
+});
+
+test("what is hidden stays hidden, however many tags are left open in it", () => {
+  const open = "<font></i >x".repeat(3000);
+  expect(readHtml(`<div hidden>${open}</div><noscript>${open}</noscript><p>shown`).description).toBe("shown");
+});
+
 test("stops reading a very long page", () => {
   const { description } = readHtml(`<div>${"<p>A line, of sorts, about nothing.</p>".repeat(100_000)}</div>`);
   expect(description.length).toBeGreaterThan(100_000);
@@ -31,7 +55,6 @@ test("stops reading a very long page", () => {
 });
 
 test("refuses what is past the limits", () => {
-  expect(() => readHtml("<div>".repeat(2000))).toThrow(/nests over 1024/);
   expect(() => readHtml(" ".repeat(2 ** 24 + 1))).toThrow(/over 16777216 characters/);
 });
 

@@ -1,9 +1,9 @@
 import type * as readability from "@mozilla/readability";
-import type * as htmlparser2 from "htmlparser2";
 import type * as linkedom from "linkedom";
 import { requireDependency } from "../../package-root.js";
 import type { Ad } from "../../text/text-batch.js";
 import { limitError } from "../bytes/limits.js";
+import { parseTags } from "./html/parse-tags.js";
 import { htmlToText } from "./html-text.js";
 
 export const MAX_HTML_CHARACTERS = 2 ** 24;
@@ -13,8 +13,6 @@ const MAX_ELEMENTS = 10_000;
 /** Reading stops after this much text: room for the largest menu, and for all that matching uses. */
 const MAX_TEXT = 200_000;
 const MAX_ATTRIBUTE_LENGTH = 500;
-/** The parser's time grows with the square of the depth. Browsers stop nesting at 512. */
-const MAX_OPEN_ELEMENTS = 1024;
 
 const INVISIBLE = /^(script|style|noscript|template|svg|iframe|select|title)$/;
 /** Pages omit, repeat and misplace these tags, so they are skipped and `parsePage` supplies its own. */
@@ -22,6 +20,8 @@ const DOCUMENT_STRUCTURE = /^(html|head|body)$/;
 const INLINE = /^(a|b|i|u|em|strong|span|mark|small|abbr|font|wbr)$/i;
 /** What Readability scores an element by. */
 const ATTRIBUTES = ["class", "id", "role", "hidden", "style", "aria-hidden", "aria-modal", "href"];
+
+type PageElement = ReturnType<typeof linkedom.parseHTML>["document"]["body"];
 
 /** A page's title and main text, without its menus, footers and sidebars. Nothing is fetched or run. */
 export function readHtml(html: string): Ad {
@@ -40,7 +40,6 @@ function collapseSpaces(text: string): string {
 
 /** A page's title, its meta description, and a DOM of its visible part. linkedom's own parser has no limits. */
 function parsePage(html: string) {
-  const { Parser } = requireDependency<typeof htmlparser2>("htmlparser2");
   const { parseHTML } = requireDependency<typeof linkedom>("linkedom");
   const { document } = parseHTML("<html><head></head><body></body></html>");
   const page = { title: "", summary: "", document };
@@ -55,10 +54,9 @@ function parsePage(html: string) {
     if (parent.lastChild?.nodeName === "#text") parent.lastChild.textContent += text;
     else parent.append(text);
   };
-  const parser = new Parser({
+  parseTags(html, {
     onopentag(name, attributes) {
       const depth = parents.length;
-      if (depth > MAX_OPEN_ELEMENTS) throw limitError(`a page nests over ${MAX_OPEN_ELEMENTS} elements deep`);
       if (name === "meta" && /^(og:)?description$/i.test(attributes.name ?? attributes.property))
         page.summary ||= attributes.content ?? "";
       if (INVISIBLE.test(name)) invisible ??= { name, depth };
@@ -77,14 +75,35 @@ function parsePage(html: string) {
       if (invisible) page.title += kept;
       else appendText(kept);
       room -= kept.length;
-      if (room === 0) parser.pause();
     },
-    onclosetag(name) {
-      const hadNoNode = parents.length > 1 && parents.pop() === parents.at(-1);
+    onclosetag(name, isImplied) {
+      const node = parents.pop() as PageElement;
+      const hadNoNode = node === parents.at(-1);
       if (hadNoNode && !INLINE.test(name)) appendText(" ");
+      if (!hadNoNode && isImplied && !INLINE.test(name)) unnest(node);
       if (invisible?.depth === parents.length) invisible = undefined;
     },
+    isDone: () => room === 0,
   });
-  parser.end(html);
   return page;
+}
+
+/**
+ * Makes an unclosed block, and what follows it, the sibling of the like block that it lies in. A run of unclosed
+ * `<div>`s would else be a chain, of which Readability keeps only the end.
+ */
+function unnest(block: PageElement): void {
+  let outer = block.parentElement;
+  while (outer && INLINE.test(outer.localName)) outer = outer.parentElement;
+  if (outer?.localName !== block.localName || !ATTRIBUTES.every((key) => isAlike(key, block, outer))) return;
+  const moved = [];
+  for (let node: PageElement["nextSibling"] = block; node; node = node.nextSibling) moved.push(node);
+  outer.after(...moved);
+}
+
+/** Ids differ even between the items of one list. */
+function isAlike(attribute: string, left: PageElement, right: PageElement): boolean {
+  return attribute === "id"
+    ? left.hasAttribute("id") === right.hasAttribute("id")
+    : left.getAttribute(attribute) === right.getAttribute(attribute);
 }
