@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readAds } from "../../lib/io/read/ads.js";
-import { ads, collect, file, workbook } from "./helpers.js";
+import { SharedStrings } from "../../lib/io/tables/workbook/shared-strings.js";
+import { ads, collect, file, fixture, workbook } from "./helpers.js";
 
 const HEADER = '<row><c t="str"><v>title</v></c></row>';
 const PARTS = {
@@ -56,4 +57,22 @@ test("keeps a note far below and to the right of the table", async () => {
   const batches = await collect(readAds(file("a.xlsx", workbook({ A: rows })), { keepColumns: true }));
   const cells = batches.flatMap((batch) => batch.cells);
   expect([cells.length, cells[0], cells.at(-1)]).toEqual([3001, ["tents", ""], ["kayaks", "a note"]]);
+});
+
+test.each([
+  ["hidden-sheet.xlsx", "2: beach hotel"],
+  ["chart-sheet.xlsx", "1: hotel"],
+])("reads the visible worksheet of %s", async (name, ad) => {
+  expect(await ads(fixture(name))).toEqual([ad]);
+});
+
+test("shared strings that do not fit in memory are found all the same", () => {
+  const texts = Array.from({ length: 20_000 }, (_, i) => (i % 7 === 0 ? "" : `café ${i}`));
+  const strings = new SharedStrings(50_000);
+  for (const text of texts) strings.add(text);
+  expect(texts.map((_, i) => strings.get(texts.length - 1 - i))).toEqual(texts.toReversed());
+  expect([20_000, -1, 0.5, Number.NaN].map((number) => strings.get(number))).toEqual(
+    Array(4).fill(undefined),
+  );
+  strings.close();
 });

@@ -1,11 +1,12 @@
 import { extname } from "node:path";
 import { AdtopicError } from "../../errors.js";
 import { createDecoder, type TextFile, toUtf8 } from "./encoding.js";
-import { collect, peek } from "./iterators.js";
+import { collect, peek, prepend } from "./iterators.js";
+import { holdInMemory, openInPlace, type RandomAccess } from "./random-access.js";
 import { readBytes, type Source, sourceName } from "./source.js";
 import type { ZipFiles } from "./zip.js";
 
-export const INPUT_FORMATS = ["txt", "csv", "tsv", "jsonl", "json", "xml", "xlsx"] as const;
+export const INPUT_FORMATS = ["txt", "csv", "tsv", "jsonl", "json", "xml", "xlsx", "parquet"] as const;
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
 export interface ReadOptions {
@@ -20,13 +21,33 @@ export interface ReadOptions {
 /** An opened source. */
 export interface Input extends TextFile {
   /** `text` may be lines or a table; each reader decides by the column names that it knows. */
-  readonly kind: "text" | "lines" | "delimited" | "json" | "xml" | "xlsx" | "tar";
+  readonly kind: "text" | "lines" | "delimited" | "json" | "xml" | "xlsx" | "parquet" | "zip" | "tar";
   /** The start of a text: at least its first line, unless that is very long. */
   readonly head: string;
-  /** UTF-8, unless the kind is `xlsx` or `tar`. */
+  /** UTF-8, or the bytes of a `tar`. For `xlsx`, `parquet` and `zip`, reading them is an error. */
   readonly chunks: AsyncIterable<Buffer>;
   /** The files inside a workbook. */
   readonly files?: ZipFiles;
+  /** The files of a zip archive that has several, by their paths. */
+  readonly members?: ReadonlyMap<string, WithMember>;
+  /** The content of a Parquet file. */
+  readonly bytes?: RandomAccess;
+  /** The columns that the user named, which help to choose among sheets. */
+  readonly columns?: readonly string[];
+}
+
+/** Like `withInput`, for a file in an archive. A quiet one gives no notices. */
+type WithMember = <T>(read: Reader<T>, options?: { isQuiet: boolean }) => AsyncIterable<T>;
+type Reader<T> = (input: Input) => AsyncIterable<T>;
+type Options = ReadOptions & Pick<Input, "columns">;
+
+/** Where bytes come from. */
+interface Origin {
+  readonly name: string;
+  /** Of a file that may be read in place. */
+  readonly path?: string;
+  /** The name of the archive that holds them. */
+  readonly zipName?: string;
 }
 
 const HEAD_BYTES = 16 * 1024;
@@ -35,21 +56,14 @@ const HEAD_BYTES = 16 * 1024;
 const UNSUPPORTED_FORMATS: [signature: RegExp, advice: string][] = [
   [/^\xd0\xcf.\xe0\xa1\xb1/, "an old or password-protected Excel file; save it as .xlsx or CSV"],
   [/^(BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!)/, "compressed, but not with gzip; unpack it first"],
-  [/^(%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|SQLite format 3|PAR1[^ -~])/, "not a text file or a table"],
+  [/^(%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|SQLite format 3)/, "not a text file or a table"],
+  [/^PARE[^\t\n\r -\xff]/, "an encrypted Parquet file; decrypt it first"],
 ];
 
 /** Opens a source for `read`, and closes it however the reading ends. */
-export async function* withInput<T>(
-  source: Source,
-  options: ReadOptions,
-  read: (input: Input) => AsyncIterable<T>,
-): AsyncGenerator<T> {
-  const bytes = readBytes(source);
-  try {
-    yield* read(await openInput(sourceName(source), bytes, options));
-  } finally {
-    await bytes.return(undefined);
-  }
+export function withInput<T>(source: Source, options: Options, read: Reader<T>): AsyncGenerator<T> {
+  const path = typeof source === "string" && source !== "-" ? source : undefined;
+  return withBytes({ name: sourceName(source), path }, readBytes(source), options, read);
 }
 
 /** Like `withInput`, for a reader that returns one value. */
@@ -65,13 +79,36 @@ export async function readWhole<T>(
   return value;
 }
 
+async function* withBytes<T>(
+  origin: Origin,
+  bytes: AsyncIterable<Buffer>,
+  options: Options,
+  read: Reader<T>,
+): AsyncGenerator<T> {
+  const iterator = bytes[Symbol.asyncIterator]();
+  let access: RandomAccess | undefined;
+  const openAccess = async (signature: Buffer, chunks: AsyncIterable<Buffer>) => {
+    access = origin.path === undefined ? undefined : await openInPlace(origin.path, signature);
+    access ??= await holdInMemory(origin.name, chunks);
+    return access;
+  };
+  try {
+    const input = await openInput(origin, prepend([], iterator), options, openAccess);
+    if (input.members?.size !== 1) yield* read(input);
+    else for (const withMember of input.members.values()) yield* withMember(read);
+  } finally {
+    await iterator.return?.();
+    await access?.close();
+  }
+}
+
 async function openInput(
-  name: string,
+  { name, zipName }: Origin,
   stream: AsyncIterable<Buffer>,
-  options: ReadOptions,
-  zipName?: string,
+  options: Options,
+  openAccess: (signature: Buffer, chunks: AsyncIterable<Buffer>) => Promise<RandomAccess>,
 ): Promise<Input> {
-  const { encoding, inputFormat, onNotice } = options;
+  const { encoding, inputFormat, onNotice, columns } = options;
   // Checks the encoding's name first, so that a wrong one is refused even for a workbook, which ignores it.
   if (encoding !== undefined) await createDecoder(encoding);
   const said = new Set<string>();
@@ -79,24 +116,42 @@ async function openInput(
     if (!said.has(message)) onNotice?.(`${name}: ${message}`);
     said.add(message);
   };
-  const file = { name, encoding, notice };
+  const file = { name, encoding, notice, columns };
   const extension = extname(name.replace(/\.gz$/i, "")).slice(1).toLowerCase();
-  const isArchive = ["tar", "tgz", "xlsx"].includes(extension);
+  const isArchive = ["tar", "tgz", "xlsx", "parquet"].includes(extension);
   const [start, bytes] = await peek(stream, (head) => (isArchive ? head.length >= 512 : hasLine(head)));
   const signature = start.toString("latin1", 0, 512);
+  const binary = { ...file, head: "", chunks: noText(file) };
+  // A Parquet file's first page or its metadata starts with a control character.
+  if (/^PAR1[^\t\n\r -\xff]/.test(signature))
+    return { ...binary, kind: "parquet", bytes: await openAccess(start.subarray(0, 4), bytes) };
   if (signature.startsWith("PK\x03\x04")) {
-    // An archive inside an archive is refused, because the size limit would not hold for it.
-    const files: ZipFiles = zipName ? new Map() : await (await import("./zip.js")).openZip(name, bytes);
-    if (files.has("xl/workbook.xml")) return { ...file, kind: "xlsx", head: "", chunks: bytes, files };
-    const [only] = files;
-    if (files.size === 1) return openInput(`${name}/${only[0]}`, only[1](), options, name);
-    const problem = "is neither an xlsx workbook nor one zipped text file; unpack it first";
-    throw inputError({ name: zipName ?? name }, problem);
+    // The size limit would not hold for an archive inside an archive.
+    if (zipName)
+      throw inputError(
+        { name: zipName },
+        "is neither an xlsx workbook nor a zip of plain tables; unpack it first",
+      );
+    const files = await (await import("./zip.js")).openZip(
+      name,
+      await openAccess(start.subarray(0, 4), bytes),
+    );
+    if (files.has("xl/workbook.xml")) return { ...binary, kind: "xlsx", files };
+    const members = new Map<string, WithMember>();
+    for (const [path, open] of files) {
+      members.set(path, (read, { isQuiet } = { isQuiet: false }) => {
+        const own = { ...options, onNotice: isQuiet ? undefined : onNotice };
+        return withBytes({ name: `${name}/${path}`, zipName: name }, open(), own, read);
+      });
+    }
+    return { ...binary, kind: "zip", members };
   }
   if (/^ustar(\0| {2}\0)/.test(signature.slice(257)))
     return { ...file, kind: "tar", head: "", chunks: bytes };
   const unsupported = UNSUPPORTED_FORMATS.find(([pattern]) => pattern.test(signature));
   if (unsupported) throw inputError(file, `is ${unsupported[1]}`);
+  if ((inputFormat ?? extension) === "parquet")
+    throw inputError(file, "does not start as a Parquet file does");
 
   const [first, chunks] = await peek(toUtf8(bytes, file), hasLine);
   const head = first.toString("utf8", 0, HEAD_BYTES);
@@ -106,6 +161,11 @@ async function openInput(
     head,
     chunks,
   };
+}
+
+function noText(file: Pick<Input, "name">): AsyncIterable<Buffer> {
+  const next = () => Promise.reject(inputError(file, "is not a text file"));
+  return { [Symbol.asyncIterator]: () => ({ next }) };
 }
 
 function hasLine(head: Buffer): boolean {

@@ -11,8 +11,13 @@ export const MAX_DEPTH = 64;
 export const MAX_EXPANSION = 500;
 export const EXPANSION_ALLOWANCE = 256 * MIB;
 /** The unpacked size of a workbook or other zip file. */
-export const MAX_ZIP_BYTES = 512 * MIB;
-export const MAX_SHEET_CELLS = 50_000_000;
+export const MAX_ZIP_BYTES = 4096 * MIB;
+/** The size of a zip, xlsx or Parquet file that cannot be read in place, as from a pipe. */
+export const MAX_HELD_BYTES = 512 * MIB;
+/** The decoded size of a Parquet row group. */
+export const MAX_GROUP_BYTES = 4096 * MIB;
+export const MAX_SHEET_CELLS = 200_000_000;
+export const MAX_SHARED_STRINGS = 50_000_000;
 
 export function mebibytes(bytes: number): string {
   return `${bytes / MIB} MiB`;

@@ -64,6 +64,6 @@ async function* gunzip(packed: AsyncIterable<Buffer>, name: string): AsyncGenera
 /** Names the file in the error of a library that unpacks it. Our own errors pass through. */
 export function damagedError(name: string, kind: string, cause: unknown): AdtopicError {
   if (cause instanceof AdtopicError) return cause;
-  const message = `${name} is a damaged ${kind}: ${(cause as Error).message}`;
+  const message = `${name} is a damaged ${kind}: ${(cause as Error).message.replace(/\p{Cc}+/gu, " ")}`;
   return new AdtopicError("BAD_INPUT", message, { cause });
 }

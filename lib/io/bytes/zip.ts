@@ -1,23 +1,46 @@
+import { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
-import { type Entry, fromBufferPromise, getFileNameLowLevel, type ZipFile } from "yauzl";
-import { collect } from "./iterators.js";
-import { limitError, MAX_ZIP_BYTES, mebibytes } from "./limits.js";
+import {
+  type Entry,
+  fromRandomAccessReaderPromise,
+  getFileNameLowLevel,
+  RandomAccessReader,
+  type ZipFile,
+} from "yauzl";
+import { EXPANSION_ALLOWANCE, limitError, MAX_EXPANSION, MAX_ZIP_BYTES, mebibytes } from "./limits.js";
+import type { RandomAccess } from "./random-access.js";
 import { damagedError } from "./source.js";
 
 /** Folders, hidden files, and what macOS adds. */
 const IGNORED_PATH = /^__MACOSX\/|(^|\/)\.|\/$/;
+const READ_BYTES = 64 * 1024;
+/** The end record is looked for in this many bytes at the end. */
+const TAIL_BYTES = 2 ** 20;
 
 /** Each file of an archive by its path, as a function that streams its content. */
 export type ZipFiles = ReadonlyMap<string, () => AsyncIterable<Buffer>>;
 
-/** Holds the packed archive in memory, because its directory is at its end and a pipe cannot seek. */
-export async function openZip(name: string, chunks: AsyncIterable<Buffer>): Promise<ZipFiles> {
+class Reader extends RandomAccessReader {
+  constructor(private readonly archive: RandomAccess) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    const { archive } = this;
+    async function* chunks(): AsyncGenerator<Buffer> {
+      for (let at = start; at < end; at += READ_BYTES) yield archive.read(at, Math.min(at + READ_BYTES, end));
+    }
+    return Readable.from(chunks(), { objectMode: false });
+  }
+}
+
+export async function openZip(name: string, archive: RandomAccess): Promise<ZipFiles> {
   const files = new Map<string, () => AsyncIterable<Buffer>>();
   let size = 0;
   try {
-    const archive = Buffer.concat(await collect(chunks));
     // With `decodeStrings`, yauzl refuses absolute paths, which matter only to those who extract files.
-    const zip = await fromBufferPromise(withoutTrailingBytes(archive), { decodeStrings: false });
+    const options = { decodeStrings: false, autoClose: false };
+    const zip = await fromRandomAccessReaderPromise(new Reader(archive), await trueSize(archive), options);
     for await (const entry of zip.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
       const path = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
@@ -28,14 +51,20 @@ export async function openZip(name: string, chunks: AsyncIterable<Buffer>): Prom
   } catch (cause) {
     throw damagedError(name, "zip or xlsx file", cause);
   }
-  if (size <= MAX_ZIP_BYTES) return files;
-  throw limitError(`${name} unpacks to more than ${mebibytes(MAX_ZIP_BYTES)}; unpack it, or save it as CSV`);
+  const tooLarge = (limit: string) =>
+    limitError(`${name} unpacks to more than ${limit}; unpack it, or save it as CSV`);
+  if (size > MAX_ZIP_BYTES) throw tooLarge(mebibytes(MAX_ZIP_BYTES));
+  if (size > EXPANSION_ALLOWANCE && size > archive.size * MAX_EXPANSION)
+    throw tooLarge(`${MAX_EXPANSION} times its size`);
+  return files;
 }
 
 /** Download scripts often append a line feed or HTML after the 22-byte end record and its comment. */
-function withoutTrailingBytes(archive: Buffer): Buffer {
-  const end = archive.lastIndexOf("PK\x05\x06", -22);
-  return end < 0 ? archive : archive.subarray(0, end + 22 + archive.readUInt16LE(end + 20));
+async function trueSize(archive: RandomAccess): Promise<number> {
+  const start = Math.max(0, archive.size - TAIL_BYTES);
+  const tail = await archive.read(start, archive.size);
+  const end = tail.lastIndexOf("PK\x05\x06", -22);
+  return end < 0 ? archive.size : Math.min(archive.size, start + end + 22 + tail.readUInt16LE(end + 20));
 }
 
 async function* readEntry(name: string, zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {

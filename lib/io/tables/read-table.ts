@@ -12,7 +12,11 @@ export async function* readTable(input: Input, isKnown: ColumnTest): AsyncGenera
     case "xml":
       return yield* (await import("./feed.js")).readFeed(input);
     case "xlsx":
-      return yield* (await import("./xlsx.js")).readWorkbook(input, isKnown);
+      return yield* (await import("./workbook/read-workbook.js")).readWorkbook(input, isKnown);
+    case "parquet":
+      return yield* (await import("./parquet/read-parquet.js")).readParquet(input);
+    case "zip":
+      return yield* (await import("./several/zipped-tables.js")).readZippedTables(input, isKnown, readTable);
     case "tar":
       throw inputError(input, "is a tar archive; unpack it first");
     default:

@@ -1,32 +1,21 @@
-import { packTexts, type TextBatch, textAt } from "../../text/text-batch.js";
-import { childElements, innerText, type XmlElement } from "./xml.js";
+import { formatDate } from "../dates.js";
+import { childElements, innerText, type XmlElement } from "../xml.js";
+import type { SharedStrings } from "./shared-strings.js";
 
 /** What cells refer to in the other parts of a workbook. */
 export interface CellContext {
-  readonly sharedStrings: readonly TextBatch[];
+  readonly sharedStrings: SharedStrings;
   /** For each cell style, whether it shows numbers as dates. */
   readonly isDateStyle: readonly boolean[];
   /** The serial number of 1 January 1970. */
   readonly unixEpoch: number;
 }
 
-const STRINGS_PER_BATCH = 4096;
 const DAY_MS = 86_400_000;
 /** The ids of the built-in date and time formats, from ECMA-376 part 1, 18.8.30. */
 const BUILT_IN_DATE_FORMAT = /^(1[4-9]|2[0-27-9]|3[0-6]|4[5-7]|5[0-8]|7[1-9]|8[01])$/;
 /** What a format code shows literally or uses for colour and locale. `[h]` is elapsed time, and stays. */
 const FORMAT_LITERAL = /[\\_*].|"[^"]*"|\[(?![hms]+\])[^[\]]*\]/gi;
-
-/** Keeps the strings as UTF-8, which takes far less memory than millions of JavaScript strings. */
-export async function readSharedStrings(blocks: AsyncIterable<XmlElement[]>): Promise<TextBatch[]> {
-  const batches: TextBatch[] = [];
-  const pending: string[] = [];
-  for await (const items of blocks) {
-    for (const item of items)
-      if (pending.push(richText(item)) === STRINGS_PER_BATCH) batches.push(packTexts(pending.splice(0)));
-  }
-  return [...batches, packTexts(pending)];
-}
 
 /** A style shows dates if its format code has a date or time letter before any digit placeholder. */
 export function findDateStyles(formats: XmlElement[], styles: XmlElement[]): boolean[] {
@@ -45,7 +34,7 @@ export function cellText(cell: XmlElement, context: CellContext): string | undef
   const value = content ? innerText(content) : "";
   // The type "e" is a formula's error, such as #NAME?.
   if (value === "" || type === "e") return "";
-  if (type === "s") return sharedString(context, Number(value));
+  if (type === "s") return context.sharedStrings.get(Number(value));
   if (type === "b") return String(value === "1" || value === "true");
   if (type === "d") return formatDate(Date.parse(value));
   if (type !== "n") return unescapeControls(value);
@@ -54,15 +43,8 @@ export function cellText(cell: XmlElement, context: CellContext): string | undef
   return /^-?\d+$/.test(value) ? value : String(Number(value));
 }
 
-function sharedString({ sharedStrings }: CellContext, index: number): string | undefined {
-  const batch = sharedStrings[Math.floor(index / STRINGS_PER_BATCH)];
-  return batch?.ends[index % STRINGS_PER_BATCH] === undefined
-    ? undefined
-    : textAt(batch, index % STRINGS_PER_BATCH);
-}
-
 /** Joins the `<t>` of a string and those of its runs, `<r>`. Phonetic guides are left out. */
-function richText(element: XmlElement): string {
+export function richText(element: XmlElement): string {
   if (element.name === "t") return unescapeControls(innerText(element));
   return element.name === "rph" ? "" : childElements(element).map(richText).join("");
 }
@@ -70,8 +52,4 @@ function richText(element: XmlElement): string {
 /** Excel writes a carriage return as `_x000D_`. */
 function unescapeControls(text: string): string {
   return text.replace(/_x([\dA-Fa-f]{4})_/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-}
-
-function formatDate(milliseconds: number): string {
-  return new Date(Math.floor(milliseconds)).toJSON()?.replace("T00:00:00.000Z", "") ?? "";
 }

@@ -1,41 +1,63 @@
 import { posix } from "node:path";
-import { toUtf8 } from "../bytes/encoding.js";
-import { type Input, inputError, lineError, quote } from "../bytes/input.js";
-import { collect } from "../bytes/iterators.js";
-import { limitError, MAX_ROW_BYTES, MAX_SHEET_CELLS, rowTooLong } from "../bytes/limits.js";
-import type { ColumnTest } from "./columns.js";
-import { applyHeader, findHeader } from "./header.js";
-import { type RawRows, type RowBlock, resize } from "./row-block.js";
-import { type CellContext, cellText, findDateStyles, readSharedStrings } from "./xlsx-cells.js";
-import { attributeOf, childElements, readXml, type XmlElement } from "./xml.js";
+import { toUtf8 } from "../../bytes/encoding.js";
+import { type Input, inputError, lineError, quote } from "../../bytes/input.js";
+import { collect } from "../../bytes/iterators.js";
+import {
+  limitError,
+  MAX_ROW_BYTES,
+  MAX_SHARED_STRINGS,
+  MAX_SHEET_CELLS,
+  rowTooLong,
+} from "../../bytes/limits.js";
+import type { ColumnTest } from "../columns.js";
+import { applyHeader, findHeader } from "../header.js";
+import { type RawRows, type RowBlock, resize } from "../row-block.js";
+import { chooseTables } from "../several/choose-tables.js";
+import { attributeOf, childElements, readXml, type XmlElement } from "../xml.js";
+import { type CellContext, cellText, findDateStyles, richText } from "./cells.js";
+import { SharedStrings } from "./shared-strings.js";
 
 /** The header is looked for in at least this many rows at a sheet's top. */
 const SAMPLE_ROWS = 1000;
 
-/** Streams the first sheet that has known columns. Only the shared strings are held unpacked. */
+/** Streams the sheets that `chooseTables` picks. */
 export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
-  const { sheets, context } = await openWorkbook(input);
-  const candidates = [];
-  for (const { name, path } of sheets) {
-    const { rows, lines } = await firstRows(readSheet(input, path, context));
-    const width = Math.max(...rows.map((row) => row.length));
-    for (const row of rows) resize(row, width);
-    const { index, known } = findHeader(rows, isKnown);
-    if (rows.length > 0) candidates.push({ name, path, width, known, headerLine: lines[index] });
+  const sharedStrings = new SharedStrings();
+  try {
+    const { sheets, context } = await openWorkbook(input, sharedStrings);
+    const candidates = [];
+    for (const sheet of sheets) {
+      const { rows, lines } = await firstRows(readSheet(input, sheet.path, context));
+      if (rows.length === 0) continue;
+      const width = Math.max(...rows.map((row) => row.length));
+      for (const row of rows) resize(row, width);
+      const { index } = findHeader(rows, isKnown);
+      candidates.push({
+        ...sheet,
+        header: rows[index],
+        headerLine: lines[index],
+        rows: rows.length - index - 1,
+        hasTitle: index > 0,
+      });
+    }
+    const chosen = chooseTables(input, candidates, isKnown, { noun: "sheet" });
+    let width = 0;
+    for (const { path, header } of chosen)
+      width = Math.max(width, await widthOf(input, path, context, header.length));
+    for (const { path, headerLine } of chosen)
+      yield* applyHeader(input, readSheet(input, path, context, { headerLine, width }));
+  } finally {
+    sharedStrings.close();
   }
-  // A cover sheet may hold one known word, such as "Keywords".
-  const chosen =
-    candidates.find(({ known }) => known > 1) ?? candidates.find(({ known }) => known > 0) ?? candidates[0];
-  if (!chosen) return;
-  const others = candidates.filter((sheet) => sheet !== chosen).map(({ name }) => quote(name));
-  if (others.length > 0)
-    input.notice(`reading the sheet ${quote(chosen.name)}, and not ${others.join(", ")}`);
-  // Rows are padded to the widest. An extra pass finds it, unless `<dimension>` agrees with the sampled rows.
-  if (chosen.width !== (await declaredWidth(input, chosen.path))) {
-    for await (const { rows } of readSheet(input, chosen.path, context))
-      for (const { length } of rows) chosen.width = Math.max(chosen.width, length);
-  }
-  yield* applyHeader(input, readSheet(input, chosen.path, context, chosen));
+}
+
+/** That of the widest row. An extra pass finds it, unless `<dimension>` agrees with the sampled rows. */
+async function widthOf(input: Input, path: string, context: CellContext, sampled: number): Promise<number> {
+  let width = sampled;
+  if (width === (await declaredWidth(input, path))) return width;
+  for await (const { rows } of readSheet(input, path, context))
+    for (const { length } of rows) width = Math.max(width, length);
+  return width;
 }
 
 /** From `<dimension ref="A1:F900"/>`, which is optional, and may count empty cells. */
@@ -51,7 +73,7 @@ function columnOf(address = ""): number {
   return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
 }
 
-async function openWorkbook(input: Input) {
+async function openWorkbook(input: Input, sharedStrings: SharedStrings) {
   const read = async (path: string | undefined, name: string) =>
     (await collect(readPart(input, path, name))).flat();
   const parts = (await read("xl/_rels/workbook.xml.rels", "relationship")).map(({ attributes }) => ({
@@ -63,12 +85,20 @@ async function openWorkbook(input: Input) {
     parts.find(({ type, path }) => type === wanted && input.files?.has(path))?.path;
   const sheets = (await read("xl/workbook.xml", "sheet")).flatMap((sheet) => {
     const part = parts.find(({ id }) => id === attributeOf(sheet, "id"));
-    return part?.type === "worksheet" ? { name: attributeOf(sheet, "name"), path: part.path } : [];
+    const isHidden = /hidden/i.test(attributeOf(sheet, "state"));
+    return part?.type === "worksheet" ? { name: attributeOf(sheet, "name"), path: part.path, isHidden } : [];
   });
   const [properties] = await read("xl/workbook.xml", "workbookpr");
   const styles = (await read(optionalPart("styles"), "cellxfs")).flatMap(childElements);
+  let strings = 0;
+  for await (const items of readPart(input, optionalPart("sharedStrings"), "si")) {
+    for (const item of items) sharedStrings.add(richText(item));
+    strings += items.length;
+    if (strings > MAX_SHARED_STRINGS)
+      throw limitError(`${input.name} has more than ${MAX_SHARED_STRINGS} shared strings; save it as CSV`);
+  }
   const context: CellContext = {
-    sharedStrings: await readSharedStrings(readPart(input, optionalPart("sharedStrings"), "si")),
+    sharedStrings,
     isDateStyle: findDateStyles(await read(optionalPart("styles"), "numfmt"), styles),
     unixEpoch: /^(1|true)$/.test(properties?.attributes.date1904 ?? "") ? 24_107 : 25_569,
   };
