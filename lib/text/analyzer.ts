@@ -16,12 +16,13 @@ export interface Analyzer {
   term(word: string): string;
 }
 
-export const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+// A match is cut at 65,536 characters, here and in LATIN_ACCENTS: millions would overflow the RegExp engine's stack.
+export const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,65535}/gu;
 const ASCII_WORD = /^[0-9A-Za-z]+$/;
 const LETTERS = /^[a-z]+$/;
 /** Signs that would otherwise decompose into letters, as in "Acme™". */
 const SYMBOLS = /\p{S}/gu;
-const LATIN_ACCENTS = /(?<=[a-z])\p{M}+/gu;
+const LATIN_ACCENTS = /(?<=[a-z])\p{M}{1,65536}/gu;
 const INVISIBLE = /[\u00ad\u2060\ufeff]/g;
 /** NFKC splits the Thai and Lao vowel AM in two, and the segmenter's dictionaries have it whole. */
 const ALL_BUT_AM = /[^\u0e33\u0eb3]+/g;

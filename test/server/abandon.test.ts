@@ -1,6 +1,5 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { connect } from "node:net";
-import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scratch } from "../helpers.js";
 import { ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "../match/helpers.js";
@@ -41,7 +40,7 @@ async function start() {
 test.each([
   ["a batch", "/v1/classify", BATCH, 1],
   ["a file", "/v1/classify/file?name=ads.csv", FILE, 1],
-  ["one huge ad", "/v1/classify", gunzipSync(ONE_HUGE_AD), 1],
+  ["one huge ad", "/v1/classify", ONE_HUGE_AD, 1],
   ["pipelined batches", "/v1/classify", BATCH, 2],
 ])("the work on %s stops when the client leaves, and the server goes on", async (_, path, body, count) => {
   const { call, log, metric, queued, send, abandoned } = await start();

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { BIN, run, scratch } from "../helpers.js";
 import { ADS, ADS_CSV, idsOf, TRAVELOGUE, tinyModel } from "../match/helpers.js";
-import { call, GZIP, ONE_HUGE_AD, PATIENTLY, responseTo, serving, upload } from "./helpers.js";
+import { call, ONE_HUGE_AD, PATIENTLY, responseTo, serving, upload } from "./helpers.js";
 
 let model: string;
 beforeAll(async () => {
@@ -54,9 +54,7 @@ test.each(["1", "2"])(
   "with %s workers, a stop in the middle of heavy work keeps its limit",
   async (workers) => {
     const { child, url, metric } = await serve(["--workers", workers]);
-    const requests = Array.from({ length: 8 }, () =>
-      call(`${url}/v1/classify`, ONE_HUGE_AD, GZIP).catch(() => {}),
-    );
+    const requests = Array.from({ length: 8 }, () => call(`${url}/v1/classify`, ONE_HUGE_AD).catch(() => {}));
     await expect.poll(() => metric("adtopic_queued_requests"), PATIENTLY).toBe(requests.length);
     child.kill("SIGTERM");
     await expect.poll(() => child.exitCode, { timeout: 10_000 }).toBe(0);

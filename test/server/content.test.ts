@@ -3,13 +3,14 @@ import { beforeAll, expect, test } from "vitest";
 import { MAX_BODY_MIB, MIB } from "../../lib/server/limits.js";
 import { scratch } from "../helpers.js";
 import { ADS_CSV, tinyModel } from "../match/helpers.js";
-import { GZIP, serving } from "./helpers.js";
+import { serving } from "./helpers.js";
 
 let call: Awaited<ReturnType<typeof serving>>["call"];
 beforeAll(async () => {
   ({ call } = await serving({ model: await tinyModel(), ads: scratch("ads.csv", ADS_CSV) }));
 });
 
+const GZIP = { "content-encoding": "gzip" };
 const BODIES = [
   ["/v1/classify", '{"ads":["lager"]}'],
   ["/v1/match", '{"page":"lager"}'],

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
 import { afterAll } from "vitest";
 import { startServer } from "../../lib/server/server.js";
 
@@ -63,8 +62,7 @@ export function upload(url, length) {
 
 export const PATIENTLY = { timeout: 60_000, interval: 20 };
 
-export const GZIP = { "content-encoding": "gzip" };
-/** A body to send with `GZIP`: many seconds of work, with no point at which it could pause. */
-export const ONE_HUGE_AD = gzipSync(
+/** Many seconds of work, with no point at which it could pause. */
+export const ONE_HUGE_AD = Buffer.from(
   JSON.stringify({ ads: [`${"ホテルを予約".repeat(900_000)} lager`], explain: true }),
 );

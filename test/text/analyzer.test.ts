@@ -76,6 +76,15 @@ describe("normalisation, whose time is quadratic in a run of marks,", () => {
   });
 });
 
+it.each([
+  ["letters", "я"],
+  ["marks", "\u0301"],
+])("a word of millions of %s is read", (_, character) => {
+  const text = `a${character.repeat(6_000_000)} hotel`;
+  expect(ANALYZERS.english.words(text).at(-1)).toBe("hotel");
+  expect(wordKeys(text, ANALYZERS.english).at(-1)).toBe("hotel");
+});
+
 describe("German documents", async () => {
   const texts = {
     Küche: ["Kaffee, grüne Bohnen, Mühle", "Kaffee, grüne Bohnen", "Kurs, Kaffee", "Mühle, Sieb"],
