@@ -3,9 +3,10 @@ import { invalid, oneOf, wholeNumber } from "../check-options.js";
 import type { ClassifyOptions } from "../classify/options.js";
 import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
-import { outputFormat } from "../io/write/endings.js";
+import { formatOfPath, outputFormat } from "../io/write/endings.js";
 import { withResultOutput } from "../io/write/result-output.js";
 import { RESULT_FORMATS, type ResultFormat } from "../io/write/results.js";
+import { isBinaryFormat } from "../io/write/table.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { FormatWork, Tasks } from "./tasks.js";
@@ -20,7 +21,7 @@ export interface FileOptions extends ClassifyOptions, AdSourceOptions {
   readonly keepColumns?: boolean;
   /** The IAB taxonomy that the format `openrtb` prints. */
   readonly cattax?: number;
-  /** How many threads, the calling one included. Default: one for each core. Workers start after 2 MiB of text. */
+  /** How many threads, the calling one included. Default: one for each core, but at most two for Parquet and xlsx. Workers start after 2 MiB of text. */
   readonly threads?: number;
   /** Told how many rows are done. */
   readonly onProgress?: (rows: number) => void;
@@ -42,11 +43,11 @@ export async function classifyFile(
   const { out, onProgress } = { ...options };
   if (typeof out !== "string" && typeof out?.write !== "function")
     throw invalid("out", "a path or a writable stream", out);
-  const threads = resolveThreads(options.threads);
   const formatting = {
     format: outputFormat(out, oneOf("format", options.format, RESULT_FORMATS)) ?? "jsonl",
     cattax: wholeNumber("cattax", options.cattax, 1),
   };
+  const threads = threadsFor(source, formatting.format, options.threads);
   const writer = tasks.writer(formatting, settings);
   const counts = new Float64Array(taxonomy.size);
   let read = 0;
@@ -78,6 +79,13 @@ export async function classifyFile(
       .sort((left, right) => counts[right] - counts[left])
       .map((node) => ({ ...taxonomy.category(node), count: counts[node] })),
   };
+}
+
+/** The calling thread reads and writes Parquet and xlsx more slowly than one worker classifies. More only take memory. */
+export function threadsFor(source: AdSource, format: ResultFormat, asked?: number): number {
+  const threads = resolveThreads(asked);
+  const isBinary = isBinaryFormat(format) || isBinaryFormat(formatOfPath(source));
+  return asked === undefined && isBinary ? Math.min(threads, 2) : threads;
 }
 
 function countNodes(counts: Float64Array, nodes: Int32Array): void {

@@ -4,14 +4,17 @@ import { Writable } from "node:stream";
 import { gunzipSync } from "node:zlib";
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
 import Papa from "papaparse";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fromBufferPromise } from "yauzl";
+import { threadsFor } from "../../lib/api/classify-file.js";
 import { openModel } from "../../lib/index.js";
 import { readAds } from "../../lib/io/read/ads.js";
 import { withResultOutput } from "../../lib/io/write/result-output.js";
 import { SHOP } from "../corpora.js";
 import { built, run, scratch } from "../helpers.js";
 import { collect } from "./helpers.js";
+
+vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 16 }));
 
 const ads = scratch("ads.csv", "id,title,Impr.,score\n007,optical sensor,3,\n,beach resort,4,x\n9,qqq,5,y\n");
 
@@ -163,6 +166,11 @@ test("a format that is asked for wins, unless the file would not open", async ()
   expect(readFileSync(await classified("a.out", { format: "parquet" }), "latin1")).toMatch(/^PAR1/);
   await expect(classified("a.xlsx", { format: "csv" })).rejects.toThrow("its ending says xlsx");
   await expect(classified("a.csv", { format: "parquet" })).rejects.toThrow("its ending says csv");
+});
+
+test("Parquet and xlsx get two threads, unless more are asked for", () => {
+  expect([threadsFor("a.xlsx", "csv"), threadsFor("a.csv", "parquet")]).toEqual([2, 2]);
+  expect([threadsFor("a.csv", "csv"), threadsFor("a.xlsx", "csv", 8)]).toEqual([16, 8]);
 });
 
 describe("the command", () => {

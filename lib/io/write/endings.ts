@@ -35,6 +35,10 @@ function formatOfEnding(ending: string): FileFormat | undefined {
   return (Object.keys(FORMATS) as FileFormat[]).find((format) => FORMATS[format].includes(ending));
 }
 
+export function formatOfPath(path: unknown): FileFormat | undefined {
+  return typeof path === "string" ? formatOfEnding(endingOf(path)) : undefined;
+}
+
 /** Whether a path's ending names any format of results, documents or archives. */
 export function namesFormat(path: string): boolean {
   const ending = endingOf(path);
