@@ -76,6 +76,7 @@ describe("responses", () => {
     expect(await match({ page: "lager", block: ["1002"], cattax: 8 })).toEqual(["juice"]);
     expect(await match({ page: { html: TRAVELOGUE } })).toEqual(["resort"]);
     expect(await match({ page: "lager", ads: ADS.slice(2, 3) })).toEqual(["wine"]);
+    expect(await match({ page: `${"<div>".repeat(2000)}lager` })).toEqual(["beer"]);
   });
 
   test("return a file with its columns, its formulas disarmed, and its topics", async () => {
@@ -156,7 +157,6 @@ describe("errors", () => {
     ["/v1/match", { page: "lager", block: ["Bear"] }, 400, /no category "Bear"/],
     ["/v1/match", { page: { url: "https://example.com/" } }, 400, /page must be/],
     ["/v1/match", { page: { html: 5 } }, 400, /html must be a string/],
-    ["/v1/match", { page: "<div>".repeat(2000) }, 413, /nests over/],
     ["/v1/suggest", undefined, 400, /keyword is missing/],
     ["/v1/suggest?keyword=a&keyword=b", undefined, 400, /keyword must be a string/],
     ["/v1/suggest?keyword=a&top=many", undefined, 400, /top must be a/],
