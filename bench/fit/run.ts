@@ -3,6 +3,7 @@ import { DATA, HAS_DATA } from "../support/paths.ts";
 import { ablate } from "./ablation.ts";
 import { refitCalibrations } from "./calibration.ts";
 import { refitHyperparameters } from "./hyperparameters.ts";
+import { refitNearDuplicates } from "./near-duplicates.ts";
 import { refitPseudoLabels } from "./pseudo-labels.ts";
 import { refitRelabelling } from "./relabelling.ts";
 import { refitStackingPrior } from "./stacking-prior.ts";
@@ -17,6 +18,7 @@ const SCRIPTS = new Map([
   ["pseudo-labels", refitPseudoLabels],
   ["relabelling", refitRelabelling],
   ["hyperparameters", refitHyperparameters],
+  ["near-duplicates", refitNearDuplicates],
 ]);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCRIPTS.keys()];

@@ -11,7 +11,12 @@ import {
   STACKING_PRIOR,
   type StackingWeights,
 } from "../../dist/classify/linear/stacking.js";
-import { CALIBRATION_PRIOR, presetsFor, trainStacked } from "../../dist/classify/linear/train-linear.js";
+import {
+  CALIBRATION_PRIOR,
+  PRESETS,
+  splitsToCompareOn,
+  trainStacked,
+} from "../../dist/classify/linear/train-linear.js";
 import { calibrate, type Outcome, withTrials } from "../../dist/classify/training/calibrate.js";
 import type { ChoiceSet } from "../../dist/classify/training/conditional-logit.js";
 import type { Corpus } from "../../dist/classify/training/corpus.js";
@@ -42,7 +47,9 @@ export function trainAll(): Promise<Trained[]> {
     const examples = prepareExamples(dataset.training, context);
     const fieldWeights =
       context.fieldWeights ?? (await chooseFieldWeights(examples, dataset.heldOut, context));
-    const results = await inTurn(presetsFor([dataset]), (preset) =>
+    const presets =
+      splitsToCompareOn([dataset]).length > 0 ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
+    const results = await inTurn(presets, (preset) =>
       trainStacked({ fieldWeights, ...preset }, [examples], [dataset], context),
     );
     const [models] = results.sort((left, right) => right.hF - left.hF)[0].baseModels;

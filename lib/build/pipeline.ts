@@ -3,9 +3,10 @@ import { invalid, oneOf, requiredText, threadCount, wholeNumber } from "../check
 import { centroidTrainer, knnTrainer, svmTrainer } from "../classify/baselines/train-baselines.js";
 import { linearTrainer } from "../classify/linear/train-linear.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
-import { type Corpus, corpusSize } from "../classify/training/corpus.js";
+import { type Corpus, corpusSize, selectDocuments } from "../classify/training/corpus.js";
 import { trainClassifier } from "../classify/training/model-selection.js";
-import { splitCorpus } from "../classify/training/splits.js";
+import { groupNearDuplicates } from "../classify/training/near-duplicates.js";
+import { splitCorpus, validationSplit } from "../classify/training/splits.js";
 import type { Trainer } from "../classify/training/trainer.js";
 import { chooseEngine } from "../engine/choose.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
@@ -41,7 +42,9 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
   const { corpus, taxonomy } = await loadCorpus(options);
-  const topics = loadStarter(options, trainer, corpus, taxonomy);
+  onProgress("finding near-duplicates");
+  const groups = groupNearDuplicates(corpus);
+  const topics = loadStarter(options, trainer, selectDocuments(corpus, groups.leaders), taxonomy);
   if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
   const searches: QueryBatch[] = [];
@@ -57,8 +60,13 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
     const starterCorpus = corpusOfLines(starter?.lines ?? [], taxonomy.size);
     if (starter && options.taxonomy) options.onNotice?.(describeLabels(starter, taxonomy));
     const training = starter?.lines.length
-      ? trainWithStarter(trainer, corpus, validation, starter, context)
-      : trainClassifier(trainer, corpus, splitCorpus(corpus, validation), context);
+      ? trainWithStarter(trainer, corpus, groups, validation, starter, context)
+      : trainClassifier(
+          trainer,
+          corpus,
+          validation ? validationSplit(corpus, validation) : splitCorpus(corpus, groups),
+          context,
+        );
     // The concepts are built while the classifier trains, unless they need its pseudo-labels.
     const pseudoLabelled =
       options.unlabelled === undefined

@@ -4,7 +4,7 @@ import { documentVectors } from "../../text/tf-idf.js";
 import type { Calibration } from "../decoder.js";
 import type { FittedModel } from "../method.js";
 import { calibrateFits } from "../training/calibrate.js";
-import { type Corpus, corpusSize } from "../training/corpus.js";
+import type { Corpus } from "../training/corpus.js";
 import { heldOutCount, type Split } from "../training/splits.js";
 import type { Trainer, TrainingContext, Tuned } from "../training/trainer.js";
 import {
@@ -35,8 +35,6 @@ export const PRESETS: Record<"noisy" | "clean" | "middle", Preset> = {
 /** Two presets are compared if training twice is quick, and enough documents are held out to tell them apart. */
 const MAX_BYTES_TO_COMPARE = 5_000_000;
 const MIN_HELD_OUT_TO_COMPARE = 500;
-/** Where under this share of the documents was held out, a partial refit stands in for a full one. */
-const MAX_SHARE_FOR_PARTIAL_REFIT = 0.01;
 
 /** What `calibrate` starts from and shrinks towards. Refitted by bench/fit/calibration.ts. */
 export const CALIBRATION_PRIOR: Calibration = {
@@ -55,10 +53,16 @@ async function tune(splits: readonly Split[], context: TrainingContext): Promise
   const examples = splits.map(({ training }) => prepareExamples(training, context));
   const fieldWeights =
     context.fieldWeights ?? (await chooseFieldWeights(examples[0], splits[0].heldOut, context));
+  const compared = splitsToCompareOn(splits);
   const results: StackedModels[] = [];
-  for (const preset of presetsFor(splits))
-    results.push(await trainStacked({ fieldWeights, ...preset }, examples, splits, context));
-  const best = results.reduce((best, other) => (other.hF > best.hF ? other : best));
+  for (const preset of compared.length > 0 ? [PRESETS.noisy, PRESETS.clean] : [])
+    results.push(await trainStacked({ fieldWeights, ...preset }, examples, compared, context));
+  const [winner] = results.sort((left, right) => right.hF - left.hF);
+  const hyperparameters = winner?.hyperparameters ?? { fieldWeights, ...PRESETS.middle };
+  const best =
+    compared.length === splits.length
+      ? winner
+      : await trainStacked(hyperparameters, examples, splits, context);
 
   const searchLimits = chooseSearchLimits(best.fits, splits, best.calibration, context);
   return {
@@ -68,10 +72,11 @@ async function tune(splits: readonly Split[], context: TrainingContext): Promise
   };
 }
 
-export function presetsFor(splits: readonly Split[]): Preset[] {
-  const bytes = sumOf(splits, ({ training }) => training.texts.bytes.length);
-  const canCompare = bytes <= MAX_BYTES_TO_COMPARE && heldOutCount(splits) >= MIN_HELD_OUT_TO_COMPARE;
-  return canCompare ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
+/** The first splits, as many as are quick to train twice, or none if those hold out too few documents. */
+export function splitsToCompareOn(splits: readonly Split[]): Split[] {
+  const bytesOf = ({ training }: Split): number => training.texts.bytes.length;
+  const quick = splits.filter((_, at) => sumOf(splits.slice(0, at + 1), bytesOf) <= MAX_BYTES_TO_COMPARE);
+  return heldOutCount(quick) >= MIN_HELD_OUT_TO_COMPARE ? quick : [];
 }
 
 /** One point of the hyperparameter search, and its held-out hF. The lists have an item for each split. */
@@ -119,11 +124,9 @@ export async function trainStacked(
 function refitter(
   { hyperparameters, stacking, baseModels }: StackedModels,
   searchLimits: SearchLimits,
-  split: Split,
+  { isWhole, isNearlyWhole }: Split,
   context: TrainingContext,
 ): Tuned["refit"] {
-  const { isWhole } = split;
-  const isNearlyWhole = corpusSize(split.heldOut) < MAX_SHARE_FOR_PARTIAL_REFIT * corpusSize(split.training);
   // The closure captures the split's models only if it reuses them, so that they can be freed before a full refit.
   const kept = isWhole || isNearlyWhole ? baseModels[0] : undefined;
   const modelsOf = (corpus: Corpus): BaseModels | Promise<BaseModels> => {

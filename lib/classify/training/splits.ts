@@ -1,43 +1,56 @@
-import { crc32 } from "node:zlib";
 import { range, sumOf } from "../../arrays.js";
-import { textStart } from "../../text/text-batch.js";
 import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
+import { type DuplicateGroups, groupNearDuplicates } from "./near-duplicates.js";
 
 export interface Split {
   readonly training: Corpus;
   readonly heldOut: Corpus;
   /** Whether `training` is the whole corpus, so that no refit is needed. */
   readonly isWhole?: boolean;
+  /** Whether `training` lacks so little of it that a partial refit stands in for a full one. */
+  readonly isNearlyWhole?: boolean;
 }
 
 /** Enough held-out documents to choose a few hyperparameters and calibrate on. */
 const TARGET_HELD_OUT = 2500;
 const MAX_HELD_OUT = 6000;
 const MIN_FOLDS = 6;
+/** Several folds are used only while their number times the corpus's size is within this. */
+const MAX_DOCUMENTS_IN_FOLDS = 200_000;
+const MAX_SHARE_FOR_PARTIAL_REFIT = 0.01;
 
-/** The validation set if there is one. Else k-fold cross-validation, on only the folds `TARGET_HELD_OUT` needs. */
-export function splitCorpus(corpus: Corpus, validation?: Corpus): Split[] {
-  if (validation) return [{ training: corpus, heldOut: validation, isWhole: true }];
-  const size = corpusSize(corpus);
+export function validationSplit(corpus: Corpus, validation: Corpus): Split[] {
+  return [{ training: corpus, heldOut: validation, isWhole: true }];
+}
+
+/**
+ * Stratified group k-fold cross-validation, on only the folds that `TARGET_HELD_OUT` needs. A fold's groups leave the
+ * training set whole, and one document of each is held out, since its near-duplicates are no further evidence. There
+ * is no split if there are fewer groups than folds.
+ */
+export function splitCorpus(
+  corpus: Corpus,
+  { leaders, groupOf }: DuplicateGroups = groupNearDuplicates(corpus),
+): Split[] {
+  const [size, groups] = [corpusSize(corpus), leaders.length];
+  if (groups < MIN_FOLDS) return [];
   const folds = Math.max(
     MIN_FOLDS,
-    Math.min(Math.floor(size / TARGET_HELD_OUT), 10),
-    Math.ceil(size / MAX_HELD_OUT),
+    Math.min(Math.floor(groups / TARGET_HELD_OUT), 10),
+    Math.ceil(groups / MAX_HELD_OUT),
   );
-  const { texts } = corpus;
-  // A hash of the text picks the fold, so that duplicates never leak from training into held-out.
-  const foldOf = Uint32Array.from(
-    texts.ends,
-    (end, i) => crc32(texts.bytes.subarray(textStart(texts, i), end + 1)) % folds,
-  );
-  const select = (keep: (document: number) => boolean): Corpus =>
-    selectDocuments(corpus, range(size).filter(keep));
-  return range(Math.min(folds, Math.max(1, Math.round((TARGET_HELD_OUT * folds) / size))))
-    .map((fold) => ({
-      training: select((at) => foldOf[at] !== fold),
-      heldOut: select((at) => foldOf[at] === fold),
-    }))
-    .filter(({ training, heldOut }) => corpusSize(training) > 0 && corpusSize(heldOut) > 0);
+  const needed = Math.round((TARGET_HELD_OUT * folds) / groups);
+  const affordable = Math.floor(MAX_DOCUMENTS_IN_FOLDS / size);
+  // The groups are in order of category, so dealing them out stratifies the folds.
+  return range(Math.max(1, Math.min(folds, needed, affordable))).map((fold) => {
+    const kept = range(size).filter((document) => groupOf[document] % folds !== fold);
+    const heldOut = leaders.filter((_, group) => group % folds === fold);
+    return {
+      training: selectDocuments(corpus, kept),
+      heldOut: selectDocuments(corpus, heldOut),
+      isNearlyWhole: size - kept.length < MAX_SHARE_FOR_PARTIAL_REFIT * kept.length,
+    };
+  });
 }
 
 export function heldOutCount(splits: readonly Split[]): number {
