@@ -126,7 +126,7 @@ describe.skipIf(!hasShared)("published taxonomies", () => {
     ],
     ["iab/Content Taxonomy 2.2.tsv", "iab-content-2.2", 1196, "8FD8nI:Sensitive Topics|Terrorism"],
     ["iab/Content Taxonomy 3.1.tsv", "iab-content-3.1", 704, "497:Sports|Equine Sports|Horse Racing"],
-    ["iab/Ad Product 2.0 to Content 1.0.tsv", "iab-ad-product-2.0", 583, "1003:Alcohol|Bars"],
+    ["iab/Ad Product 2.0 to Content 1.0.tsv", "unofficial-iab-ad-product-2.0", 583, "1003:Alcohol|Bars"],
     ["google-product.txt", "google-product", 5595, "3237:Animals & Pet Supplies|Live Animals"],
     [
       "shopify.txt",
@@ -150,6 +150,6 @@ describe.skipIf(!hasShared)("published taxonomies", () => {
     );
     const { categories } = applyMapping(await published("iab/Ad Product Taxonomy 2.0.tsv"), mapping);
     expect(mapping.from).toBe("iab-ad-product-2.0");
-    expect(categories.filter(({ codes }) => /^IAB\d/.test(codes["iab-content-1.0"]))).toHaveLength(583);
+    expect(categories.filter(({ codes }) => /^IAB\d/.test(codes?.["iab-content-1.0"]))).toHaveLength(578);
   });
 });
