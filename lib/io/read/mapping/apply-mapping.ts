@@ -28,7 +28,7 @@ export function applyMapping<T extends TaxonomySource>(taxonomy: T, mapping: Map
     const id = idOf(category);
     return id === undefined ? [] : { id, path: category.path };
   });
-  const index = byCode && from === IAB_SCHEME ? iabIndex() : new NameIndex(known);
+  const index = byCode && from === IAB_SCHEME ? iabIndex(known) : new NameIndex(known);
   const rows = namedRows(mapping, index);
   const sameWording = !byCode && hasSameWording(mapping, rows, index, scheme);
   const codes = codesById(mapping, rows, matchRows(rows, index, sameWording), known);

@@ -5,9 +5,11 @@ import { matchRows } from "./match-rows.js";
 import { haveTiers, type Named, NameIndex, nameOf } from "./name-index.js";
 import { isRenaming, nameKey } from "./names.js";
 
-/** The starter's topics under their ids in IAB Ad Product 2.0. They have every id, though in their own wording. */
-export function iabIndex(): NameIndex {
-  return new NameIndex(readTopics().map(({ codes, path }) => ({ id: codes[IAB_SCHEME], path })));
+/** The starter's topics, in their own wording, under their ids in IAB Ad Product 2.0, and `others` that have other ids. */
+export function iabIndex(others: readonly Named[]): NameIndex {
+  const topics = readTopics().map(({ codes, path }) => ({ id: codes[IAB_SCHEME], path }));
+  const ids = new Set(topics.map(({ id }) => id));
+  return new NameIndex([...topics, ...others.filter(({ id }) => !ids.has(id))]);
 }
 
 /** The codes of one column that the column's other rows, or the starter's topics, contradict. */
@@ -24,7 +26,7 @@ export function doubtfulCodes(scheme: string, all: readonly Named[]): Set<Named>
       (hasTiers && !byPath(code).some(({ id }) => id === code.id)),
   );
   if (scheme !== IAB_SCHEME || codes.length === 0) return new Set(doubtful);
-  const matches = matchRows(codes, iabIndex(), false);
+  const matches = matchRows(codes, iabIndex(codes), false);
   return new Set([...doubtful, ...codes.filter(({ id }, at) => matches[at].id !== id)]);
 }
 
