@@ -20,12 +20,9 @@ file(GLOB_RECURSE ENGINE RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS native/*
 list(REMOVE_ITEM ENGINE ${NEEDS_NODE})
 
 if(CMAKE_JS_VERSION)
-  # cmake-js brings Node-API's headers; libuv's come with Node.
-  execute_process(COMMAND node -p "path.join(process.execPath, '../../include/node')"
-                  OUTPUT_VARIABLE NODE_HEADERS OUTPUT_STRIP_TRAILING_WHITESPACE)
   add_library(adtopic MODULE ${ENGINE} ${NEEDS_NODE})
   set_target_properties(adtopic PROPERTIES PREFIX "" SUFFIX ".node")
-  target_include_directories(adtopic SYSTEM PRIVATE ${CMAKE_JS_INC} ${NODE_HEADERS})
+  target_include_directories(adtopic SYSTEM PRIVATE ${CMAKE_JS_INC})
   target_compile_definitions(adtopic PRIVATE NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
 else()
   add_executable(fuzz-searcher ${ENGINE} test/fuzz/searcher.cc)

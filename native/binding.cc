@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kMaxUint32 = std::numeric_limits<uint32_t>::max();
 
-// new Mapping(descriptor, size, inPlace) maps a file; new Mapping(id) joins another thread's mapping.
+// new Mapping(path, inPlace) maps a file; new Mapping(id) joins another thread's mapping.
 class JsMapping : public Napi::ObjectWrap<JsMapping> {
  public:
   static Napi::Function Define(Napi::Env env) {
@@ -36,10 +36,8 @@ class JsMapping : public Napi::ObjectWrap<JsMapping> {
   };
 
   static std::shared_ptr<MappedFile> Map(const Napi::CallbackInfo& info) {
-    const int descriptor = static_cast<int>(ToCount(info[0], std::numeric_limits<int>::max()));
-    const size_t size = ToCount(info[1], kMaxUint32);
-    return info[2].ToBoolean() ? MappedFile::InPlace(descriptor, size)
-                               : MappedFile::Snapshot(descriptor, size);
+    Require(info[0].IsString(), "expected a path");
+    return MappedFile::Open(info[0].As<Napi::String>(), info[1].ToBoolean());
   }
 
   void Close(const Napi::CallbackInfo&) { user_.reset(); }
@@ -104,7 +102,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   for (const Kernels* kernels : UsableKernels()) names.Set(names.Length(), kernels->name);
   exports.Set("kernels", names);
   // Must equal ADDON_VERSION in lib/engine/addon.ts.
-  exports.Set("version", 2);
+  exports.Set("version", 3);
   exports.Set("Mapping", JsMapping::Define(env));
   exports.Set("Searcher", JsSearcher::Define(env));
   return exports;

@@ -1,21 +1,58 @@
 #include "mapped_file.h"
 
-#include <uv.h>
-
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <stdexcept>
 #include <system_error>
 
-#ifndef _WIN32
+// The operating system is called directly: Bun and Deno have only a part of libuv.
+#ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+
+#include <filesystem>
+#else
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #endif
 
 namespace adtopic {
 namespace {
 
 #ifdef _WIN32
+using Handle = HANDLE;
+
+void Check(bool succeeded) {
+  if (!succeeded) throw std::system_error(GetLastError(), std::system_category());
+}
+Handle OpenHandle(const std::string& path) {
+  const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
+  // Shared as Node shares the files that it opens, so that others may rename or delete this one.
+  constexpr DWORD kSharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+  const Handle file = CreateFileW(wide.c_str(), GENERIC_READ, kSharing, nullptr, OPEN_EXISTING, 0, nullptr);
+  Check(file != INVALID_HANDLE_VALUE);
+  return file;
+}
+void Close(Handle file) { CloseHandle(file); }
+uint64_t SizeOf(Handle file) {
+  LARGE_INTEGER size;
+  Check(GetFileSizeEx(file, &size));
+  return size.QuadPart;
+}
+size_t ReadAt(Handle file, std::byte* data, size_t size, size_t offset) {
+  OVERLAPPED position{};
+  position.Offset = static_cast<DWORD>(offset);
+  DWORD read = 0;
+  Check(ReadFile(file, data, static_cast<DWORD>(size), &read, &position) ||
+        GetLastError() == ERROR_HANDLE_EOF);
+  return read;
+}
 void* MapView(HANDLE file, size_t size, DWORD protection, DWORD access) {
   const HANDLE mapping =
       CreateFileMappingW(file, nullptr, protection, size >> 32, size & 0xffffffff, nullptr);
@@ -26,9 +63,7 @@ void* MapView(HANDLE file, size_t size, DWORD protection, DWORD access) {
   return data;
 }
 void* MapBlank(size_t size) { return MapView(INVALID_HANDLE_VALUE, size, PAGE_READWRITE, FILE_MAP_WRITE); }
-void* MapFile(int descriptor, size_t size) {
-  return MapView(uv_get_osfhandle(descriptor), size, PAGE_READONLY, FILE_MAP_READ);
-}
+void* MapFile(Handle file, size_t size) { return MapView(file, size, PAGE_READONLY, FILE_MAP_READ); }
 void Seal(void* data, size_t size) {
   DWORD before;
   VirtualProtect(data, size, PAGE_READONLY, &before);
@@ -37,6 +72,30 @@ void Seal(void* data, size_t size) {
 void Discard(void* data, size_t size) { VirtualUnlock(data, size); }
 void Unmap(void* data, size_t) { UnmapViewOfFile(data); }
 #else
+using Handle = int;
+
+void Check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+Handle OpenHandle(const std::string& path) {
+  const Handle file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  Check(file >= 0);
+  return file;
+}
+void Close(Handle file) { close(file); }
+uint64_t SizeOf(Handle file) {
+  struct stat status;
+  Check(fstat(file, &status) == 0);
+  return status.st_size;
+}
+size_t ReadAt(Handle file, std::byte* data, size_t size, size_t offset) {
+  ssize_t read;
+  do {
+    read = pread(file, data, size, static_cast<off_t>(offset));
+  } while (read < 0 && errno == EINTR);
+  Check(read >= 0);
+  return read;
+}
 void* Checked(void* data) {
   if (data == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot map the file");
   return data;
@@ -53,8 +112,8 @@ void* MapBlank(size_t size) {
 #endif
   return data;
 }
-void* MapFile(int descriptor, size_t size) {
-  return Checked(mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0));
+void* MapFile(Handle file, size_t size) {
+  return Checked(mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0));
 }
 void Seal(void* data, size_t size) { mprotect(data, size, PROT_READ); }
 void Discard(void* data, size_t size) {
@@ -63,29 +122,20 @@ void Discard(void* data, size_t size) {
 void Unmap(void* data, size_t size) { munmap(data, size); }
 #endif
 
-void ReadWhole(int descriptor, std::byte* data, size_t size) {
+// Closes a file at the end of the scope.
+struct OpenFile {
+  const Handle handle;
+  ~OpenFile() { Close(handle); }
+};
+
+void ReadWhole(Handle file, std::byte* data, size_t size) {
   constexpr size_t kLargestRead = size_t{1} << 30;
   for (size_t done = 0; done < size;) {
-    const auto length = static_cast<unsigned>(std::min(size - done, kLargestRead));
-    const uv_buf_t buffer = uv_buf_init(reinterpret_cast<char*>(data + done), length);
-    uv_fs_t request;
-    const int read =
-        uv_fs_read(nullptr, &request, descriptor, &buffer, 1, static_cast<int64_t>(done), nullptr);
-    uv_fs_req_cleanup(&request);
-    if (read < 0) throw std::runtime_error(uv_strerror(read));
+    const size_t read = ReadAt(file, data + done, std::min(size - done, kLargestRead), done);
     // The file shrank under us. The rest stays blank, for the checksums to reject.
     if (read == 0) return;
     done += read;
   }
-}
-
-uint64_t SizeOf(int descriptor) {
-  uv_fs_t request;
-  const int status = uv_fs_fstat(nullptr, &request, descriptor, nullptr);
-  const uint64_t size = request.statbuf.st_size;
-  uv_fs_req_cleanup(&request);
-  if (status < 0) throw std::runtime_error(uv_strerror(status));
-  return size;
 }
 
 struct Registry {
@@ -108,17 +158,17 @@ std::shared_ptr<MappedFile> MappedFile::Register(void* data, size_t size) {
   return file;
 }
 
-std::shared_ptr<MappedFile> MappedFile::Snapshot(int descriptor, size_t size) {
+std::shared_ptr<MappedFile> MappedFile::Open(const std::string& path, bool in_place) {
+  const OpenFile source{OpenHandle(path)};
+  const uint64_t size = SizeOf(source.handle);
+  if (size == 0 || size > std::numeric_limits<uint32_t>::max()) {
+    throw std::invalid_argument("the file is empty, or has 4 GiB or more");
+  }
+  if (in_place) return Register(MapFile(source.handle, size), size);
   auto file = Register(MapBlank(size), size);
-  ReadWhole(descriptor, file->data_, size);
+  ReadWhole(source.handle, file->data_, size);
   Seal(file->data_, size);
   return file;
-}
-
-std::shared_ptr<MappedFile> MappedFile::InPlace(int descriptor, size_t size) {
-  // Reading a page past the file's end would kill the process.
-  if (size > SizeOf(descriptor)) throw std::invalid_argument("the file is shorter than its mapping");
-  return Register(MapFile(descriptor, size), size);
 }
 
 std::shared_ptr<MappedFile> MappedFile::Join(uint32_t id) {

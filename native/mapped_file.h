@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 namespace adtopic {
 
@@ -13,10 +14,10 @@ namespace adtopic {
 // only leave the working set, and keep their contents.
 class MappedFile {
  public:
-  // A private copy of the file, which nothing done to the file afterwards can touch.
-  static std::shared_ptr<MappedFile> Snapshot(int descriptor, size_t size);
-  // The file's own pages, shared with other processes.
-  static std::shared_ptr<MappedFile> InPlace(int descriptor, size_t size);
+  // A private copy of the file, which nothing done to the file afterwards can touch; or, in place, the file's
+  // own pages, shared with other processes. It takes a path, in UTF-8, because a descriptor from JavaScript
+  // need not be one that the addon's C library knows: on Windows it is not.
+  static std::shared_ptr<MappedFile> Open(const std::string& path, bool in_place);
   // Becomes one more user of a mapping, or gives null if it has none left.
   static std::shared_ptr<MappedFile> Join(uint32_t id);
   // The mapping that holds this address, or null.
@@ -26,7 +27,7 @@ class MappedFile {
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();
 
-  // Call once for each successful Snapshot, InPlace or Join. The last call releases the pages.
+  // Call once for each successful Open or Join. The last call releases the pages.
   void Leave();
 
   uint32_t id() const { return id_; }

@@ -28,14 +28,14 @@ export interface Addon {
   /** The instruction sets that this processor runs, fastest first. */
   readonly kernels: readonly string[];
   readonly Mapping: {
-    new (descriptor: number, size: number, inPlace: boolean): AddonMapping;
+    new (path: string, inPlace: boolean): AddonMapping;
     new (id: number): AddonMapping;
   };
   readonly Searcher: new (index: Index, kernel: string) => AddonSearcher;
 }
 
 /** Incremented whenever the addon reads its arguments differently, as a stale binary would give wrong scores. */
-const ADDON_VERSION = 2;
+const ADDON_VERSION = 3;
 
 /** Throws if there is no binary for this platform, or it cannot be loaded. */
 export function loadAddon(): Addon {

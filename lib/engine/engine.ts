@@ -13,8 +13,8 @@ export interface Engine {
   readonly name: EngineName;
   /** The instruction set in use. */
   readonly kernel: string;
-  /** Brings an open file into memory. */
-  load(descriptor: number, size: number, inPlace: boolean): FileImage;
+  /** Brings a whole file into memory. */
+  load(path: string, inPlace: boolean): FileImage;
   /** The image that another thread loaded, with no copy. */
   join(handle: ImageHandle): FileImage;
   /** The index's arrays must lie in a file image or in shared memory. */

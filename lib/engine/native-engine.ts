@@ -1,3 +1,4 @@
+import { toNamespacedPath } from "node:path";
 import type { Queries } from "../sparse/queries.js";
 import type { Addon, AddonMapping, AddonSearcher } from "./addon.js";
 import {
@@ -45,7 +46,7 @@ export function createNativeEngine(addon: Addon, kernel: string): Engine {
   return {
     name: "native",
     kernel,
-    load: (descriptor, size, inPlace) => imageOf(new addon.Mapping(descriptor, size, inPlace)),
+    load: (path, inPlace) => imageOf(new addon.Mapping(toNamespacedPath(path), inPlace)),
     join: (handle) => imageOf(new addon.Mapping(handle as number)),
     searcher: (index) => new NativeSearcher(new addon.Searcher(index, kernel)),
   };

@@ -20,7 +20,8 @@ export function readModelFile<Contents>(
 ): ModelFile<Contents> {
   let image: FileImage | undefined;
   try {
-    image = loadImage(path, engine, inPlace);
+    checkFileHeader(path);
+    image = engine.load(path, inPlace);
     checkBytes(image.buffer);
     return { image, contents: parse(image.buffer) };
   } catch (error) {
@@ -29,14 +30,14 @@ export function readModelFile<Contents>(
   }
 }
 
-function loadImage(path: string, engine: Engine, inPlace: boolean): FileImage {
+/** Only an early refusal: the path may lead to another file by the time it is loaded, so `checkBytes` repeats it. */
+function checkFileHeader(path: string): void {
   const descriptor = openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);
     const header = Buffer.alloc(HEADER_SIZE);
     readSync(descriptor, header, { position: 0 });
     checkHeader(header, size);
-    return engine.load(descriptor, size, inPlace);
   } finally {
     closeSync(descriptor);
   }

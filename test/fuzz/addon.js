@@ -1,5 +1,4 @@
 // Calls the addon with arguments that are nearly right, in any order. It may throw, and must not crash.
-import { closeSync, openSync, statSync } from "node:fs";
 import { sharedArray } from "../../dist/arrays.js";
 import { loadAddon } from "../../dist/engine/addon.js";
 import { createHits } from "../../dist/engine/engine.js";
@@ -42,12 +41,11 @@ export async function prepare() {
 
   return (dice, describe) => {
     const path = dice.pick(paths);
-    const descriptor = openSync(path, "r");
-    const mapping = new Mapping(descriptor, statSync(path).size, dice.pick([false, true]));
+    const mapping = new Mapping(path, dice.pick([false, true]));
     const { weights } = migrate(decode(mapping.buffer), readHeader(mapping.buffer).version).classifier;
     const index = weights.index ?? { matrix: weights.matrix };
     const calls = {
-      map: [descriptor, statSync(path).size, dice.pick([false, true])],
+      map: [path, dice.pick([false, true])],
       join: [mapping.id],
       create: [copyTree(index), dice.pick(kernels)],
       bind: [
@@ -63,8 +61,6 @@ export async function prepare() {
     const { rows } = calls.bind[0];
     if (dice.below(16) === 0) calls.bind[1].scores = new Float32Array(rows.buffer);
     describe(mutate(calls, dice, (value) => treacherous(value, dice, mapping)));
-    // Any other descriptor is one that Node itself uses.
-    const harmless = (value, at) => (at === 0 && value >= 0 && value < 1024 ? descriptor : value);
 
     let searcher;
     let hasSearched = false;
@@ -84,7 +80,7 @@ export async function prepare() {
     ];
     const others = [
       ...steps.slice(1),
-      () => readToEnd(new Mapping(...[...calls.map].map(harmless))),
+      () => readToEnd(new Mapping(...calls.map)),
       () => readToEnd(new Mapping(...calls.join)),
       () => mapping.close(),
       () => searcher.close(),
@@ -101,7 +97,6 @@ export async function prepare() {
     }
     searcher?.close();
     mapping.close();
-    closeSync(descriptor);
     return hasSearched;
   };
 }

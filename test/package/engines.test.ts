@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
+import nodeGypBuild from "node-gyp-build";
 import { subset } from "semver";
 import { expect, test } from "vitest";
 import { ROOT, succeed } from "../helpers.js";
@@ -26,4 +27,8 @@ test("the bundles load only packages that ship or are installed, and none is an 
   const program = `for (const name of ${JSON.stringify([...new Set(names)])}) require(name)`;
   succeed(process.execPath, ["--no-experimental-require-module", "-e", program], { cwd: ROOT });
   expect(names.filter((name) => !name.startsWith("#") && !(name in dependencies))).toEqual([]);
+});
+
+test("the addon names no function of libuv, which Bun and Deno lack in part", () => {
+  expect(readFileSync(nodeGypBuild.path(ROOT), "latin1").match(/\0_?uv_\w+/g)).toBeNull();
 });
