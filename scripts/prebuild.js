@@ -5,7 +5,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import prebuildify from "prebuildify";
-import { useLocalHeaders } from "./steps.js";
+import { OWN_BINARY, useLocalHeaders } from "./steps.js";
 
 const ARM64_TOOLS = "aarch64-linux-gnu-";
 
@@ -30,6 +30,8 @@ async function prebuild(arch, toolPrefix = "") {
   });
 }
 
+// It is not tagged with its C library, so it must not reach other machines.
+rmSync(OWN_BINARY, { force: true });
 useLocalHeaders();
 process.env.JOBS ??= "max";
 await prebuild(process.arch);

@@ -4,6 +4,9 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 
+/** Where `prepare` leaves a copy of the addon, unless there are binaries for this platform already. */
+export const OWN_BINARY = join("prebuilds", `${process.platform}-${process.arch}`, "own.node");
+
 /** Where Node was installed with its headers, as it is everywhere but on Windows, nothing need be downloaded. */
 export function useLocalHeaders() {
   const prefix = dirname(dirname(process.execPath));

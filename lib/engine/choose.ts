@@ -21,7 +21,7 @@ export function chooseEngine({ engine, kernel }: EngineOptions = {}): Engine {
     addon = loadAddon();
   } catch (cause) {
     const reason = (cause as Error).message.split("\n")[0].trim();
-    const problem = `the native addon cannot load (${reason}); install a C++ compiler and run "npm rebuild adtopic"`;
+    const problem = `the native addon cannot load (${reason}); install a C++ compiler and run "npm explore adtopic -- npm run install"`;
     if (engine === "native") throw new AdtopicError("NATIVE_UNAVAILABLE", problem, { cause });
     if (isMainThread && !hasWarned)
       console.error(`adtopic: using the slower TypeScript engine, as ${problem}`);

@@ -25,7 +25,7 @@ test("LICENSES.txt has the licence of each bundled file's package, and each file
   expect(missing).toEqual([]);
 });
 
-test("NOTICE.md lists every package that ships, with its terms", () => {
+test("NOTICE.md lists just the packages that ship, with their terms", () => {
   const listed = Array.from(notice.split("## Packages")[1].matchAll(/^\| (.*?) +\| (\S+)/gm))
     .slice(2)
     .flatMap(([, names, terms]) => names.split(", ").map((name) => `${name} ${terms}`));
@@ -34,7 +34,7 @@ test("NOTICE.md lists every package that ships, with its terms", () => {
     ([, name, terms]) => `${name} ${terms}`,
   );
   expect(shipped).toContain("porter2 MIT");
-  expect(shipped.filter((each) => !listed.includes(each))).toEqual([]);
+  expect(new Set(listed)).toEqual(new Set(shipped));
 });
 
 test("NOTICE.md has the whole notice of each bundled stop-word list", () => {
