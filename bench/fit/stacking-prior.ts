@@ -45,8 +45,7 @@ export function trainAll(): Promise<Trained[]> {
     const dataset = await loadDataset(name);
     const { context } = dataset;
     const examples = prepareExamples(dataset.training, context);
-    const fieldWeights =
-      context.fieldWeights ?? (await chooseFieldWeights(examples, dataset.heldOut, context));
+    const fieldWeights = context.fieldWeights ?? (await chooseFieldWeights([examples], [dataset], context));
     const presets =
       splitsToCompareOn([dataset]).length > 0 ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
     const results = await inTurn(presets, (preset) =>

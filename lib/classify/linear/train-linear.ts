@@ -51,8 +51,7 @@ async function tune(splits: readonly Split[], context: TrainingContext): Promise
     return { fits: [], refit: (corpus) => fitNames(corpus, context), calibration: NAMES_CALIBRATION };
 
   const examples = splits.map(({ training }) => prepareExamples(training, context));
-  const fieldWeights =
-    context.fieldWeights ?? (await chooseFieldWeights(examples[0], splits[0].heldOut, context));
+  const fieldWeights = context.fieldWeights ?? (await chooseFieldWeights(examples, splits, context));
   const compared = splitsToCompareOn(splits);
   const results: StackedModels[] = [];
   for (const preset of compared.length > 0 ? [PRESETS.noisy, PRESETS.clean] : [])

@@ -1,4 +1,4 @@
-import { range } from "../../../arrays.js";
+import { range, sumOf } from "../../../arrays.js";
 import { type EngineOptions, optionsOf } from "../../../engine/choose.js";
 import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { HierarchicalScore, truthOfNodes } from "../../../taxonomy/metrics.js";
@@ -10,6 +10,7 @@ import type { Vocabulary } from "../../../text/vocabulary.js";
 import { centroids } from "../../training/centroids.js";
 import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../../training/corpus.js";
 import { nearestColumns } from "../../training/nearest-columns.js";
+import type { Split } from "../../training/splits.js";
 import type { TrainingContext } from "../../training/trainer.js";
 import type { Examples } from "../examples.js";
 import { idfWeighted } from "./features.js";
@@ -62,41 +63,50 @@ export function scoreFieldWeights(input: FieldWeightsInput): number {
   return score.hF;
 }
 
-/** A one-at-a-time search around the defaults, which keeps the best value of each field's weight. */
+/** A one-at-a-time search around the defaults, which keeps the best value of each field's weight over all splits. */
 export async function chooseFieldWeights(
-  examples: Examples,
-  heldOut: Corpus,
+  examples: readonly Examples[],
+  splits: readonly Split[],
   context: TrainingContext,
 ): Promise<FieldWeights> {
   context.onProgress("weighing fields");
-  const { columns, features } = examples;
-  const step = Math.ceil(corpusSize(examples) / MAX_EXAMPLES);
-  const sample = range(corpusSize(examples)).filter((example) => example % step === 0);
-  const { texts, labels } = step === 1 ? examples : selectDocuments(examples, sample);
-  const input = {
-    engine: optionsOf(context.engine),
-    taxonomy: context.taxonomy.data,
-    vocabulary: idfWeighted(features, 1),
-    texts,
-    members: transpose(labels),
-    nodes: columns.nodes,
-    heldOut,
-  };
-  const fields = range(heldOut.texts.ends.length).map((document) =>
-    textAt(heldOut.texts, document).split(FIELD_SEPARATOR),
+  const inputs = splits.map(({ heldOut }, split) => inputOf(examples[split], heldOut, context));
+  const fields = splits.flatMap(({ heldOut }) =>
+    range(corpusSize(heldOut)).map((document) => textAt(heldOut.texts, document).split(FIELD_SEPARATOR)),
   );
   const changes = ALTERNATIVES.flatMap(([name, values, hasField]) =>
     fields.some(hasField) ? values.map((value) => ({ [name]: value })) : [],
   );
-  const scoreOf = (change: Partial<FieldWeights>): Promise<number> =>
-    context.workers.run(scoreFieldWeights, {
-      ...input,
-      fieldWeights: { ...DEFAULT_FIELD_WEIGHTS, ...change },
-    });
+  async function scoreOf(change: Partial<FieldWeights>): Promise<number> {
+    const fieldWeights = { ...DEFAULT_FIELD_WEIGHTS, ...change };
+    const scores = await Promise.all(
+      inputs.map((input) => context.workers.run(scoreFieldWeights, { ...input, fieldWeights })),
+    );
+    return sumOf(scores, (score) => score) / scores.length;
+  }
   const [baseline, ...scores] = await Promise.all([{}, ...changes].map(scoreOf));
   const minScore = baseline + MIN_GAIN + 3 / fields.length;
   const improvements = range(changes.length)
     .filter((i) => scores[i] > minScore)
     .sort((left, right) => scores[left] - scores[right]);
   return Object.assign({}, DEFAULT_FIELD_WEIGHTS, ...improvements.map((i) => changes[i]));
+}
+
+function inputOf(
+  examples: Examples,
+  heldOut: Corpus,
+  context: TrainingContext,
+): Omit<FieldWeightsInput, "fieldWeights"> {
+  const step = Math.ceil(corpusSize(examples) / MAX_EXAMPLES);
+  const sample = range(corpusSize(examples)).filter((example) => example % step === 0);
+  const { texts, labels } = step === 1 ? examples : selectDocuments(examples, sample);
+  return {
+    engine: optionsOf(context.engine),
+    taxonomy: context.taxonomy.data,
+    vocabulary: idfWeighted(examples.features, 1),
+    texts,
+    members: transpose(labels),
+    nodes: examples.columns.nodes,
+    heldOut,
+  };
 }
