@@ -62,7 +62,10 @@ it("splits alike in any order of rows", () => {
 
 it("keeps copies of a text together whatever their labels", () => {
   const ads = products(60).flatMap((ad) => [ad, { ...ad, node: (ad.node + 1) % CATEGORIES }]);
-  expect(splitCorpus(corpus(ads)).map(({ training }) => corpusSize(training))).toEqual(Array(6).fill(100));
+  const splits = splitCorpus(corpus(ads));
+  expect(splits.map(({ training, heldOut }) => corpusSize(training) + 2 * corpusSize(heldOut))).toEqual(
+    Array(6).fill(120),
+  );
 });
 
 it.each([
@@ -93,7 +96,9 @@ it("refits in full after holding out a sixth of the products, however many their
   const ads = products(12).flatMap((ad) =>
     range(100).map((copy) => ({ ...ad, title: `${ad.title} ${copy}` })),
   );
-  expect(splitCorpus(corpus(ads)).map(({ isNearlyWhole }) => isNearlyWhole)).toEqual(Array(6).fill(false));
+  expect(new Set(splitCorpus(corpus(ads)).map(({ isNearlyWhole }) => isNearlyWhole))).toEqual(
+    new Set([false]),
+  );
 });
 
 describe("a build", () => {

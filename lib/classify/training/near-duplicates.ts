@@ -2,7 +2,7 @@
 import { crc32 } from "node:zlib";
 import { appendTo, range } from "../../arrays.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
-import { textStart } from "../../text/text-batch.js";
+import { type TextBatch, textStart } from "../../text/text-batch.js";
 import { type Corpus, corpusSize } from "./corpus.js";
 import { type Signature, Signatures } from "./signatures.js";
 
@@ -13,7 +13,7 @@ const MAX_POSTINGS = 32;
 
 /** A corpus's groups of near-duplicates. Neither they nor their order depend on the order of the documents. */
 export interface DuplicateGroups {
-  /** One document of each group, in order of category. */
+  /** One document of each group. */
   readonly leaders: readonly number[];
   /** Each document's group, as an index into `leaders`. */
   readonly groupOf: Uint32Array;
@@ -44,10 +44,14 @@ export function groupNearDuplicates(corpus: Corpus): DuplicateGroups {
   return { leaders, groupOf: originalOf.map((original) => groupOf[original]) };
 }
 
+export function hashText(texts: TextBatch, document: number): number {
+  return crc32(texts.bytes.subarray(textStart(texts, document), texts.ends[document] + 1));
+}
+
 /** The first copy of each text, listed under its first label in order of hash, and each document's first copy. */
 function distinctTexts({ texts, labels }: Corpus): { byCategory: number[][]; originalOf: Uint32Array } {
   const lengthOf = (document: number): number => texts.ends[document] - textStart(texts, document);
-  const hashes = texts.ends.map((end, at) => crc32(texts.bytes.subarray(textStart(texts, at), end + 1)));
+  const hashes = texts.ends.map((_, document) => hashText(texts, document));
   const lists = new Map<number, number[]>();
   for (const document of hashes.keys()) appendTo(lists, labels.columns[labels.offsets[document]], document);
 

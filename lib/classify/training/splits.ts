@@ -1,6 +1,6 @@
 import { range, sumOf } from "../../arrays.js";
 import { type Corpus, corpusSize, selectDocuments } from "./corpus.js";
-import { type DuplicateGroups, groupNearDuplicates } from "./near-duplicates.js";
+import { type DuplicateGroups, groupNearDuplicates, hashText } from "./near-duplicates.js";
 
 export interface Split {
   readonly training: Corpus;
@@ -24,7 +24,7 @@ export function validationSplit(corpus: Corpus, validation: Corpus): Split[] {
 }
 
 /**
- * Stratified group k-fold cross-validation, on only the folds that `TARGET_HELD_OUT` needs. A fold's groups leave the
+ * Group k-fold cross-validation, on only the folds that `TARGET_HELD_OUT` needs. A fold's groups leave the
  * training set whole, and one document of each is held out, since its near-duplicates are no further evidence. There
  * is no split if there are fewer groups than folds.
  */
@@ -41,10 +41,12 @@ export function splitCorpus(
   );
   const needed = Math.round((TARGET_HELD_OUT * folds) / groups);
   const affordable = Math.floor(MAX_DOCUMENTS_IN_FOLDS / size);
-  // The groups are in order of category, so dealing them out stratifies the folds.
-  return range(Math.max(1, Math.min(folds, needed, affordable))).map((fold) => {
-    const kept = range(size).filter((document) => groupOf[document] % folds !== fold);
-    const heldOut = leaders.filter((_, group) => group % folds === fold);
+  // A hash of its leader picks a group's fold, so documents that are added to a corpus do not reshuffle the others.
+  const foldOf = leaders.map((leader) => hashText(corpus.texts, leader) % folds);
+  return range(Math.max(1, Math.min(folds, needed, affordable))).flatMap((fold) => {
+    const kept = range(size).filter((document) => foldOf[groupOf[document]] !== fold);
+    const heldOut = leaders.filter((_, group) => foldOf[group] === fold);
+    if (kept.length === 0 || heldOut.length === 0) return [];
     return {
       training: selectDocuments(corpus, kept),
       heldOut: selectDocuments(corpus, heldOut),
