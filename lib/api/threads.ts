@@ -1,9 +1,8 @@
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { pMapIterable } from "p-map";
 import { threadCount } from "../check-options.js";
 import type { LoadedModel } from "../model/loaded-model.js";
-import { entryPoint, WorkerPool } from "../parallel/pool.js";
+import { defaultThreads, entryPoint, WorkerPool } from "../parallel/pool.js";
 import type { Tasks, Work } from "./tasks.js";
 
 type TaskName = "predict" | "predictAtThresholds" | "predictAndFormat";
@@ -15,9 +14,9 @@ const TASKS_PER_THREAD = 3;
 /** The calling thread finishes a shorter input in the time that a worker takes to start. */
 const MIN_BYTES_FOR_THREADS = 2 ** 21;
 
-/** Checks the option `threads`, whose default is one for each core. */
+/** Checks the option `threads`, and gives its default where it is left out. */
 export function resolveThreads(threads: number | undefined): number {
-  return threadCount("threads", threads) ?? availableParallelism();
+  return threadCount("threads", threads) ?? defaultThreads();
 }
 
 /** Worker threads that share an open model, and close with it. */

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { TransferListItem } from "node:worker_threads";
 import type { Piscina } from "piscina";
@@ -12,6 +13,11 @@ export interface PoolOptions {
   readonly idleMs?: number;
   /** Cloned into each thread, as Piscina's `workerData`. */
   readonly workerData?: unknown;
+}
+
+/** One for each core. Deno visits every element of the typed arrays that a thread receives, so there one is faster. */
+export function defaultThreads(): number {
+  return "Deno" in globalThis ? 1 : availableParallelism();
 }
 
 /** The path of one of the threads' entry points, which scripts/bundle.js lists. */

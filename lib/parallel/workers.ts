@@ -1,7 +1,6 @@
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { range } from "../arrays.js";
-import { entryPoint, WorkerPool } from "./pool.js";
+import { defaultThreads, entryPoint, WorkerPool } from "./pool.js";
 
 /** The items from `from` up to `to`. */
 export interface Slice {
@@ -18,7 +17,7 @@ export class Workers {
   private readonly pool: WorkerPool;
 
   /** With one thread, tasks run on the calling one. */
-  constructor(readonly threads: number = availableParallelism()) {
+  constructor(readonly threads: number = defaultThreads()) {
     this.pool = new WorkerPool(entryPoint("build"), { threads, idleMs: IDLE_MS });
   }
 

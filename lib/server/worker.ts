@@ -33,3 +33,5 @@ process.once("message", (message: ToWorker & { kind: "start" }) =>
     tell({ kind: "failed", code: error.code, message: error.message }, () => process.exit(1));
   }),
 );
+// Bun loses a message that comes before there is a listener, so the primary waits for this one.
+tell({ kind: "ready" });

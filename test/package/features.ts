@@ -90,7 +90,7 @@ async function served([program, ...args], cwd) {
 }
 
 /** What the package in `root` gives when `runtime`, a program and its first arguments, runs it. */
-export async function useEverything(runtime, { root = ROOT, workerCounts = [1, 2] } = {}) {
+export async function useEverything(runtime, { root = ROOT } = {}) {
   const cwd = newFolder();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(root, join(cwd, "node_modules", "adtopic"), "junction");
@@ -101,7 +101,7 @@ export async function useEverything(runtime, { root = ROOT, workerCounts = [1, 2
   const results = {};
   for (const file of ["main.mjs", "main.cjs"]) results[file] = printed([...runtime, file]);
   for (const line of COMMANDS) results[line] = printed(command(line));
-  for (const line of workerCounts.map((workers) => `serve --port 0 --ads ads.csv.gz --workers ${workers}`))
+  for (const line of [1, 2].map((workers) => `serve --port 0 --ads ads.csv.gz --workers ${workers}`))
     results[line] = await served(command(line), cwd);
   return results;
 }

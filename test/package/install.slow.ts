@@ -119,8 +119,7 @@ describe("the tarball", { timeout: SLOW }, () => {
     }, SLOW);
 
     test.each(Object.entries(RUNTIMES))("on %s", async (name, [, program, ...args]) => {
-      const options = { root, workerCounts: name.startsWith("node") ? undefined : [1] };
-      expect(expected).toMatchObject(await useEverything([join(tools, name, program), ...args], options));
+      expect(await useEverything([join(tools, name, program), ...args], { root })).toEqual(expected);
     });
   });
 

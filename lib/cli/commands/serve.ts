@@ -32,6 +32,10 @@ export function addServe(program: Command): void {
 }
 
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
+  if (workers > 1 && "Deno" in globalThis) {
+    notice("serving from one process, as Deno cannot start a thread in a process of a cluster");
+    workers = 1;
+  }
   const options = { ...flags, columns: column, token: process.env.ADTOPIC_TOKEN };
   const server =
     workers > 1

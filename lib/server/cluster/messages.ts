@@ -8,6 +8,7 @@ export type ToWorker =
   | { kind: "metrics"; text: string };
 
 export type ToPrimary =
+  | { kind: "ready" }
   | { kind: "listening"; url: string }
   | { kind: "failed"; code: ErrorCode; message: string }
   | { kind: "log"; message: string }

@@ -72,12 +72,12 @@ export async function startCluster(given: ServerOptions, count: number, log: Log
         if (worker.process.pid === undefined)
           reject(new AdtopicError("IO_ERROR", `cannot start a worker: ${error.message}`));
       });
-      worker.once("online", () => tell(worker, { kind: "start", options, inventory }));
       worker.on("message", async (message: ToPrimary) => {
         if (message.kind === "log") logOnce(message.message);
         else if (message.kind === "failed") reject(new AdtopicError(message.code, message.message));
         // A message can be read after its sender's exit.
         else if (worker.isDead()) return;
+        else if (message.kind === "ready") tell(worker, { kind: "start", options, inventory });
         else if (message.kind === "scrape") tell(worker, { kind: "metrics", text: await scrape() });
         else if (message.kind === "report") {
           totals.update(slot, message.report);
