@@ -43,3 +43,30 @@ export function requiredText(name: string, value: unknown): string {
   if (typeof value === "string") return value;
   throw invalid(name, "a string", value);
 }
+
+/** What a value must be, where the code that reads it would take a wrong one in silence. */
+export type OptionRule = "boolean" | "function" | "names" | "checked later";
+
+/** Throws `INVALID_OPTION` for an option that is not in `rules`, or breaks its rule. `undefined` is no option. */
+export function checkNames<Options>(options: Options, rules: Readonly<Record<string, OptionRule>>): Options {
+  if (options === undefined) return options;
+  if (typeof options !== "object" || options === null || Array.isArray(options))
+    throw invalid("options", "an object", options);
+  for (const name in options) {
+    const value = options[name];
+    if (value === undefined) continue;
+    if (!Object.hasOwn(rules, name)) {
+      const known = Object.keys(rules).join(", ");
+      throw new AdtopicError(
+        "INVALID_OPTION",
+        `${JSON.stringify(name)} is no option here; the options are ${known}`,
+      );
+    }
+    const rule = rules[name];
+    if (rule === "boolean" && typeof value !== rule) throw invalid(name, "true or false", value);
+    if (rule === "function" && typeof value !== rule) throw invalid(name, "a function", value);
+    if (rule === "names" && !(Array.isArray(value) && value.every((item) => typeof item === "string")))
+      throw invalid(name, "a list of strings", value);
+  }
+  return options;
+}

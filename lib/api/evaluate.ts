@@ -10,6 +10,7 @@ import { type Documents, type LabelledBatch, labelledBatches } from "../io/read/
 import { readTaxonomy } from "../io/read/taxonomy.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
+import { hasCategory } from "../taxonomy/metrics.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { Tasks } from "./tasks.js";
@@ -47,7 +48,7 @@ export async function evaluate(
   const reader = new LabelReader(taxonomy, name);
   const tally = new Tally(taxonomy, settings, referenceNodes);
   let done = 0;
-  const batches = labelledBatches(documents, options);
+  const batches = labelledBatches(documents, options, (label) => hasCategory(taxonomy, label));
   const workOf = ({ texts }: LabelledBatch) => ({ texts, settings });
   const results = runOnBatches(tasks, "predictAtThresholds", batches, workOf, threads);
   for await (const [{ labels, placeOf }, predictions] of results) {

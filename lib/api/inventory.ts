@@ -1,12 +1,14 @@
-import { invalid, requiredText } from "../check-options.js";
+import { checkNames, invalid, requiredText } from "../check-options.js";
 import { type AdInput, textOfAd } from "../io/read/ad-objects.js";
 import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
+import { visibleText, visibleTexts } from "../io/read/ads/markup.js";
 import { readHtml } from "../io/read/html-page.js";
 import { type AdIndex, type AdWords, indexTopics, indexWords } from "../match/ad-index.js";
 import { type MatchOptions, type MatchResult, resolveMatchOptions } from "../match/match.js";
 import { Matcher } from "../match/matcher.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import { concatTexts, packTexts, type TextBatch } from "../text/text-batch.js";
+import * as names from "./option-names.js";
 
 /** Text, fields as an ad has them, or HTML. A string that starts with a tag is HTML. A URL is never fetched. */
 export type Page = AdInput | { readonly html: string };
@@ -38,8 +40,8 @@ export class Inventory {
 
   match(page: Page, options: MatchOptions = {}): MatchResult {
     this.#model.checkOpen();
-    const settings = resolveMatchOptions(options);
-    return this.#matcher.match(textOfPage(page), settings);
+    const settings = resolveMatchOptions(checkNames(options, names.MATCH));
+    return this.#matcher.match(visibleText(textOfPage(page), this.#model.analyzer), settings);
   }
 
   /** For `indexAds` on any thread, which classifies the ads again if its model differs. It outlasts this model. */
@@ -55,15 +57,19 @@ export async function indexAds(
 ): Promise<Inventory> {
   const shared = "checksum" in Object(source) ? (source as SharedInventory) : undefined;
   if (shared?.checksum === model.header.checksum) return new Inventory(model, shared.index);
-  const words = shared?.index ?? (await readWords(source as AdSource, options));
+  const words = shared?.index ?? (await readWords(model, source as AdSource, options));
   return new Inventory(model, indexTopics(words, model.classifier));
 }
 
-async function readWords(source: AdSource, options: AdSourceOptions): Promise<AdWords> {
+async function readWords(
+  { analyzer }: LoadedModel,
+  source: AdSource,
+  options: AdSourceOptions,
+): Promise<AdWords> {
   const texts: TextBatch[] = [];
   const ids: TextBatch[] = [];
   for await (const batch of readAdBatches(source, options)) {
-    texts.push(batch.texts);
+    texts.push(visibleTexts(batch.texts, analyzer));
     ids.push(packTexts(Array.from(batch.texts.ends, (_, ad) => batch.ids?.[ad] ?? "")));
   }
   return indexWords(concatTexts(texts), concatTexts(ids));

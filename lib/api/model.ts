@@ -1,11 +1,11 @@
 import { asBuffer } from "../arrays.js";
 import { type RelatedTerm, relatedTerms } from "../associations/related.js";
-import { requiredText, wholeNumber } from "../check-options.js";
+import { checkNames, requiredText, wholeNumber } from "../check-options.js";
 import type { ClassifyOptions, Settings } from "../classify/options.js";
 import type { Predictions } from "../classify/predictions.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
 import type { Source } from "../io/bytes/source.js";
-import { type AdInput, idOfAd, isBatch, packInBatches, SingleText, textOfAd } from "../io/read/ad-objects.js";
+import { type AdInput, idOfAd, isBatch, packInBatches, textOfAd } from "../io/read/ad-objects.js";
 import type { AdSource, AdSourceOptions } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
 import type { Documents } from "../io/read/labelled-batches.js";
@@ -21,6 +21,7 @@ import type { EvaluateOptions } from "./evaluate.js";
 import type { Inventory, SharedInventory } from "./inventory.js";
 import type { JudgingOptions } from "./judge.js";
 import { openSuggester } from "./open-suggester.js";
+import * as names from "./option-names.js";
 import { type Result, toResult } from "./results.js";
 import { Tasks } from "./tasks.js";
 import { createModelPool, mapInOrder, resolveThreads } from "./threads.js";
@@ -37,6 +38,7 @@ export interface StreamOptions extends ClassifyOptions, AdSourceOptions {}
  * Given what `share()` returned on another thread, it uses that model's memory.
  */
 export function openModel(path?: string | SharedModel, options?: OpenOptions): Model {
+  checkNames(options, names.OPEN);
   const isShared = "handle" in Object(path);
   return new Model(
     isShared ? LoadedModel.join(path as SharedModel) : LoadedModel.open(path as string | undefined, options),
@@ -46,7 +48,6 @@ export function openModel(path?: string | SharedModel, options?: OpenOptions): M
 export class Model {
   readonly #loaded: LoadedModel;
   readonly #tasks: Tasks;
-  readonly #single = new SingleText();
   #workers?: { readonly pool: WorkerPool; readonly threads: number };
   #suggester?: Suggester;
 
@@ -57,9 +58,7 @@ export class Model {
   }
 
   classify(ad: AdInput, options?: ClassifyOptions): Result {
-    const settings = this.#settings(options);
-    const predictions = this.#tasks.predictInPlace(this.#single.of(textOfAd(ad)), settings);
-    return toResult(this.#loaded.taxonomy, predictions, 0, 1, idOfAd(ad));
+    return this.#classify(ad, this.#settings(options));
   }
 
   /** One result for each ad, in order. */
@@ -88,7 +87,9 @@ export class Model {
 
   /** As `classifyBatch`, on worker threads, which leaves the event loop free. */
   async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
-    const settings = this.#settings(options);
+    const settings = this.#settings(options, names.ASYNC);
+    // Packed at once, so that the caller may change the array and its ads while the workers run.
+    const batches = [...packInBatches(ads)];
     const wanted = resolveThreads(options.threads);
     this.#workers ??= { pool: createModelPool(this.#loaded, wanted), threads: wanted };
     const { pool, threads } = this.#workers;
@@ -97,20 +98,20 @@ export class Model {
       return [batch, await task.finally(() => this.#loaded.checkOpen())];
     };
     const results: Result[] = [];
-    for await (const [batch, predictions] of mapInOrder(packInBatches(ads), threads, predict))
+    for await (const [batch, predictions] of mapInOrder(batches, threads, predict))
       this.#append(results, batch, predictions);
     return results;
   }
 
   /** Classifies ads as they come, in constant memory: from any iterable, a file's path, or a stream of bytes. */
   async *classifyStream(source: AdSource, options: StreamOptions = {}): AsyncGenerator<Result, void> {
-    const settings = this.#settings(options);
+    const settings = this.#settings(options, names.STREAM);
     const { openAdSource } = await import("../io/read/ad-source.js");
     let row = 1;
     for await (const item of await openAdSource(source, options)) {
       const results = isBatch(item)
         ? this.#append([], item, this.#tasks.predictInPlace(item.texts, settings))
-        : [this.classify(item, options)];
+        : [this.#classify(item, settings)];
       for (const result of results) {
         result.row = row++;
         yield result;
@@ -120,44 +121,64 @@ export class Model {
 
   /** Writes one result for each ad, in order and in constant memory, as `adtopic classify` does. */
   async classifyFile(source: AdSource, options: FileOptions): Promise<FileSummary> {
-    return (await import("./classify-file.js")).classifyFile(this.#tasks, source, options);
+    return (await import("./classify-file.js")).classifyFile(
+      this.#tasks,
+      source,
+      checkNames(options, names.FILE),
+    );
   }
 
   /** Measures the predictions against labelled documents. Files are streamed, in constant memory. */
   async evaluate(documents: Documents, options: EvaluateOptions = {}): Promise<Evaluation> {
-    return (await import("./evaluate.js")).evaluate(this.#tasks, documents, options);
+    return (await import("./evaluate.js")).evaluate(
+      this.#tasks,
+      documents,
+      checkNames(options, names.EVALUATE),
+    );
   }
 
   /** The terms that people search for together with `term`; none if the model has no query log. */
   related(term: string, options: { readonly top?: number } = {}): RelatedTerm[] {
     const { classifier } = this.#loaded;
-    const top = wholeNumber("top", options.top, 1) ?? 10;
+    const top = wholeNumber("top", checkNames(options, names.TOP).top, 1) ?? 10;
     return relatedTerms(classifier, requiredText("term", term), top);
   }
 
   /** Keywords to bid on, for each sense of `keyword`. */
   suggest(keyword: string, options?: SuggestOptions): Suggestion {
-    return this.#suggesting().suggest(keyword, options);
+    return this.#suggesting().suggest(keyword, checkNames(options, names.SUGGEST));
   }
 
   /** A concept's content and children. `category` is a path, a name or an id; without one, the root. */
   concept(category?: string, options?: ConceptOptions): ConceptView {
-    return this.#suggesting().concept(category, options);
+    return this.#suggesting().concept(category, checkNames(options, names.TOP));
   }
 
   /** What every weighting suggests for some keywords, shuffled, for a judge to grade. */
   async poolSuggestions(keywords: Iterable<string>, options: JudgingOptions = {}): Promise<Question[]> {
-    return (await import("./judge.js")).poolSuggestions(this.#suggesting(), keywords, options);
+    return (await import("./judge.js")).poolSuggestions(
+      this.#suggesting(),
+      keywords,
+      checkNames(options, names.JUDGING),
+    );
   }
 
   /** Scores each weighting against a file of those questions, graded from 0 to 3. */
   async evaluateSuggestions(judgments: Source, options: JudgingOptions = {}): Promise<KeywordEvaluation> {
-    return (await import("./judge.js")).evaluateSuggestions(() => this.#suggesting(), judgments, options);
+    return (await import("./judge.js")).evaluateSuggestions(
+      () => this.#suggesting(),
+      judgments,
+      checkNames(options, names.JUDGING),
+    );
   }
 
   /** Indexes an inventory of ads once, to rank them for any number of pages. */
   async indexAds(source: AdSource | SharedInventory, options: AdSourceOptions = {}): Promise<Inventory> {
-    return (await import("./inventory.js")).indexAds(this.#loaded, source, options);
+    return (await import("./inventory.js")).indexAds(
+      this.#loaded,
+      source,
+      checkNames(options, names.AD_SOURCE),
+    );
   }
 
   info(): ModelInfo {
@@ -180,8 +201,13 @@ export class Model {
     return this.#suggester;
   }
 
-  #settings(options: ClassifyOptions | undefined): Settings {
-    return this.#loaded.classifier.settings(options);
+  #classify(ad: AdInput, settings: Settings): Result {
+    this.#loaded.checkOpen();
+    return toResult(this.#loaded.taxonomy, this.#tasks.predictOne(textOfAd(ad), settings), 0, 1, idOfAd(ad));
+  }
+
+  #settings(options: ClassifyOptions | undefined, rules = names.CLASSIFY): Settings {
+    return this.#loaded.classifier.settings(checkNames(options, rules));
   }
 
   #append(results: Result[], { ids }: AdBatch, predictions: Predictions): Result[] {

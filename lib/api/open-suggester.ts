@@ -2,13 +2,11 @@ import { relatedTerms } from "../associations/related.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import { ConceptIndex } from "../suggest/concept-index.js";
 import { Suggester } from "../suggest/suggester.js";
-import { ANALYZERS } from "../text/analyzer.js";
 import { packTexts } from "../text/text-batch.js";
 
 /** A suggester that falls back on the model's associations and classifier, and closes with it. */
 export function openSuggester(model: LoadedModel): Suggester {
-  const { vocabulary } = model.contents.classifier;
-  const index = new ConceptIndex(model.contents.concepts, model.taxonomy, ANALYZERS[vocabulary.analyzer]);
+  const index = new ConceptIndex(model.contents.concepts, model.taxonomy, model.analyzer);
 
   return model.own(
     new Suggester(index, model.engine, {

@@ -1,6 +1,8 @@
 import type { Settings } from "../classify/options.js";
 import type { Predictions } from "../classify/predictions.js";
 import { predictAtThresholds, type ThresholdPredictions } from "../evaluate/thresholds.js";
+import { SingleText } from "../io/read/ad-objects.js";
+import { visibleText, visibleTexts } from "../io/read/ads/markup.js";
 import type { AdBatch } from "../io/read/ads.js";
 import { createResultWriter, type ResultFormat, type ResultWriter } from "../io/write/results.js";
 import type { Printable } from "../io/write/table.js";
@@ -35,17 +37,18 @@ export interface Formatted {
 /** What a thread can do with a batch of ads. The calling thread has one of these, and so does each worker. */
 export class Tasks {
   private reused?: Predictions;
+  private readonly single = new SingleText();
   /** The latest writer of each format, kept because a writer caches each category's encoded bytes. */
   private readonly writers = new Map<ResultFormat, { key: string; writer: ResultWriter }>();
 
   constructor(readonly model: LoadedModel) {}
 
   predict({ texts, settings }: Work): Predictions {
-    return this.model.classifier.predict(texts, settings);
+    return this.model.classifier.predict(visibleTexts(texts, this.model.analyzer), settings);
   }
 
   predictAtThresholds({ texts, settings }: Work): ThresholdPredictions {
-    return predictAtThresholds(this.model.classifier, texts, settings);
+    return predictAtThresholds(this.model.classifier, visibleTexts(texts, this.model.analyzer), settings);
   }
 
   predictAndFormat({ batch, settings, formatting, firstRow }: FormatWork): Formatted {
@@ -56,6 +59,15 @@ export class Tasks {
 
   /** The next call overwrites the result. */
   predictInPlace(texts: TextBatch, settings: Settings): Predictions {
+    return this.predictVisible(visibleTexts(texts, this.model.analyzer), settings);
+  }
+
+  /** As `predictInPlace`, without the cost of a batch. */
+  predictOne(text: string, settings: Settings): Predictions {
+    return this.predictVisible(this.single.of(visibleText(text, this.model.analyzer)), settings);
+  }
+
+  private predictVisible(texts: TextBatch, settings: Settings): Predictions {
     this.reused = this.model.classifier.predict(texts, settings, this.reused);
     return this.reused;
   }

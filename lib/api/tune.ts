@@ -5,13 +5,14 @@ import { calibrate } from "../classify/training/calibrate.js";
 import { labelMatrix } from "../classify/training/corpus.js";
 import { LabelReader } from "../evaluate/labels.js";
 import { measureOn, type Sweeping, type SweepPoint, sweepSettings } from "../evaluate/sweeps.js";
+import { visibleTexts } from "../io/read/ads/markup.js";
 import type { DocumentOptions } from "../io/read/documents.js";
 import { type Documents, labelledBatches } from "../io/read/labelled-batches.js";
 import { checkWritable, writeModel } from "../io/write/model-file.js";
 import { LoadedModel, type OpenOptions } from "../model/loaded-model.js";
 import { Random } from "../random.js";
-import type { Truth } from "../taxonomy/metrics.js";
-import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { hasCategory, type Truth } from "../taxonomy/metrics.js";
+import { ROOT } from "../taxonomy/taxonomy.js";
 import { packTexts, type TextBatch, textAt } from "../text/text-batch.js";
 
 export interface TuneOptions extends OpenOptions, DocumentOptions {
@@ -45,7 +46,7 @@ export async function tune(documents: Documents, options: TuneOptions): Promise<
   if (save !== undefined) checkWritable(requiredText("save", save), listOf<unknown>(documents));
   const model = LoadedModel.open(options.model, options);
   try {
-    const sample = await readSample(documents, model.taxonomy, options);
+    const sample = await readSample(documents, model, options);
     const { expansion, associations } = model.contents.classifier;
     const measure = measureOn(model.classifier, sample.texts, sample.truths, options.exact === true);
     const current = measure(expansion);
@@ -63,13 +64,19 @@ export async function tune(documents: Documents, options: TuneOptions): Promise<
 }
 
 /** The documents, or a uniform sample of them by reservoir sampling. */
-async function readSample(documents: Documents, taxonomy: Taxonomy, options: TuneOptions): Promise<Sample> {
+async function readSample(
+  documents: Documents,
+  { taxonomy, analyzer }: LoadedModel,
+  options: TuneOptions,
+): Promise<Sample> {
   const reader = new LabelReader(taxonomy, "the model");
   const random = new Random(0);
   const kept: string[] = [];
   const truths: Truth[] = [];
   let count = 0;
-  for await (const { texts, labels, placeOf } of labelledBatches(documents, options)) {
+  for await (const { texts, labels, placeOf } of labelledBatches(documents, options, (label) =>
+    hasCategory(taxonomy, label),
+  )) {
     labels.forEach((own, document) => {
       const truth = reader.read(own, () => placeOf(document));
       const slot = ++count <= MAX_DOCUMENTS ? count - 1 : random.below(count);
@@ -82,7 +89,7 @@ async function readSample(documents: Documents, taxonomy: Taxonomy, options: Tun
   reader.finish(options.onNotice);
   if (count > MAX_DOCUMENTS)
     options.onNotice?.(`tuning on a sample of ${MAX_DOCUMENTS} of the ${count} documents`);
-  return { texts: packTexts(kept), truths };
+  return { texts: visibleTexts(packTexts(kept), analyzer), truths };
 }
 
 async function saveTuned(

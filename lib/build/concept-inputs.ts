@@ -9,6 +9,7 @@ import type { ConceptInputs } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { concatTexts, selectTexts } from "../text/text-batch.js";
+import { visibleTo } from "./inputs.js";
 import type { BuildOptions } from "./options.js";
 
 /** An unlabelled text is pseudo-labelled with the deepest category that has this confidence, or left out. */
@@ -59,10 +60,16 @@ export async function pseudoLabelUnlabelled(
   const classifier = new Classifier(data, taxonomy, engine);
   const settings = classifier.settings({ minConfidence: MIN_CONFIDENCE });
   const batches: Corpus[] = [];
+  const reading = {
+    onNotice: options.onNotice,
+    columns: options.unlabelledColumns,
+    flag: "--unlabelled-column",
+  };
   let count = 0;
   try {
     for (const source of listOf(options.unlabelled)) {
-      for await (const { texts } of readAds(source, { onNotice: options.onNotice })) {
+      for await (const batch of readAds(source, reading)) {
+        const texts = visibleTo(options, batch.texts);
         const { found, nodes } = classifier.predict(texts, settings);
         const sure = range(texts.ends.length).filter((text) => found[text] > 0);
         const labels = sure.map((text) => [nodes[text]]);

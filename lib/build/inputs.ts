@@ -8,6 +8,8 @@ import type { Trainer } from "../classify/training/trainer.js";
 import { tsEngine } from "../engine/ts/engine.js";
 import { AdtopicError, locatedAt } from "../errors.js";
 import { isSource, sourceName } from "../io/bytes/source.js";
+import { inferLabelLists } from "../io/read/ads/label-lists.js";
+import { visibleTexts } from "../io/read/ads/markup.js";
 import { type LabelledBatch, labelledBatches } from "../io/read/labelled-batches.js";
 import { applyMapping, readMapping } from "../io/read/mapping.js";
 import { type QueryBatch, readQueries } from "../io/read/queries.js";
@@ -16,7 +18,7 @@ import { readWordVectors } from "../io/read/word-vectors.js";
 import { decode } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
-import { truthOfLabels } from "../taxonomy/metrics.js";
+import { hasCategory, truthOfLabels } from "../taxonomy/metrics.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import { ANALYZERS, type AnalyzerName } from "../text/analyzer.js";
@@ -47,25 +49,37 @@ async function loadTaxonomy(
   return taxonomy;
 }
 
+/** The documents of a build whose labels say which categories there are, beside any `given` ones. */
+async function readAllDocuments(options: BuildOptions, given?: TaxonomySource): Promise<LabelledBatch[]> {
+  const listed = given && new TaxonomyBuilder(given);
+  const batches: LabelledBatch[] = [];
+  let count = 0;
+  for await (const batch of labelledBatches(options.docs, options, listed?.isListed.bind(listed))) {
+    batches.push(batch);
+    count += batch.labels.length;
+    options.onProgress?.(`reading documents: ${count}`);
+  }
+  const split = inferLabelLists(batches.flatMap(({ labels }) => labels.flat()));
+  const labelsOf = (label: string) => (listed?.isListed(label) ? label : split(label));
+  return batches.map((batch) => ({ ...batch, labels: batch.labels.map((own) => own.flatMap(labelsOf)) }));
+}
+
+/** The texts as the model will see them. */
+export function visibleTo({ analyzer = "english" }: BuildOptions, texts: TextBatch): TextBatch {
+  return visibleTexts(texts, ANALYZERS[analyzer]);
+}
+
 /** The documents, and the tree that their labels and the taxonomy file make up. */
 export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpus; taxonomy: Taxonomy }> {
-  let documents: AsyncIterable<LabelledBatch> | LabelledBatch[] = labelledBatches(options.docs, options);
-  const read: LabelledBatch[] = [];
-  if (extendsStarter(options)) {
-    // The labels say which categories to add.
-    for await (const batch of documents) read.push(batch);
-    documents = read;
-  }
-  const builder = new TaxonomyBuilder(
-    await loadTaxonomy(
-      options,
-      read.flatMap(({ labels }) => labels.flat()),
-    ),
-  );
+  const starter = extendsStarter(options) ? widenTaxonomy(readTopics(), []) : undefined;
+  const read = options.taxonomy === undefined ? await readAllDocuments(options, starter) : undefined;
+  const written = starter && read?.flatMap(({ labels }) => labels.flat());
+  const builder = new TaxonomyBuilder(await loadTaxonomy(options, written ?? []));
+  const documents = read ?? labelledBatches(options.docs, options, (label) => builder.isListed(label));
   const batches: TextBatch[] = [];
   const entries: number[][] = [];
   for await (const { placeOf, texts, labels } of documents) {
-    batches.push(texts);
+    batches.push(visibleTo(options, texts));
     const first = entries.length;
     try {
       for (const own of labels) entries.push([...new Set(own.map((label) => builder.resolve(label)))]);
@@ -105,8 +119,9 @@ export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy):
   const batches: TextBatch[] = [];
   const nodes: number[][] = [];
   const byCode = topicsByCode(extendsStarter(options) ? readTopics() : []);
-  for await (const { texts, labels } of labelledBatches(options.validation, options)) {
-    batches.push(texts);
+  const isCategory = (label: string) => byCode.has(label) || hasCategory(taxonomy, label);
+  for await (const { texts, labels } of labelledBatches(options.validation, options, isCategory)) {
+    batches.push(visibleTo(options, texts));
     for (const own of labels) {
       const truth = truthOfLabels(
         taxonomy,
@@ -131,16 +146,20 @@ export async function loadAssociations(
   analyzer: AnalyzerName,
   onBatch?: (batch: QueryBatch) => void,
 ): Promise<Associations | undefined> {
-  const sources = [...listOf(options.queries)];
+  const { onNotice, queryColumns: columns, countColumn } = options;
+  const sources = listOf(options.queries).map((source) =>
+    readQueries(source, { onNotice, columns, countColumn }),
+  );
   if (topics && extendsStarter(options)) {
     const stream = Readable.from([Buffer.from(searchesOf(topics).join("\n"))]);
-    sources.push({ name: "starter-searches.txt", stream });
+    sources.push(readQueries({ name: "starter-searches.txt", stream }));
   }
   if (sources.length === 0) return undefined;
   const log = new QueryLog(analyzer);
   options.onProgress?.("reading queries");
   for (const source of sources) {
-    for await (const batch of readQueries(source, { onNotice: options.onNotice })) {
+    for await (const { texts, counts } of source) {
+      const batch = { texts: visibleTo(options, texts), counts };
       log.add(batch.texts, batch.counts);
       onBatch?.(batch);
     }

@@ -21,6 +21,9 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly mapping?: Source | readonly Source[];
   /** Query logs, for expansion and `related`. */
   readonly queries?: Source | readonly Source[];
+  /** Their columns with the query and with its count. By default they are found by their names. */
+  readonly queryColumns?: readonly string[];
+  readonly countColumn?: string;
   /** Documents to tune on and never train on. By default some of `docs` are held out, then trained on too. */
   readonly validation?: Documents;
   /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
@@ -38,6 +41,8 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly maxPhrase?: number;
   /** Unlabelled ads or pages, for `suggest`: each confidently classified one adds its phrases to its category. */
   readonly unlabelled?: Source | readonly Source[];
+  /** Their columns with the text. By default they are found by their names. */
+  readonly unlabelledColumns?: readonly string[];
   /** Default: one for each core. The model does not depend on it. */
   readonly threads?: number;
   /** Told each stage, and sometimes the share of it that is done. */

@@ -1,10 +1,11 @@
 import type { Queries } from "../sparse/queries.js";
 import { ANALYZERS } from "../text/analyzer.js";
 import { FUNCTION_WORDS, hasEnglishGrammar } from "../text/function-words.js";
-import { type TextBatch, textAt, textStart } from "../text/text-batch.js";
+import { type TextBatch, textAt } from "../text/text-batch.js";
 import { UNKNOWN } from "../text/tokenizer.js";
 import type { Vectorizer } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
+import { isPlaceholder } from "./placeholders.js";
 
 // What the filter may find in a text, as flags.
 /** Nothing but filler, so it gets no category. */
@@ -27,10 +28,6 @@ const FRAGMENT_SHAPE = /^(?:[a-z]{2}|([a-z])\1+)$|^\d/;
 const SHORT_SHAPE = /^[a-z]{3}$/;
 /** As in "H&M" and "A/C", but not "N/A". */
 const INITIALS = /[a-z]&[a-z]|[a-z]\/[b-z]/i;
-const DUMMY_TEXT = /^lorem ipsum dolor/i;
-const LOWER_CASE = 0x20;
-const LETTER_L = 0x6c;
-const LETTER_M = 0x6d;
 
 /**
  * Finds texts that should get no category. Scores alone cannot, as every query has unit length: the text "0"
@@ -51,7 +48,7 @@ export class GibberishFilter {
 
   /** The flags for a text whose vector has just been appended to `queries`, as its last, unfinished query. */
   doubts(texts: TextBatch, index: number, { rows, start, size }: Queries): number {
-    if (size === start || isDummyText(texts, index)) return NO_CONTENT;
+    if (size === start || isPlaceholder(texts, index)) return NO_CONTENT;
     const unknown = this.vectorizer.knownSurplus < 0 ? MOSTLY_UNKNOWN : 0;
     for (let at = start; at < size; at++)
       if (rows[at] < this.grades.length && this.grade(rows[at]) === WORD) return unknown;
@@ -91,14 +88,4 @@ export class GibberishFilter {
     if (FRAGMENT_SHAPE.test(word)) return FRAGMENT;
     return SHORT_SHAPE.test(word) ? SHORT_WORD : WORD;
   }
-}
-
-/** Lorem ipsum has real words, such as "sit". Bytes 0 and 4 are tested first, so few texts become strings. */
-function isDummyText(texts: TextBatch, index: number): boolean {
-  const start = textStart(texts, index);
-  return (
-    (texts.bytes[start] | LOWER_CASE) === LETTER_L &&
-    (texts.bytes[start + 4] | LOWER_CASE) === LETTER_M &&
-    DUMMY_TEXT.test(textAt(texts, index))
-  );
 }

@@ -1,5 +1,5 @@
 import type { ExpansionSettings } from "../associations/expansion.js";
-import { fraction, invalid, wholeNumber } from "../check-options.js";
+import { fraction, wholeNumber } from "../check-options.js";
 
 export interface ClassifyOptions {
   /** How many categories to give, up to 1,000. Default 1. */
@@ -27,7 +27,6 @@ export type Settings = Required<ClassifyOptions>;
 export const MAX_TOP = 1000;
 
 export function resolveOptions(options: ClassifyOptions, defaults: ExpansionSettings): Settings {
-  if (typeof options !== "object" || options === null) throw invalid("options", "an object", options);
   return {
     top: wholeNumber("top", options.top, 1, MAX_TOP) ?? 1,
     alpha: fraction("alpha", options.alpha) ?? defaults.alpha,

@@ -1,8 +1,8 @@
 // Options that several commands share. Ranges are checked by the library.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { AdSourceOptions, OpenOptions } from "../index.js";
-import { ENGINE_NAMES, INPUT_FORMATS, type InputFormat } from "../index.js";
+import type { AdSourceOptions, ClassifyOptions, OpenOptions } from "../index.js";
+import { ENGINE_NAMES, INPUT_FORMATS, type InputFormat, type Model, openModel } from "../index.js";
 import { notice } from "./messages.js";
 
 export interface ModelFlags extends OpenOptions {
@@ -73,7 +73,27 @@ export function withClassifyFlags(command: Command): Command {
     .option("--threads <n>", "default: all cores, for large inputs", toNumber);
 }
 
-/** The flags under the library's names, with notices going to standard error. */
-export function libraryOptions<Flags extends InputFlags>(flags: Flags): Flags & AdSourceOptions {
-  return { ...flags, columns: flags.column, onNotice: notice };
+/** The library refuses options that a call does not have, so each call gets its own flags alone. */
+export function pick<Flags, Name extends keyof Flags>(flags: Flags, ...names: Name[]): Pick<Flags, Name> {
+  return Object.fromEntries(names.map((name) => [name, flags[name]])) as Pick<Flags, Name>;
+}
+
+export function openWith(flags: ModelFlags, path = flags.model): Model {
+  return openModel(path, pick(flags, "engine", "kernel", "inPlace"));
+}
+
+/** How to read the input, with notices going to standard error. */
+export function readOptions({ column, inputFormat, encoding }: InputFlags): AdSourceOptions {
+  return { columns: column, inputFormat, encoding, onNotice: notice };
+}
+
+export function classifyOptions(flags: ClassifyOptions & { threads?: number }) {
+  return pick(flags, "top", "minConfidence", "alpha", "minWeight", "topN", "exact", "threads");
+}
+
+export function withLabelFlag(command: Command): Command {
+  return command.option(
+    "--label-column <name...>",
+    "the column that holds the category, or one for each level",
+  );
 }

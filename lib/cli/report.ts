@@ -1,14 +1,17 @@
 // What `eval` and `tune` share.
+
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { AdtopicError } from "../index.js";
 import { withOutput } from "../io/write/output.js";
 import type { Printable } from "../io/write/table.js";
 import { endProgress, nameOfFile } from "./messages.js";
+import { withLabelFlag } from "./options.js";
 import { exitingOnSignals, type FileFlags, writingTo } from "./output.js";
 
 export interface ReportFlags extends FileFlags {
   readonly report?: string;
+  readonly labelColumn?: string[];
 }
 
 /** A result to print, and as an HTML page for `--report`. */
@@ -18,10 +21,20 @@ export interface Findings {
 }
 
 export function withLabelledFile(command: Command): Command {
-  return command
-    .argument("<file>", "labelled documents that the model was not trained on, or - for standard input")
-    .option("--label-column <name>", "the column that holds the category")
+  return withLabelFlag(command)
+    .usage("[options] <file>")
+    .argument("[file]", "labelled documents that the model was not trained on, or - for standard input")
     .option("--report <file>", "also write an HTML page with plots");
+}
+
+/** `--label-column` takes every word after it, so in `--label-column topic ads.csv` the last is the file. */
+export function onLabelledFile<Flags extends ReportFlags>(
+  run: (file: string, flags: Flags) => Promise<void>,
+) {
+  return (given: string | undefined, flags: Flags, command: Command): Promise<void> => {
+    const file = given ?? (flags.labelColumn?.[1] === undefined ? undefined : flags.labelColumn.pop());
+    return run(file ?? command.error("error: missing required argument 'file'"), flags);
+  };
 }
 
 /**

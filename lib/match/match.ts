@@ -52,7 +52,6 @@ export const MAX_MATCHES = 1000;
 export const MAX_BLOCKED = 1000;
 
 export function resolveMatchOptions(options: MatchOptions): MatchSettings {
-  if (typeof options !== "object" || options === null) throw invalid("options", "an object", options);
   const { block = [] } = options;
   if (!Array.isArray(block) || block.length > MAX_BLOCKED || block.some((item) => typeof item !== "string"))
     throw invalid("block", `a list of up to ${MAX_BLOCKED} strings`, block);

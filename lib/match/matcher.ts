@@ -92,7 +92,7 @@ export class Matcher {
     const id = textAt(index.ids, ad);
     const fields = textAt(index.texts, ad).slice(0, MAX_CHARACTERS).toWellFormed().split(FIELD_SEPARATOR);
     const match = {
-      text: fields.filter(Boolean).join(" | ").trim(),
+      text: fields.filter(Boolean).join(" | ").replaceAll("\n", " ").trim(),
       score: toFourPlaces(score),
       category: taxonomy.categoryOrNull(index.predictions[ad]),
       why: {

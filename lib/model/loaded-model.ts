@@ -7,6 +7,7 @@ import { AdtopicError } from "../errors.js";
 import { decode, readHeader } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import { Taxonomy } from "../taxonomy/taxonomy.js";
+import { ANALYZERS, type Analyzer } from "../text/analyzer.js";
 import { checkContents, type ModelContents } from "./contents.js";
 import { migrate } from "./migrate.js";
 import { MODEL_SCHEMA } from "./schema.js";
@@ -32,6 +33,7 @@ interface Resource {
 /** An open model file, with the scratch space that one thread needs to use it. */
 export class LoadedModel {
   readonly taxonomy: Taxonomy;
+  readonly analyzer: Analyzer;
   readonly header: ReturnType<typeof readHeader>;
   private isOpen = true;
   private openClassifier?: Classifier;
@@ -46,6 +48,7 @@ export class LoadedModel {
   ) {
     this.header = readHeader(image.buffer);
     this.taxonomy = new Taxonomy(openContents.taxonomy);
+    this.analyzer = ANALYZERS[openContents.classifier.vocabulary.analyzer];
   }
 
   static open(path: string = STARTER_MODEL, options: OpenOptions = {}): LoadedModel {

@@ -34,6 +34,12 @@ export function truthOfLabels(taxonomy: Taxonomy, labels: readonly string[]): Tr
   return { nodes, size: truthOfNodes(taxonomy, nodes).size + unknownLevels };
 }
 
+/** Whether a label names a category, and not merely something under one. */
+export function hasCategory(taxonomy: Taxonomy, label: string): boolean {
+  const { nodes, size } = truthOfLabels(taxonomy, [label]);
+  return nodes[0] !== ROOT && size === taxonomy.depth(nodes[0]);
+}
+
 /** How many levels of a prediction, from the top, lie on a true path. */
 export function sharedDepth(taxonomy: Taxonomy, prediction: number, { nodes }: Truth): number {
   let depth = 0;

@@ -40,8 +40,10 @@ export function requireCategory(taxonomy: Taxonomy, label: string): number {
 
 /** Dice's coefficient over character bigrams, which tolerates both typos and missing words. */
 function diceSimilarityTo(wanted: string): (text: string) => number {
-  const bigramsOf = (text: string): string[] =>
-    range(text.length + 1).map((at) => ` ${text} `.slice(at, at + 2));
+  const bigramsOf = (text: string): string[] => {
+    const padded = ` ${text} `;
+    return range(text.length + 1).map((at) => padded.slice(at, at + 2));
+  };
   const bigrams = new Set(bigramsOf(wanted));
   return (text) => {
     const own = new Set(bigramsOf(text));

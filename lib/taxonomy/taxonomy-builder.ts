@@ -41,6 +41,11 @@ export class TaxonomyBuilder {
     return entry;
   }
 
+  /** Whether a label names one category of the taxonomy file. */
+  isListed(label: string): boolean {
+    return this.byLabel.has(label) || this.candidates(label).length === 1;
+  }
+
   /** The finished tree, and each entry's node in it. */
   finish(): { taxonomy: Taxonomy; nodeOfEntry: Uint32Array } {
     const order = this.entries.map((_, entry) => entry);
@@ -89,17 +94,19 @@ export class TaxonomyBuilder {
     }, ROOT);
   }
 
-  /** By id, by path, or by a category's own name if no other category has it. */
-  private findListed(label: string): number {
+  /** The entry with this id or path, or else all those with this name. */
+  private candidates(label: string): number[] {
     const found =
       this.byId.get(label) ??
       splitPath(label).reduce<number | undefined>(
         (parent, name) => this.byName.get(childKey(parent, name)),
         ROOT,
       );
-    if (found !== undefined && found !== ROOT) return found;
+    return found !== undefined && found !== ROOT ? [found] : (this.byLastName.get(pathKey([label])) ?? []);
+  }
 
-    const named = this.byLastName.get(pathKey([label])) ?? [];
+  private findListed(label: string): number {
+    const named = this.candidates(label);
     if (named.length === 1) return named[0];
     const problem =
       named.length > 1

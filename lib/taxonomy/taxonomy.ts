@@ -1,3 +1,4 @@
+import { normalize } from "../text/analyzer.js";
 import { type TextBatch, textAt } from "../text/text-batch.js";
 import { type Category, PATH_SEPARATOR } from "./category.js";
 
@@ -27,7 +28,7 @@ export function splitPath(label: string): string[] {
 
 /** A path's key for look-ups that ignore letter case and Unicode normal form. */
 export function pathKey(path: readonly string[]): string {
-  return path.join(PATH_SEPARATOR).normalize().toLowerCase();
+  return normalize(path.join(PATH_SEPARATOR)).toLowerCase();
 }
 
 export class Taxonomy {

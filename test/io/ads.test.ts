@@ -10,7 +10,7 @@ test.each([
   [
     "responsive-ads.csv",
     [
-      "700000000001: Car Insurance Quotes Switch and Save|Cover for new drivers. Get a quote today.|https://example.com/car-insurance?utm_source=x",
+      "700000000001: Car Insurance Quotes Switch and Save|Cover for new drivers. Get a quote today.|https://example.com/car-insurance",
       "700000000002: Memory Foam Mattresses|Sleep on it for 100 nights.|https://example.com/mattresses",
       "700000000003: ",
     ],
@@ -65,7 +65,7 @@ describe("plain text", () => {
   test.each([
     ["title\nshoes, red\n", ["title", "shoes, red"]],
     ['{"title":"x"}\nshoes\n', ['{"title":"x"}', "shoes"]],
-    ["[cat litter]\n{KeyWord:x}\n", ["[cat litter]", "{KeyWord:x}"]],
+    ["[cat litter]\n{KeyWord:x}\n", ["[cat litter]", "x"]],
     ["one\rtwo\r", ["one", "two"]],
     ["one\rstill one\ntwo\nthree\n", ["one still one", "two", "three"]],
     ["", []],

@@ -17,6 +17,8 @@ async function read(source) {
 test("gives the same rows however a table is saved or cut into chunks", () => {
   const cell = fc
     .string({ unit: fc.constantFrom(...'ab é–,;|"\n'), maxLength: 8 })
+    // With both, and no quote, a cell can be two rows between stray quotes, which one-to-one.test.ts covers.
+    .filter((text) => !text.includes("\n") || !/[,;|]/.test(text) || text.includes('"'))
     .map((text) => `x${text}y`);
   const saved = fc.record({
     rows: fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 8 }),

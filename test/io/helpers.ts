@@ -1,6 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { crc32, deflateRawSync } from "node:zlib";
+import { visibleTexts } from "../../lib/io/read/ads/markup.js";
 import { readAds } from "../../lib/io/read/ads.js";
+import { ANALYZERS } from "../../lib/text/analyzer.js";
 import { textAt } from "../../lib/text/text-batch.js";
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/files/${name}`, import.meta.url));
@@ -20,8 +22,9 @@ export async function collect(iterable) {
   return items;
 }
 
-/** A batch's texts, with `|` between fields and single spaces. */
-export function textsOf({ texts }) {
+/** A batch's texts as a model sees them, with `|` between fields and single spaces. */
+export function textsOf(batch) {
+  const texts = visibleTexts(batch.texts, ANALYZERS.english);
   return Array.from(texts.ends, (_, index) =>
     textAt(texts, index)
       .split("\x1f")

@@ -51,7 +51,8 @@ test.each(["a.txt", "a.csv", "a.jsonl"])("closes %s when the reader stops early"
   let isClosed = false;
   async function* stream() {
     try {
-      for (;;) yield Buffer.from(name === "a.csv" ? "id,title\n" : '{"title":"a"}\n');
+      if (name === "a.csv") yield Buffer.from("id,title\n");
+      for (;;) yield Buffer.from(name === "a.csv" ? "1,a\n" : '{"title":"a"}\n');
     } finally {
       isClosed = true;
     }

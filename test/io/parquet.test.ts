@@ -39,6 +39,11 @@ test.each([
   expect(await tableOf(source())).toEqual(await tableOf(file("a.jsonl", JSON_LINES)));
 });
 
+test("has no totals", async () => {
+  const table = parquet({ keyword: ["tents", "kayaks", "Total"], clicks: [1, 2, 3] });
+  expect(await ads(file("a.parquet", table))).toEqual(["tents", "kayaks", "Total"]);
+});
+
 test("is read by every job that reads a table", async () => {
   const [documents] = await collect(readDocuments(file("a", parquet({ text: ["inn"], label: ["Travel"] }))));
   expect([textsOf(documents), documents.labels]).toEqual([["inn"], [["Travel"]]]);

@@ -94,7 +94,7 @@ describe("XML", () => {
   });
 
   test.each([
-    ["R&D at ?a=1&b=2", "R&D at ?a=1&b=2"],
+    ["R&D at a=1&b=2", "R&D at a=1&b=2"],
     ["caf&eacute; &#233; &amp;amp;", "café é &"],
     ["kids < 12", "kids < 12"],
     ["one<br>two</p> three", "one two three"],

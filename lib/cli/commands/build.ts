@@ -5,12 +5,18 @@ import { notice, showProgress } from "../messages.js";
 import {
   choice,
   type InputFlags,
-  libraryOptions,
+  readOptions,
   toNumber,
   withEngineFlags,
   withInputFlags,
+  withLabelFlag,
 } from "../options.js";
 import { exitingOnSignals } from "../output.js";
+
+interface Flags extends BuildOptions, Pick<InputFlags, "column"> {
+  readonly queryColumn?: string[];
+  readonly unlabelledColumn?: string[];
+}
 
 export function addBuild(program: Command): void {
   const command = program
@@ -23,6 +29,8 @@ export function addBuild(program: Command): void {
     .option("--no-starter", "add no pseudo-labelled starter documents to a taxonomy with few labels")
     .option("--mapping <file...>", "the categories' codes in other taxonomies")
     .option("--queries <file...>", "query logs, for expansion and related terms")
+    .option("--query-column <name...>", "their columns with the query (default: found by name)")
+    .option("--count-column <name>", "their column with its count (default: found by name)")
     .option("--validation <file>", "documents to tune on (default: a split of --docs)")
     .option("--vectors <file>", "word vectors in GloVe or fastText text format (default: built-in English)")
     .option(
@@ -37,12 +45,19 @@ export function addBuild(program: Command): void {
     .option("--min-co <n>", "how many must hold a pair of terms (default: by the log's size)", toNumber)
     .option("--max-phrase <n>", "the most words in a suggested phrase (default: 4)", toNumber)
     .option("--unlabelled <file...>", "fresh ads or pages, whose phrases join the concepts")
-    .option("--label-column <name>", "the column that holds the category")
+    .option("--unlabelled-column <name...>", "their columns with the text (default: found by name)")
     .option("--keep-world-and-regional", "keep those branches of a Curlie or DMOZ dump")
     .option("--threads <n>", "default: all cores", toNumber);
-  withInputFlags(withEngineFlags(command)).action(async (flags: BuildOptions & InputFlags) => {
+  withInputFlags(withEngineFlags(withLabelFlag(command))).action(async (flags: Flags) => {
+    const { column, queryColumn: queryColumns, unlabelledColumn: unlabelledColumns, ...options } = flags;
     const summary = await exitingOnSignals(() =>
-      buildModel({ ...libraryOptions(flags), onProgress: showProgress }),
+      buildModel({
+        ...options,
+        ...readOptions({ ...options, column }),
+        queryColumns,
+        unlabelledColumns,
+        onProgress: showProgress,
+      }),
     );
     for (const line of report(flags.out, summary)) notice(line);
   });

@@ -1,10 +1,18 @@
 import { existsSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { AdtopicError, type ClassifyOptions, openModel } from "../../index.js";
+import { AdtopicError, type ClassifyOptions } from "../../index.js";
 import { RESULT_FORMATS, type ResultFormat } from "../../io/write/results.js";
 import { notice, showProgress } from "../messages.js";
-import { libraryOptions, onlyOnce, toNumber, withClassifyFlags } from "../options.js";
+import {
+  classifyOptions,
+  onlyOnce,
+  openWith,
+  pick,
+  readOptions,
+  toNumber,
+  withClassifyFlags,
+} from "../options.js";
 import { chooseFormat, type FileFlags, whileWriting, withFileFlags } from "../output.js";
 
 interface Flags extends FileFlags<ResultFormat>, ClassifyOptions {
@@ -32,12 +40,14 @@ async function classify(file: string | undefined, flags: Flags): Promise<void> {
   const lastColumn = flags.column?.slice(1).at(-1);
   if (file === undefined && lastColumn?.includes(".") && existsSync(lastColumn))
     throw new AdtopicError("INVALID_OPTION", `--column took ${lastColumn} for a column; put the file first`);
-  const model = openModel(flags.model, flags);
+  const model = openWith(flags);
   if (flags.alpha && !model.info().queries)
     notice("--alpha does nothing, as the model was built without --queries");
   await whileWriting(flags.out, () =>
     model.classifyFile(flags.text === undefined ? (file ?? "-") : [flags.text], {
-      ...libraryOptions(flags),
+      ...readOptions(flags),
+      ...classifyOptions(flags),
+      ...pick(flags, "explain", "keepColumns", "cattax"),
       out: flags.out ?? "-",
       format: chooseFormat(flags, "jsonl"),
       // No progress line while results print to the terminal, where the two would mix.

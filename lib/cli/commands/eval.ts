@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import { type EvaluateOptions, type Evaluation, openModel } from "../../index.js";
+import type { EvaluateOptions, Evaluation } from "../../index.js";
 import { formatRecords, formatTables, type RecordFormat } from "../../io/write/records.js";
 import { evaluationTables, summaryOf, TABLE_NAMES, type TableName } from "../../io/write/report/tables.js";
 import type { Printable } from "../../io/write/table.js";
 import { showProgress } from "../messages.js";
-import { choice, libraryOptions, withClassifyFlags } from "../options.js";
+import { choice, classifyOptions, openWith, pick, readOptions, withClassifyFlags } from "../options.js";
 import { chooseFormat, withFileFlags } from "../output.js";
-import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
+import { onLabelledFile, printFindings, type ReportFlags, withLabelledFile } from "../report.js";
 
-interface Flags extends ReportFlags, Omit<EvaluateOptions, "inputFormat"> {
+interface Flags extends ReportFlags, Omit<EvaluateOptions, "inputFormat" | "labelColumn"> {
   readonly taxonomy?: string;
   readonly table?: TableName;
 }
@@ -22,14 +22,16 @@ export function addEval(program: Command): void {
     .option("--taxonomy <file>", "the labels' taxonomy, if it is one that the model has codes in")
     .option("--scheme <name>", "which of the model's codes those are (default: found from the taxonomy)")
     .addOption(choice("--table <name>", "print only this table, in full", TABLE_NAMES));
-  withFileFlags(withClassifyFlags(command)).action(run);
+  withFileFlags(withClassifyFlags(command)).action(onLabelledFile(run));
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
-  const model = openModel(flags.model, flags);
+  const model = openWith(flags);
   await printFindings(file, flags, { input: flags.taxonomy }, async () => {
     const evaluation = await model.evaluate(file, {
-      ...libraryOptions(flags),
+      ...readOptions(flags),
+      ...classifyOptions(flags),
+      ...pick(flags, "labelColumn", "taxonomy", "scheme"),
       onProgress: (documents) => showProgress(`${documents} documents`),
     });
     return {

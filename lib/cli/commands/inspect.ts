@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type ModelInfo, openModel } from "../../index.js";
-import { type ModelFlags, withModelFlags } from "../options.js";
+import type { ModelInfo } from "../../index.js";
+import { type ModelFlags, openWith, withModelFlags } from "../options.js";
 import { type OutputFlags, printObject, withOutputFlags } from "../output.js";
 
 export function addInspection(program: Command): void {
@@ -12,7 +12,7 @@ export function addInspection(program: Command): void {
     withOutputFlags(withModelFlags(command)).action(
       (file: string | undefined, flags: ModelFlags & OutputFlags) => {
         const path = file ?? flags.model;
-        return printObject(report(openModel(path, flags).info()), flags, [path]);
+        return printObject(report(openWith(flags, path).info()), flags, [path]);
       },
     );
   };

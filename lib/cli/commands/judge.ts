@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { openModel, readKeywords } from "../../index.js";
+import { readKeywords } from "../../index.js";
 import { formatRecords, formatTables } from "../../io/write/records.js";
-import { libraryOptions, toNumber, withModelFlags } from "../options.js";
+import { notice } from "../messages.js";
+import { openWith, pick, readOptions, toNumber, withModelFlags } from "../options.js";
 import {
   chooseFormat,
   type FileFlags,
@@ -35,16 +36,16 @@ export function addJudging(program: Command): void {
 }
 
 async function printPool(file: string, flags: Flags): Promise<void> {
-  const model = openModel(flags.model, flags);
+  const model = openWith(flags);
   const keywords: string[] = [];
-  for await (const batch of readKeywords(file, libraryOptions(flags))) keywords.push(...batch);
-  const questions = await model.poolSuggestions(keywords, flags);
+  for await (const batch of readKeywords(file, readOptions(flags))) keywords.push(...batch);
+  const questions = await model.poolSuggestions(keywords, pick(flags, "top"));
   const sheet = formatRecords(questions, chooseFormat(flags, "csv"), JUDGMENT_COLUMNS);
   await writingTo(flags, [file, flags.model], (output) => output.write(sheet));
 }
 
 async function printEvaluation(file: string, flags: Flags): Promise<void> {
-  const evaluation = await openModel(flags.model, flags).evaluateSuggestions(file, libraryOptions(flags));
+  const evaluation = await openWith(flags).evaluateSuggestions(file, { top: flags.top, onNotice: notice });
   const format = chooseFormat(flags, "json");
   if (format.startsWith("json")) return printObject(evaluation, flags, [file, flags.model]);
 

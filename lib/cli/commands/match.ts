@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { AdtopicError, type MatchOptions, type MatchResult, openModel, readPage } from "../../index.js";
+import { AdtopicError, type MatchOptions, type MatchResult, readPage } from "../../index.js";
 import { formatRecords } from "../../io/write/records.js";
 import { nameOfFile, notice } from "../messages.js";
-import { libraryOptions, toNumber } from "../options.js";
+import { openWith, pick, readOptions, toNumber } from "../options.js";
 import { chooseFormat, type FileFlags, withFileFlags, writingTo } from "../output.js";
 
 interface Flags extends FileFlags, MatchOptions {
@@ -38,13 +38,13 @@ async function match(files: string[], flags: Flags): Promise<void> {
   const pages = checkPages(files, flags);
   // IAB's ids hold no comma, and people paste `bcat` lists.
   const block = flags.cattax === undefined ? flags.block : flags.block?.flatMap((ids) => ids.split(","));
-  const options = { ...flags, block };
-  const model = openModel(flags.model, flags);
+  const options = { ...pick(flags, "top", "cattax", "termWeight", "minScore", "exact"), block };
+  const model = openWith(flags);
   // A dry run on an empty inventory, so that bad options fail before the ads are indexed.
   (await model.indexAds([])).match("", options);
 
   await writingTo(flags, [flags.ads, flags.model, ...pages], async (output) => {
-    const inventory = await model.indexAds(flags.ads, libraryOptions(flags));
+    const inventory = await model.indexAds(flags.ads, readOptions(flags));
     if (inventory.size === 0) throw new AdtopicError("BAD_INPUT", `${nameOfFile(flags.ads)} has no ads`);
     const format = chooseFormat(flags, "jsonl");
     const results: PageResult[] = flags.text === undefined ? [] : [inventory.match(flags.text, options)];

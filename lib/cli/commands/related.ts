@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { openModel } from "../../index.js";
 import { notice } from "../messages.js";
-import { type ModelFlags, toNumber, withModelFlags } from "../options.js";
+import { type ModelFlags, openWith, pick, toNumber, withModelFlags } from "../options.js";
 import { type OutputFlags, printRecords, withOutputFlags } from "../output.js";
 
 export function addRelated(program: Command): void {
@@ -12,8 +11,8 @@ export function addRelated(program: Command): void {
     .option("--top <n>", "how many (default: 10)", toNumber);
   withOutputFlags(withModelFlags(command)).action(
     async (term: string, flags: ModelFlags & OutputFlags & { top?: number }) => {
-      const model = openModel(flags.model, flags);
-      const terms = model.related(term, flags);
+      const model = openWith(flags);
+      const terms = model.related(term, pick(flags, "top"));
       if (terms.length === 0) {
         notice(
           model.info().queries

@@ -1,13 +1,6 @@
 import type { Command } from "commander";
 import type { ConceptOptions, Sense, Suggestion, SuggestOptions } from "../../index.js";
-import {
-  AdtopicError,
-  type Model,
-  openModel,
-  PATH_SEPARATOR,
-  readKeywords,
-  WEIGHTINGS,
-} from "../../index.js";
+import { AdtopicError, type Model, PATH_SEPARATOR, readKeywords, WEIGHTINGS } from "../../index.js";
 import {
   ADS_EDITOR_COLUMNS,
   AdsEditorSheet,
@@ -20,8 +13,10 @@ import type { Printable } from "../../io/write/table.js";
 import { notice } from "../messages.js";
 import {
   choice,
-  libraryOptions,
   type ModelFlags,
+  openWith,
+  pick,
+  readOptions,
   toNumber,
   wholeNumberIn,
   withModelFlags,
@@ -84,7 +79,7 @@ async function suggest(words: readonly string[], flags: SuggestFlags): Promise<v
   if (words.length > 0 === (flags.keywords !== undefined))
     throw new AdtopicError("INVALID_OPTION", "give either a keyword or --keywords with a file");
 
-  const model = openModel(flags.model, flags);
+  const model = openWith(flags);
   const isOne = words.length > 0;
   const asked = chooseFormat(flags, "json");
   const format = isOne && asked === "json" ? "jsonl" : asked;
@@ -92,7 +87,7 @@ async function suggest(words: readonly string[], flags: SuggestFlags): Promise<v
   const { part, tail } = layoutOf(format, flags);
 
   const batches =
-    flags.keywords === undefined ? [[words.join(" ")]] : readKeywords(flags.keywords, libraryOptions(flags));
+    flags.keywords === undefined ? [[words.join(" ")]] : readKeywords(flags.keywords, readOptions(flags));
   await writingTo(flags, [flags.keywords, flags.model], async (output) => {
     let count = 0;
     let failures = 0;
@@ -118,7 +113,7 @@ function suggestOne(
   keyword: string,
   options: SuggestFlags,
 ): { suggestion: Suggestion; problem?: string } {
-  const suggestion = model.suggest(keyword, options);
+  const suggestion = model.suggest(keyword, pick(options, "top", "flat", "under", "weighting", "negatives"));
   const { senses, reason } = suggestion;
   if (reason || options.sense === undefined) return { suggestion, problem: reason && REASON_TEXTS[reason] };
   return {
@@ -183,7 +178,7 @@ function concept(
   category: string | undefined,
   flags: ModelFlags & OutputFlags & ConceptOptions,
 ): Promise<void> {
-  const view = openModel(flags.model, flags).concept(category, flags);
+  const view = openWith(flags).concept(category, pick(flags, "top"));
   if (chooseFormat(flags, "json").startsWith("json")) return printObject(view, flags, [flags.model]);
   const rows = [
     ...(view.concept ? [{ kind: "concept", text: view.concept.path, documents: view.documents }] : []),

@@ -4,12 +4,13 @@ import { formatRecords, formatTables, type RecordFormat } from "../../io/write/r
 import { tuningTables } from "../../io/write/report/tables.js";
 import type { Printable } from "../../io/write/table.js";
 import { notice, showProgress } from "../messages.js";
-import { libraryOptions } from "../options.js";
+import { pick, readOptions } from "../options.js";
 import { chooseFormat, exitingOnSignals, withFileFlags } from "../output.js";
-import { printFindings, type ReportFlags, withLabelledFile } from "../report.js";
+import { onLabelledFile, printFindings, type ReportFlags, withLabelledFile } from "../report.js";
 
 interface Flags extends ReportFlags {
   readonly save?: string | true;
+  readonly exact?: boolean;
 }
 
 export function addTune(program: Command): void {
@@ -17,7 +18,7 @@ export function addTune(program: Command): void {
     .description("sweep min-weight, top-n and alpha on labelled documents")
     .option("--save [model]", "store the best settings, recalibrated, here (default: in --model itself)")
     .option("--exact", "turn off approximate search");
-  withFileFlags(command).action(run);
+  withFileFlags(command).action(onLabelledFile(run));
 }
 
 function run(file: string, flags: Flags): Promise<void> {
@@ -26,7 +27,12 @@ function run(file: string, flags: Flags): Promise<void> {
     throw new AdtopicError("INVALID_OPTION", "--save needs a path, as the starter model is never changed");
   return printFindings(file, flags, { output: save }, async () => {
     const tuning = await exitingOnSignals(() =>
-      tuneModel(file, { ...libraryOptions(flags), save, onProgress: showProgress }),
+      tuneModel(file, {
+        ...readOptions(flags),
+        ...pick(flags, "model", "engine", "kernel", "inPlace", "labelColumn", "exact"),
+        save,
+        onProgress: showProgress,
+      }),
     );
     if (tuning.saved) {
       const { minWeight, topN, alpha, hF } = tuning.saved;

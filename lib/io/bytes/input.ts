@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { oneOf } from "../../check-options.js";
 import { AdtopicError } from "../../errors.js";
 import { createDecoder, type TextFile, toUtf8 } from "./encoding.js";
 import { collect, peek, prepend } from "./iterators.js";
@@ -111,6 +112,7 @@ async function openInput(
   const { encoding, inputFormat, onNotice, columns } = options;
   // Checks the encoding's name first, so that a wrong one is refused even for a workbook, which ignores it.
   if (encoding !== undefined) await createDecoder(encoding);
+  oneOf("inputFormat", inputFormat, INPUT_FORMATS);
   const said = new Set<string>();
   const notice = (message: string) => {
     if (!said.has(message)) onNotice?.(`${name}: ${message}`);

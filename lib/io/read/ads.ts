@@ -2,11 +2,8 @@ import { packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Input, quote, type ReadOptions, withInput } from "../bytes/input.js";
 import { readLineBlocks, splitLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
-import { isEmptyCell } from "../tables/cells.js";
 import { startsWithHeader } from "../tables/header.js";
-import { stripMarkup } from "./ads/markup.js";
-import { type AdTableOptions, readAdTable } from "./ads/read-ad-table.js";
-import { adColumnTest } from "./ads/text-columns.js";
+import { adColumnTest, readAdTable, type TableJob } from "./ads/read-ad-table.js";
 
 /** Consecutive ads, as plain data that can be posted to a thread. A batch is never empty. */
 export interface AdBatch {
@@ -19,7 +16,7 @@ export interface AdBatch {
   cells?: string[][];
 }
 
-export interface AdOptions extends ReadOptions, Pick<AdTableOptions, "columns"> {
+export interface AdOptions extends ReadOptions, Pick<TableJob, "columns" | "flag"> {
   keepColumns?: boolean;
 }
 
@@ -42,12 +39,12 @@ async function* fromLines(input: Input, { keepColumns }: AdOptions): AsyncGenera
 }
 
 async function* fromTable(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
+  const { columns, flag } = options;
   let kept: string[] | undefined;
-  for await (const { header, rows, texts, id } of readAdTable(input, { columns: options.columns })) {
+  for await (const { header, rows, texts, ids } of readAdTable(input, { columns, flag })) {
     if (rows.length === 0) continue;
-    const batch: AdBatch = { texts: packTexts(texts.map(stripMarkup)) };
-    if (id >= 0)
-      batch.ids = rows.map((row) => row[id].trim()).map((cell) => (isEmptyCell(cell) ? undefined : cell));
+    const batch: AdBatch = { texts: packTexts(texts) };
+    if (ids) batch.ids = ids;
     if (options.keepColumns) {
       // The output's header is written with the first batch, and cannot grow.
       kept ??= [...header];

@@ -4,8 +4,7 @@ import { type Input, type ReadOptions, withInput } from "../bytes/input.js";
 import { readLines } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 import { firstLines, startsWithHeader } from "../tables/header.js";
-import { type AdTableOptions, readAdTable } from "./ads/read-ad-table.js";
-import { adColumnTest } from "./ads/text-columns.js";
+import { type AdTableOptions, adColumnTest, readAdTable } from "./ads/read-ad-table.js";
 import type { DirectoryEntry } from "./directory/entry.js";
 import { type DirectoryOptions, directoryPath, openDirectory } from "./directory/open-directory.js";
 
@@ -18,7 +17,7 @@ export interface DocumentBatch {
   lines: number[];
 }
 
-export interface DocumentOptions extends ReadOptions, DirectoryOptions, Omit<AdTableOptions, "labels"> {}
+export interface DocumentOptions extends ReadOptions, DirectoryOptions, Omit<AdTableOptions, "countColumn"> {}
 
 interface Document {
   readonly text: string;
@@ -50,8 +49,15 @@ export function readDocuments(source: Source, options: DocumentOptions = {}): As
   });
 }
 
-async function* fromTable(input: Input, options: DocumentOptions): AsyncGenerator<Document[]> {
-  for await (const { texts, labels = [], lines } of readAdTable(input, { ...options, labels: true }))
+async function* fromTable(
+  input: Input,
+  { columns, labelColumn }: DocumentOptions,
+): AsyncGenerator<Document[]> {
+  for await (const { texts, labels = [], lines } of readAdTable(input, {
+    columns,
+    labelColumn,
+    reads: "labels",
+  }))
     yield texts.map((text, row) => ({ text, labels: labels[row], line: lines[row] }));
 }
 

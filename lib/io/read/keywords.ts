@@ -1,5 +1,7 @@
+import { ANALYZERS } from "../../text/analyzer.js";
 import { FIELD_SEPARATOR, textAt } from "../../text/text-batch.js";
 import type { Source } from "../bytes/source.js";
+import { visibleText } from "./ads/markup.js";
 import { type AdOptions, readAds } from "./ads.js";
 
 const MAX_PER_BATCH = 256;
@@ -8,7 +10,10 @@ const MAX_PER_BATCH = 256;
 export async function* readKeywords(source: Source, options: AdOptions): AsyncGenerator<string[]> {
   for await (const { texts } of readAds(source, options)) {
     const keywords = Array.from(texts.ends, (_, row) =>
-      textAt(texts, row).replaceAll(FIELD_SEPARATOR, " ").trim(),
+      visibleText(textAt(texts, row), ANALYZERS.standard)
+        .replaceAll(FIELD_SEPARATOR, " ")
+        .replaceAll("\n", " ")
+        .trim(),
     );
     for (let from = 0; from < keywords.length; from += MAX_PER_BATCH)
       yield keywords.slice(from, from + MAX_PER_BATCH);

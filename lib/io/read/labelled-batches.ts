@@ -1,9 +1,9 @@
 import { listOf } from "../../arrays.js";
-
 import { invalid } from "../../check-options.js";
 import { type Ad, packTexts } from "../../text/text-batch.js";
 import { isSource, type Source, sourceName } from "../bytes/source.js";
 import { textOfAd } from "./ad-objects.js";
+import { splitKnownLabels } from "./ads/label-lists.js";
 import { type DocumentBatch, type DocumentOptions, readDocuments } from "./documents.js";
 
 export interface LabelledDocument extends Ad {
@@ -19,15 +19,17 @@ export interface LabelledBatch extends Omit<DocumentBatch, "lines"> {
   readonly placeOf: (document: number) => string;
 }
 
-/** The documents of the files, then those given as objects. */
+/** The documents of the files, then those given as objects. With `isCategory`, a cell may list several labels. */
 export async function* labelledBatches(
   documents: Documents | undefined,
   options: DocumentOptions,
+  isCategory?: (label: string) => boolean,
 ): AsyncGenerator<LabelledBatch> {
   const items = listOf<Source | LabelledDocument>(documents);
   for (const source of items.filter(isSource)) {
     for await (const { texts, labels, lines } of readDocuments(source, options)) {
-      yield { texts, labels, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
+      const split = isCategory ? labels.map((own) => splitKnownLabels(own, isCategory)) : labels;
+      yield { texts, labels: split, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
     }
   }
   const given = items.filter((item): item is LabelledDocument => !isSource(item));

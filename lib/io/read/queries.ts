@@ -1,16 +1,17 @@
+import { isMissingValue } from "../../classify/placeholders.js";
 import { packTexts, type TextBatch } from "../../text/text-batch.js";
 import { type Input, lineError, quote, type ReadOptions, withInput } from "../bytes/input.js";
+import { peek } from "../bytes/iterators.js";
 import { readLineBlocks } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 import { isEmptyCell } from "../tables/cells.js";
-import { type ColumnTest, columnKey, findColumn, isOneOf } from "../tables/columns.js";
+import { type ColumnTest, columnKey } from "../tables/columns.js";
 import { parseCount } from "../tables/counts.js";
-import { firstLines, startsWithHeader } from "../tables/header.js";
-import { readTable, withColumns } from "../tables/read-table.js";
-import { filterRows, type RowBlock } from "../tables/row-block.js";
-import { textOf } from "./ads/row-text.js";
-import { findTextColumns, isAdColumn, roleOf } from "./ads/text-columns.js";
-import { totalsFilter } from "./ads/totals.js";
+import { guessHeader, parseLine } from "../tables/csv.js";
+import { firstLines, SEPARATORS, startsWithHeader } from "../tables/header.js";
+import type { RowBlock } from "../tables/row-block.js";
+import { roleOf } from "./ads/column-names.js";
+import { type AdTableOptions, adColumnTest, readAdTable, type TableJob } from "./ads/read-ad-table.js";
 import { findCountLayout, readCountedLines } from "./headerless-queries.js";
 
 /** Consecutive queries. A batch is never empty. */
@@ -20,39 +21,27 @@ export interface QueryBatch {
   counts?: Float64Array;
 }
 
-export interface QueryOptions extends ReadOptions {
-  /** The columns that hold the query. By default they are found by their names. */
-  columns?: readonly string[];
-}
+export interface QueryOptions extends ReadOptions, Omit<AdTableOptions, "labelColumn"> {}
 
-/** Best first. */
-const COUNT_NAMES = [
-  "count",
-  "counts",
-  "query count",
-  "frequency",
-  "freq",
-  "impr.",
-  "impressions",
-  "avg. monthly searches",
-  "searches",
-  "search volume",
-  "volume",
-  "weight",
-  "n",
-];
-const isCountColumn = isOneOf(COUNT_NAMES);
+const HEAD_BYTES = 16 * 1024;
 
 /** Streams a query log: plain lines, queries with counts, or a report. */
 export function readQueries(source: Source, options: QueryOptions = {}): AsyncIterable<QueryBatch> {
-  return withInput(source, options, (input) => {
-    const named = isOneOf(options.columns ?? []);
-    const isKnown = (key: string) => isAdColumn(key) || isCountColumn(key) || named(key);
-    if (options.columns?.length || !isHeaderless(input, isKnown))
-      return readQueryTable(input, readTable(input, isKnown), options);
+  return withInput(source, options, async function* (opened) {
+    // A log is read whole, so it can wait for enough lines to tell its layout.
+    const input = opened.kind === "text" || opened.kind === "delimited" ? await withLongHead(opened) : opened;
+    const { columns, countColumn } = options;
+    const job: TableJob = { columns, countColumn, reads: "counts", flag: "--query-column" };
+    if (columns?.length || countColumn || !isHeaderless(input, adColumnTest(job)))
+      return yield* readQueryTable(input, job);
     const layout = findCountLayout(input);
-    return layout ? readQueryTable(input, readCountedLines(input, layout), {}) : readPlainLines(input);
+    yield* layout ? readQueryTable(input, job, readCountedLines(input, layout)) : readPlainLines(input);
   });
+}
+
+async function withLongHead(input: Input): Promise<Input> {
+  const [head, chunks] = await peek(input.chunks, ({ length }) => length >= HEAD_BYTES);
+  return { ...input, head: head.toString("utf8", 0, HEAD_BYTES), chunks };
 }
 
 function isHeaderless(input: Input, isKnown: ColumnTest): boolean {
@@ -61,11 +50,14 @@ function isHeaderless(input: Input, isKnown: ColumnTest): boolean {
   if (kind !== "text" && kind !== "delimited") return false;
   if (startsWithHeader(head, isKnown)) return false;
   const lines = firstLines(head);
-  const namesQuery = (line: string) =>
-    !/\d\s*$/.test(line) &&
-    line.split(/[\t,;|]/).some((cell) => /^(query|keyword)$/.test(roleOf(columnKey(cell)) ?? ""));
-  if (kind === "text") return !(lines[0]?.includes("\t") && namesQuery(lines[0]));
-  if (lines.slice(0, 5).some(namesQuery)) return false;
+  const { parse, index, known, doubtful = index } = guessHeader(lines, isKnown);
+  const names = known > 0 ? parseLine(lines[index], SEPARATORS[parse]) : [];
+  const namesQuery = names.some((name) => /^(query|keyword)$/.test(roleOf(columnKey(name)) ?? ""));
+  // The query "keyword" with its count is no header.
+  const isHeader = (namesQuery || known > 1) && !/^\s*\d[\d.,]*\s*$/.test(names[names.length - 1]);
+  if (kind === "text") return !(isHeader && index === 0 && SEPARATORS[parse] === "\t");
+  // Where a later line may be the header instead, the table's reader says so.
+  if (isHeader || doubtful > index) return false;
   // A table whose columns we do not know is reported as one, and not read as queries.
   const withSeparator = lines.filter((line) => /[\t,;|]/.test(line));
   return findCountLayout(input) !== undefined || withSeparator.length * 2 <= lines.length;
@@ -77,35 +69,27 @@ async function* readPlainLines(input: Input): AsyncGenerator<QueryBatch> {
 
 async function* readQueryTable(
   input: Input,
-  blocks: AsyncIterable<RowBlock>,
-  { columns }: QueryOptions,
+  job: TableJob,
+  blocks?: AsyncGenerator<RowBlock>,
 ): AsyncGenerator<QueryBatch> {
-  const findColumns = (header: readonly string[]) => {
-    const count = findColumn(header, COUNT_NAMES);
-    const [queries, keywords] = ["query", "keyword"].map((role) =>
-      header.filter((name) => roleOf(columnKey(name)) === role),
-    );
-    const chosen = [columns ?? [], queries, keywords].find((names) => names.length > 0);
-    const text = findTextColumns(input, header, chosen, count < 0 ? [] : [count]);
-    if (count >= 0) input.notice(`weighting each query by ${quote(header[count])}`);
-    return { count, text, isData: totalsFilter(input, header, text) };
-  };
-  for await (const [block, { count, text, isData }] of withColumns(blocks, findColumns)) {
-    const { rows, lines } = filterRows(block, isData);
-    const all = rows.map((row) => textOf(row, text));
-    const countOf = (query: string, i: number) => (query ? toCount(input, rows[i][count], lines[i]) : 0);
-    const counts = all.map(count < 0 ? () => 1 : countOf);
+  for await (const { texts: all, counts: cells, lines } of readAdTable(input, job, blocks)) {
+    const counts = all.map((query, i) => {
+      if (isMissingValue(query)) return 0;
+      return cells ? (query ? toCount(input, cells[i], lines[i]) : 0) : 1;
+    });
     const asked = all.filter((_, i) => counts[i] > 0);
     if (asked.length === 0) continue;
     const texts = packTexts(asked);
-    yield count < 0 ? { texts } : { texts, counts: new Float64Array(counts.filter((each) => each > 0)) };
+    yield cells ? { texts, counts: new Float64Array(counts.filter((count) => count > 0)) } : { texts };
   }
 }
 
-/** An empty cell counts as 1, and a report's ` --` as 0. */
+/** A missing count is 1, and a report's ` --` is 0. */
 function toCount(input: Input, cell: string, line: number): number {
   if (isEmptyCell(cell)) return cell.includes("-") ? 0 : 1;
+  if (isMissingValue(cell) || /^\s*(-|–|—|na|none)\s*$/i.test(cell)) return 1;
   const count = parseCount(cell);
-  if (count === undefined) throw lineError(input, line, `${quote(cell)} is not a count`);
+  if (count === undefined)
+    throw lineError(input, line, `${quote(cell)} is not a count; --count-column names another column`);
   return count;
 }

@@ -1,14 +1,15 @@
 import { AdtopicError } from "../../errors.js";
+import { normalize } from "../../text/analyzer.js";
 import { type Input, quote } from "../bytes/input.js";
 
 /** A test on a column's `columnKey`. */
 export type ColumnTest = (key: string) => boolean;
 
-/** A column's name without letter case, spacing, punctuation or Merchant Center's `g:`. */
+/** A column's name without letter case, accents, spacing, punctuation or Merchant Center's `g:`. */
 export function columnKey(name: string): string {
-  return name
-    .normalize("NFKC")
+  return normalize(name, "NFKD")
     .toLowerCase()
+    .replaceAll("ı", "i")
     .replace(/^\s*g:|[^\p{L}\p{N}]/gu, "");
 }
 

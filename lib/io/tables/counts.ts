@@ -1,3 +1,5 @@
+import { normalize } from "../../text/analyzer.js";
+
 const MULTIPLIERS: Record<string, number> = { "": 1, k: 1e3, m: 1e6, b: 1e9 };
 /** Thousands, also in the Indian style, and then perhaps a fraction. */
 const GROUPED = /^([1-9]\d{0,2}(?:,\d\d)*(?:[.,]\d{3})+)((?:[.,]\d{1,2})?)$/;
@@ -8,8 +10,7 @@ const GROUPED = /^([1-9]\d{0,2}(?:,\d\d)*(?:[.,]\d{3})+)((?:[.,]\d{1,2})?)$/;
  */
 export function parseCount(cell: string): number | undefined {
   if (/^\d+$/.test(cell)) return Number(cell);
-  const ends = cell
-    .normalize("NFKC")
+  const ends = normalize(cell, "NFKC")
     .replace(/^\s*</, "0-")
     .split(/(?<![eE])[-–—]/)
     .map(parseNumber);

@@ -6,43 +6,46 @@ import { type Input, lineError } from "../bytes/input.js";
 import { prepend } from "../bytes/iterators.js";
 import { MAX_ROW_BYTES, mebibytes } from "../bytes/limits.js";
 import { type LineBlock, PARSE_BLOCK_BYTES, readLineBlocks } from "../bytes/lines.js";
+import { applyHeader, checkGuess } from "./apply-header.js";
 import type { ColumnTest } from "./columns.js";
-import { applyHeader, findHeader, HEADER_SEARCH_ROWS } from "./header.js";
+import { chooseHeader, HEADER_SEARCH_ROWS, SEPARATORS } from "./header.js";
 import type { RawRows, RowBlock } from "./row-block.js";
+import { mergedByQuotes } from "./stray-quotes.js";
 
 // `import` would first scan this CommonJS package for its exports, which takes longer than loading it.
 const Papa: typeof PapaParse = requireDependency("papaparse");
 
-/** NUL stands for no separator. It is first to win ties, so that a table of one column may hold unquoted commas. */
-const SEPARATORS = ["\0", "\t", ",", ";", "|"];
+const MAY_BE_MERGED =
+  "quotes here enclose what looks like several cells or rows; remove stray quotes, or save the file as xlsx";
 
-/** Reads CSV or TSV. The separator is the one that gives the best header. */
+/** Reads CSV or TSV. The separator is the header's. */
 export async function* readCsv(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
   const blocks = readLineBlocks(input, PARSE_BLOCK_BYTES);
   const seen: LineBlock[] = [];
   const lines: string[] = [];
-  let guess = guessLayout(lines, isKnown);
-  while (guess.known < 2 && lines.length <= HEADER_SEARCH_ROWS) {
+  let guess = guessHeader(lines, isKnown);
+  while (!guess.isFinal && lines.length < 2 * HEADER_SEARCH_ROWS) {
     const { done, value } = await blocks.next();
     if (done) break;
     seen.push(value);
-    lines.push(...decode(value.bytes).split("\n", Math.min(HEADER_SEARCH_ROWS + 1, value.ends.length)));
-    guess = guessLayout(lines, isKnown);
+    lines.push(...decode(value.bytes).split("\n", Math.min(2 * HEADER_SEARCH_ROWS, value.ends.length)));
+    guess = guessHeader(lines, isKnown);
   }
-  yield* applyHeader(input, parseCsv(input, prepend(seen, blocks), guess.separator, guess.index + 1));
+  checkGuess(input, guess, (index) => index + 1);
+  const rows = parseCsv(input, prepend(seen, blocks), SEPARATORS[guess.parse], guess.index + 1);
+  yield* applyHeader(input, rows, guess.titles);
 }
 
 /** Parses line by line, so that a stray quote in a title cannot hide the header. */
-function guessLayout(lines: string[], isKnown: ColumnTest) {
-  return SEPARATORS.map((separator) => {
-    const rows = lines.map((line) => parseLine(line, separator));
-    return { separator, ...findHeader(rows, isKnown) };
-  }).reduce((best, guess) => (guess.score > best.score ? guess : best));
+export function guessHeader(lines: readonly string[], isKnown: ColumnTest) {
+  const parses = SEPARATORS.map((separator) => lines.map((line) => parseLine(line, separator)));
+  return chooseHeader(parses, isKnown);
 }
 
-/** The cells of one line. If its quotes do not close, it is one cell. */
+/** The cells of one line. Misplaced quotes are text, and with an odd number of them the line is one cell. */
 export function parseLine(line: string, separator: string): string[] {
-  return parse(`${line}\n`, separator).data[0] ?? [line];
+  const hasPairs = line.split('"').length % 2 === 1;
+  return parse(`${line}\n`, separator).data[0] ?? (hasPairs ? line.split(separator) : [line]);
 }
 
 /**
@@ -57,11 +60,14 @@ export async function* parseCsv(
 ): AsyncGenerator<RawRows> {
   /** Text not yet parsed. Between blocks, it holds the lines of a row whose quoted cell is still open. */
   let rest = "";
+  /** Of the first row. */
+  let width: number | undefined;
   const parseRowByRow = (isEnd: boolean) => {
     const block: RawRows = { rows: [], lines: [] };
     while (rest !== "") {
-      const next = firstRow(rest, separator, isEnd, (problem) => lineError(input, line, problem));
+      const next = firstRow(rest, { separator, width }, isEnd, (problem) => lineError(input, line, problem));
       if (!next) break;
+      width ??= next.row.length;
       block.rows.push(dropCarriageReturn(next.row));
       block.lines.push(line);
       line += linesSpanned(next.row);
@@ -76,13 +82,15 @@ export async function* parseCsv(
     rest += decode(block.bytes.subarray(textStart(block, skipped)));
     const { data, errors, meta } = parse(rest, separator);
     const isRowPerLine = line + data.length === block.firstLine + block.ends.length;
-    // A tab inside a cell can mean that stray quotes have merged two rows.
-    const mayBeMerged =
-      !isRowPerLine && separator === "\t" && data.flat().some((cell) => cell.includes("\t"));
+    const columns = width ?? data[0]?.length;
+    const mayBeMerged = data.some(
+      (row) => (!isRowPerLine || row.length < columns) && mergedByQuotes(row, separator, columns),
+    );
     if (errors.length > 0 || mayBeMerged || rest.length > MAX_ROW_BYTES) {
       yield parseRowByRow(false);
       continue;
     }
+    width ??= data[0]?.length;
     rest = rest.slice(meta.cursor);
     const lines = data.map((row) => {
       const start = line;
@@ -102,7 +110,12 @@ function parse(text: string, delimiter: string, preview = 0): PapaParse.ParseRes
 }
 
 /** The first row of a text and its length, or nothing if it needs more text. */
-function firstRow(text: string, separator: string, isEnd: boolean, fail: (problem: string) => Error) {
+function firstRow(
+  text: string,
+  { separator, width }: { separator: string; width?: number },
+  isEnd: boolean,
+  fail: (problem: string) => Error,
+) {
   const lineLength = text.indexOf("\n") + 1;
   // The fallback: splits one line, with quotes as plain text. Except in TSV, a cell's quotes must pair up.
   const literally = (problem: string) => {
@@ -118,18 +131,13 @@ function firstRow(text: string, separator: string, isEnd: boolean, fail: (proble
       return literally("a quoted cell is not closed, or holds a quote that is not doubled");
     if ((row ? meta.cursor : size) > MAX_ROW_BYTES)
       return literally(`a quoted cell is not closed within ${mebibytes(MAX_ROW_BYTES)}, the limit for a row`);
-    if (row && separator === "\t" && isMerged(text.slice(0, meta.cursor - 1), row)) return literally("");
+    const merged = row && mergedByQuotes(row, separator, width ?? row.length);
+    // Tab-separated files are often written with no quoting, and comma-separated ones seldom.
+    if (merged === "likely" && separator === "\t") return literally("");
+    if (merged) throw fail(MAY_BE_MERGED);
     if (row) return { row, length: meta.cursor };
     if (size === text.length) return isEnd ? literally("a quoted cell is never closed") : undefined;
   }
-}
-
-/** Whether a TSV row was parsed from several lines that are each a whole row, joined by stray quotes. */
-function isMerged(text: string, row: string[]): boolean {
-  const widths = text.split("\n").map((line) => line.split("\t").length);
-  return (
-    widths.length > 1 && row.length > 1 && widths.every((width) => width === widths[0] && width >= row.length)
-  );
 }
 
 function linesSpanned(row: string[]): number {

@@ -1,7 +1,7 @@
 import { type Input, inputError } from "../bytes/input.js";
 import { RecordFlattener } from "./flatten-records.js";
 import type { RowBlock } from "./row-block.js";
-import { fieldsOf, readXml } from "./xml.js";
+import { childElements, fieldsOf, readXml } from "./xml.js";
 
 /** Reads an RSS or Atom product feed, such as Google Merchant Center's, as a table. */
 export async function* readFeed(input: Input): AsyncGenerator<RowBlock> {
@@ -10,6 +10,10 @@ export async function* readFeed(input: Input): AsyncGenerator<RowBlock> {
   for await (const items of readXml(input, ["item", "entry", "product"])) {
     for (const item of items) {
       const { summary, ...record } = fieldsOf(item);
+      // Merchant Center's `structured_title` has its text in `content`, beside a note of how it was made.
+      for (const child of childElements(item))
+        if (child.name.startsWith("structured_"))
+          record[child.name] = fieldsOf(child).content ?? record[child.name];
       if (summary) record.description ||= summary;
       table.add(record, item.line);
     }

@@ -1,6 +1,6 @@
 import { type Input, lineError } from "../bytes/input.js";
 import { MAX_DEPTH, nestedTooDeep } from "../bytes/limits.js";
-import { checkWidth } from "./header.js";
+import { checkWidth } from "./apply-header.js";
 import { type RowBlock, resize } from "./row-block.js";
 
 /**
@@ -12,6 +12,7 @@ export class RecordFlattener {
   private readonly columns = new Map<string, number>();
   private readonly rows: string[][] = [];
   private readonly lines: number[] = [];
+  private readonly fields: number[][] = [];
 
   constructor(private readonly input: Input) {}
 
@@ -23,24 +24,38 @@ export class RecordFlattener {
     const row = this.header.map(() => "");
     this.rows.push(row);
     this.lines.push(line);
-    this.flatten(fields as Record<string, unknown>, row, "", 1);
+    const own: number[] = [];
+    this.fields.push(own);
+    this.flatten(fields as Record<string, unknown>, row, own, "", 1);
   }
 
   /** The rows added since the last call. */
   take(): RowBlock {
-    const { header, rows, lines } = this;
-    return { header, rows: rows.splice(0).map((row) => resize(row, header.length)), lines: lines.splice(0) };
+    const { header, rows, lines, fields } = this;
+    return {
+      header,
+      rows: rows.splice(0).map((row) => resize(row, header.length)),
+      lines: lines.splice(0),
+      fields: fields.splice(0),
+    };
   }
 
-  private flatten(fields: Record<string, unknown>, row: string[], prefix: string, depth: number): void {
+  private flatten(
+    fields: Record<string, unknown>,
+    row: string[],
+    own: number[],
+    prefix: string,
+    depth: number,
+  ): void {
     for (const key in fields) {
       const value = fields[key];
       const name = depth === 1 ? key : prefix + key;
       this.checkDepth(value, depth);
       if (typeof value === "object" && value !== null && !Array.isArray(value)) {
-        this.flatten(value as Record<string, unknown>, row, `${name}.`, depth + 1);
+        this.flatten(value as Record<string, unknown>, row, own, `${name}.`, depth + 1);
       } else {
         const column = this.columns.get(name) ?? this.addColumn(name);
+        own.push(column);
         row[column] = typeof value === "string" ? value : value === null ? "" : JSON.stringify(value);
       }
     }

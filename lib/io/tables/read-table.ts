@@ -1,14 +1,14 @@
 import { type Input, inputError } from "../bytes/input.js";
 import type { ColumnTest } from "./columns.js";
-import { isJsonLines, readJsonLines } from "./json-lines.js";
+import { isJsonLines, readJsonLines } from "./json/lines.js";
 import type { RowBlock } from "./row-block.js";
 
 /** Reads a table in any format, whose parser is loaded on demand. `isKnown` finds the header by its names. */
 export async function* readTable(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
   switch (input.kind) {
     case "json":
-      if (isJsonLines(input)) return yield* readJsonLines(input);
-      return yield* (await import("./json-document.js")).readJsonDocument(input);
+      if (isJsonLines(input)) return yield* readJsonLines(input, isKnown);
+      return yield* (await import("./json/document.js")).readJsonDocument(input, isKnown);
     case "xml":
       return yield* (await import("./feed.js")).readFeed(input);
     case "xlsx":

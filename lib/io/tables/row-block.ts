@@ -9,6 +9,18 @@ export interface RawRows {
 export interface RowBlock extends RawRows {
   /** The same array from block to block, until a JSON or XML record brings a new field. */
   readonly header: readonly string[];
+  /** Present if the rows are records, as those of JSON are: the columns that each one has. */
+  readonly fields?: number[][];
+}
+
+/** Joins consecutive blocks under the header of the second, which may have grown. */
+export function joinBlocks(first: RowBlock, { header, rows, lines, fields }: RowBlock): RowBlock {
+  return {
+    header,
+    rows: first.rows.map((row) => resize(row, header.length)).concat(rows),
+    lines: first.lines.concat(lines),
+    fields: fields && first.fields?.concat(fields),
+  };
 }
 
 /** Calls `keep` once for each row, in order. */

@@ -1,42 +1,137 @@
+// The one reader of tables of ads, documents, keywords and queries.
+
+import { listOf } from "../../../arrays.js";
+import { requiredText } from "../../../check-options.js";
+import { AdtopicError } from "../../../errors.js";
 import type { Input } from "../../bytes/input.js";
-import { columnKey, columnsWhere } from "../../tables/columns.js";
-import { readTable, withColumns } from "../../tables/read-table.js";
-import { filterRows } from "../../tables/row-block.js";
-import { findLabelColumns, isLabelColumn, labelsOf } from "./label-columns.js";
+import { isEmptyCell } from "../../tables/cells.js";
+import { type ColumnTest, columnKey, columnsWhere, requireColumn } from "../../tables/columns.js";
+import { readTable } from "../../tables/read-table.js";
+import { filterRows, joinBlocks, type RowBlock } from "../../tables/row-block.js";
+import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn } from "./column-names.js";
+import { findLabelColumns } from "./label-columns.js";
 import { textOf } from "./row-text.js";
-import { adColumnTest, findTextColumns } from "./text-columns.js";
-import { totalsFilter } from "./totals.js";
+import { findHandleColumn, isWooCommerceExport, productFilter } from "./shops.js";
+import { findTextColumns } from "./text-columns.js";
+import { TOTALS_SAMPLE, totalsFilter } from "./totals.js";
 
 export interface AdTableOptions {
   /** The columns that hold the text. By default they are found by their names. */
-  columns?: readonly string[];
-  /** Also reads each row's categories, from `labelColumn` or a column with a usual name. */
-  labels?: boolean;
-  labelColumn?: string;
+  readonly columns?: readonly string[];
+  /** The column that holds the category, or one column for each of its levels. */
+  readonly labelColumn?: string | readonly string[];
+  /** The column of a query log that says how often each query was asked. */
+  readonly countColumn?: string;
 }
 
-/** Streams the data rows of a table of ads or documents, with their texts, labels and id column, or -1. */
-export async function* readAdTable(input: Input, options: AdTableOptions) {
-  const findColumns = (header: readonly string[]) => {
-    const labels = options.labels ? findLabelColumns(input, header, options.labelColumn) : undefined;
-    const reserved = new Set([...columnsWhere(header, isLabelColumn), ...(labels ?? [])]);
-    const text = findTextColumns(input, header, options.columns, [...reserved]);
-    const isNoTotal = totalsFilter(input, header, text);
-    const keys = header.map(columnKey);
-    const isData = (row: string[], line: number) => {
-      // Files joined end to end repeat their header, which would become a category called "category".
-      const isHeader = labels && row.every((cell, column) => columnKey(cell) === keys[column]);
-      if (isHeader) input.notice(`leaving out line ${line}, which repeats the header`);
-      return !isHeader && isNoTotal(row, line);
+export interface TableJob extends AdTableOptions {
+  /** What is read beside the text and the id. */
+  readonly reads?: "labels" | "counts";
+  /** The flag for `columns`, for messages. */
+  readonly flag?: string;
+}
+
+/** Records may bring a field late. This many are held while a column is missing. */
+const MAX_HELD_RECORDS = 100_000;
+
+/** The test for such a table's header, which also knows the columns that the user names. */
+export function adColumnTest({ columns = [], labelColumn, countColumn, reads }: TableJob): ColumnTest {
+  const named = [...columns, ...listOf(labelColumn), ...listOf(countColumn)].map((name) =>
+    columnKey(requiredText("a column's name", name)),
+  );
+  return (key) =>
+    key !== "" &&
+    (named.includes(key) || isAdColumn(key) || (reads === "counts" && countKeys().includes(key)));
+}
+
+/** Streams the data rows with their texts, and their ids, labels and count cells where the table has those. */
+export async function* readAdTable(
+  input: Input,
+  job: TableJob,
+  blocks = readTable(input, adColumnTest(job)),
+) {
+  for await (const [block, layout] of withLayout(blocks, job, (sample) => findLayout(input, sample, job))) {
+    const { text, ids, labels, counts, isData } = layout;
+    const { header, fields } = block;
+    const { rows, lines } = isData ? filterRows(block, isData) : block;
+    const texts = rows.map((row, i) => textOf(row, text, fields?.[i]));
+    yield {
+      header,
+      rows,
+      lines,
+      texts: layout.hasEscapedLines ? texts.map((own) => own.replaceAll("\\n", "\n")) : texts,
+      ids: ids.length > 0 ? rows.map((row) => firstCell(row, ids)?.trim()) : undefined,
+      labels: labels && rows.map((row, i) => labels.labelsOf(row, lines[i])),
+      counts: counts.length > 0 ? rows.map((row) => firstCell(row, counts) ?? row[counts[0]]) : undefined,
     };
-    return { labels, text, isData };
-  };
-  const blocks = readTable(input, adColumnTest(options));
-  for await (const [block, { labels, text, isData }] of withColumns(blocks, findColumns)) {
-    // A JSON record or a feed's item is never a total or a header.
-    const { rows, lines } = input.kind === "json" || input.kind === "xml" ? block : filterRows(block, isData);
-    const texts = rows.map((row) => textOf(row, text));
-    const rowLabels = labels && rows.map((row) => labelsOf(row, labels));
-    yield { header: block.header, rows, lines, texts, labels: rowLabels, id: text.id };
   }
+}
+
+function findLayout(input: Input, sample: RowBlock, job: TableJob) {
+  const { header, fields } = sample;
+  const keys = header.map(columnKey);
+  // A sheet's best column serves all its rows, and a record has the best of its own.
+  const best = (wanted: readonly string[]) =>
+    wanted.flatMap((key) => (keys.includes(key) ? keys.indexOf(key) : [])).slice(0, fields ? undefined : 1);
+  const handle = findHandleColumn(header);
+  const ids = handle >= 0 && !keys.includes("id") ? [handle] : best(idKeys());
+  const labels = job.reads === "labels" ? findLabelColumns(input, sample, job.labelColumn) : undefined;
+  const chosenCounts = listOf(job.countColumn).map((name) => requireColumn(input, header, [name]));
+  const counts = job.reads === "counts" && chosenCounts.length === 0 ? best(countKeys()) : chosenCounts;
+  const text = findTextColumns(input, sample, {
+    chosen: job.columns,
+    reserved: [...columnsWhere(header, isLabelColumn), ...(labels?.all ?? []), ...counts, ...ids],
+    flag: job.flag ?? "--column",
+    isQueryLog: job.reads === "counts",
+  });
+  if (counts.length > 0) input.notice(`weighting each query by ${JSON.stringify(header[counts[0]])}`);
+  // A record is never a total or a variant's row.
+  if (fields) return { text, ids, labels, counts };
+  // Rows of variants have text of their own only in columns that the user names.
+  const isByProduct = handle >= 0 && !text.all.some((column) => /^(variant|option|image)/.test(keys[column]));
+  const isData = isByProduct
+    ? productFilter(header, handle)
+    : totalsFilter(input, sample, text.all, ids[0] ?? -1);
+  return { text, ids, labels, counts, isData, hasEscapedLines: isWooCommerceExport(sample.rows) };
+}
+
+function firstCell(row: readonly string[], columns: readonly number[]): string | undefined {
+  for (const column of columns) if (!isEmptyCell(row[column])) return row[column];
+  return undefined;
+}
+
+/** Pairs each block with its header's layout. Blocks are joined until they have enough rows to find it from. */
+async function* withLayout<Layout>(
+  blocks: AsyncIterable<RowBlock>,
+  { reads }: TableJob,
+  find: (sample: RowBlock) => Layout,
+): AsyncGenerator<[RowBlock, Layout]> {
+  let current: { header: readonly string[]; layout: Layout } | undefined;
+  let held: RowBlock | undefined;
+  for await (const next of blocks) {
+    // The header of records grows. Any other change starts another sheet, or another file of an archive.
+    const isSameTable: boolean | undefined =
+      held?.header === next.header ||
+      (held?.fields && next.fields && held.header.every((name, column) => name === next.header[column]));
+    if (held && !isSameTable) yield [held, find(held)];
+    const block: RowBlock = held && isSameTable ? joinBlocks(held, next) : next;
+    const { header, rows, fields } = block;
+    held = undefined;
+    if (current?.header !== header) {
+      held = block;
+      // Ads may come down a slow pipe, and are answered as they come. Reports, documents and logs do not.
+      const canWait = reads || (!fields && columnsWhere(header, isMetricColumn).length > 0);
+      if (rows.length < (canWait ? TOTALS_SAMPLE : 1)) continue;
+      try {
+        current = { header, layout: find(block) };
+      } catch (error) {
+        const isMissing = error instanceof AdtopicError && error.code === "MISSING_COLUMN";
+        if (isMissing && fields && rows.length < MAX_HELD_RECORDS) continue;
+        throw error;
+      }
+      held = undefined;
+    }
+    yield [block, current.layout];
+  }
+  if (held && held.header.length + held.rows.length > 0) yield [held, find(held)];
 }

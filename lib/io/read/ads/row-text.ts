@@ -1,13 +1,15 @@
 import { joinFields } from "../../../text/text-batch.js";
 import { isEmptyCell, parseList } from "../../tables/cells.js";
-import { stripMatchType } from "./markup.js";
 import type { TextColumns } from "./text-columns.js";
 
-/** A row's text, with its fields joined. */
-export function textOf(row: readonly string[], { alternatives, keywords }: TextColumns): string {
+/** How Merchant Center's text feeds write `structured_title` and `structured_description`. */
+const DIGITAL_SOURCE_TYPE = /^(?:trained_algorithmic_media|default)?:"(.*)"$|^trained_algorithmic_media:/s;
+
+/** A row's text, with its fields joined. `own` lists the columns of a record. */
+export function textOf(row: readonly string[], columns: TextColumns, own?: readonly number[]): string {
   let url = "";
-  for (const fields of alternatives) {
-    const title = joinCells(row, fields.title, keywords);
+  for (const fields of (own && columns.alternativesOf?.(row, own)) ?? columns.alternatives) {
+    const title = joinCells(row, fields.title, columns.keywords);
     const description = joinCells(row, fields.description);
     if (title || description) return joinFields({ title, description, url: joinCells(row, fields.url) });
     url ||= joinCells(row, fields.url);
@@ -21,15 +23,24 @@ function joinCells(row: readonly string[], columns: readonly number[], keywords?
     const cell = row[column];
     if (isEmptyCell(cell)) continue;
     const part =
-      parseList(cell)?.map(assetText).join(" ") ?? (keywords?.includes(column) ? stripMatchType(cell) : cell);
+      parseList(cell)?.map(assetText).join(" ") ??
+      (keywords?.includes(column) ? stripMatchType(cell) : cell.replace(DIGITAL_SOURCE_TYPE, "$1"));
     text = text ? `${text} ${part}` : part;
   }
   return text;
 }
 
-/** Microsoft Ads and the Google Ads API list headlines as `{"text": …, "pinnedField": …}`. */
+/** The APIs list headlines as `{"text": …, "pinnedField": …}`, and Meta's lists links as `{"website_url": …}`. */
 function assetText(item: unknown): string {
   if (typeof item !== "object") return String(item);
-  const text = Object.entries(item ?? {}).find(([key]) => key.toLowerCase() === "text")?.[1];
+  const text = Object.entries(item ?? {}).find(([key]) => /^(text|website_url)$/i.test(key))?.[1];
   return typeof text === "string" ? text : "";
+}
+
+/** Turns `"dog food"`, `[dog food]` and `+dog +food` into `dog food`. */
+function stripMatchType(keyword: string): string {
+  if (!/["[+]/.test(keyword)) return keyword;
+  return keyword
+    .replace(/^\s*'?(?:"(.*)"|\[(?![{"])(.*)\])\s*$/s, "$1$2")
+    .replace(/(^'?|\s)\+(?=\S)/g, (_, before) => before.replace("'", ""));
 }

@@ -1,25 +1,19 @@
 import { type Input, quote } from "../../bytes/input.js";
-import { type ColumnTest, columnError, columnKey, findColumn, requireColumn } from "../../tables/columns.js";
-import { isLabelColumn } from "./label-columns.js";
-
-/** What each `columnKey` holds. A column takes the first role that fits. */
-const ROLES = {
-  query: /^((customer)?searchterm|(search)?query|searchquerie|(top)?querie)s?$/,
-  title: /^((ad|product|page)?title(part)?|(ad|long|short)?headline|ad)s?\d*$/,
-  description: /^((ad|product|long|short)?description(line)?|desc|body(html)?|primarytext|textpart)s?\d*$/,
-  text: /^(ad)?(text|copy)$/,
-  url: /^((final|display|visible|destination|landingpage|page)?url|link|landingpage)s?$/,
-  keyword: /^(search)?keyword(text)?s?$/,
-  name: /^((product|item)?name|content|creative)$/,
-};
-type Role = keyof typeof ROLES;
-
-const ID_NAMES = ["id", "ad id", "creative id", "keyword id", "item id", "offer id", "product id", "sku"];
-const METRIC =
-  /^(impr|impressions|clicks|cost|spend|conversions|interactions|avgmonthlysearches|count|frequency)$/;
+import { columnError, columnKey, requireColumn } from "../../tables/columns.js";
+import type { RowBlock } from "../../tables/row-block.js";
+import {
+  isAdColumn,
+  isMetaAdField,
+  isRemarkColumn,
+  isStructureColumn,
+  type Role,
+  roleOf,
+  withoutNumber,
+} from "./column-names.js";
+import { type ColumnProfile, profileColumn } from "./column-profile.js";
 
 /** Columns that make up one text. */
-interface Fields {
+export interface Fields {
   readonly title: number[];
   readonly description: number[];
   readonly url: number[];
@@ -28,85 +22,148 @@ interface Fields {
 export interface TextColumns {
   /** A row's text comes from the first of these that has any: bulk files mix ads and keywords. */
   readonly alternatives: Fields[];
-  /** Every column of the alternatives. */
+  /** For records: the alternatives that a record would have on its own, given the columns that it has. */
+  readonly alternativesOf?: (row: readonly string[], fields: readonly number[]) => Fields[];
+  /** Every column that may give text. */
   readonly all: number[];
   /** Those of them that hold keywords, and so may carry match-type syntax, such as `[dog food]`. */
   readonly keywords: number[];
-  /** -1 if there is none. */
-  readonly id: number;
 }
 
-export function roleOf(key: string): Role | undefined {
-  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].test(key));
+export interface TextColumnOptions {
+  /** The user's choice, which is taken as it is. */
+  readonly chosen?: readonly string[];
+  /** Columns that are not looked at otherwise. */
+  readonly reserved: readonly number[];
+  /** The flag that makes the choice, for messages. */
+  readonly flag: string;
+  /** Prefers search terms and keywords to the ads beside them. */
+  readonly isQueryLog?: boolean;
 }
 
-export function isMetricColumn(key: string): boolean {
-  return METRIC.test(key);
-}
+/** Finds the text columns by their names. The rows tell whether a column of unknown name could be text. */
+export function findTextColumns(input: Input, block: RowBlock, options: TextColumnOptions): TextColumns {
+  const { header, fields } = block;
+  const { chosen = [], reserved, flag, isQueryLog = false } = options;
+  const keys = header.map(columnKey);
+  const roles = keys.map((key, column) => (reserved.includes(column) ? undefined : roleOf(key)));
+  const keywords = [...keys.keys()].filter((column) => roleOf(keys[column]) === "keyword");
+  const list = (columns: readonly number[]) => columns.map((column) => quote(header[column])).join(", ");
+  const announce = (all: number[], unused: readonly number[] = []) => {
+    const rest = unused.length > 0 ? `, and not ${list(unused)}; ${flag} names others` : "";
+    input.notice(`using column${all.length === 1 ? "" : "s"} ${list(all)}${rest}`);
+  };
+  if (chosen.length > 0) {
+    const all = [...new Set(chosen.map((name) => requireColumn(input, header, [name])))];
+    announce(all);
+    return { alternatives: [assignChosen(all, keys)], all, keywords };
+  }
 
-/** Whether a header with this `columnKey` looks like that of a table of ads. */
-export function isAdColumn(key: string): boolean {
-  return roleOf(key) !== undefined || isMetricColumn(key) || ID_NAMES.some((name) => columnKey(name) === key);
-}
-
-/** The test for the header of a table of ads, which also knows the columns that the user names. */
-export function adColumnTest(options: { columns?: readonly string[]; labelColumn?: string }): ColumnTest {
-  const named = [...(options.columns ?? []), options.labelColumn ?? "category"].map(columnKey);
-  return (key) => named.includes(key) || isAdColumn(key) || isLabelColumn(key);
-}
-
-/** Takes the `chosen` columns as the text, or else finds them by name among those that are not `reserved`. */
-export function findTextColumns(
-  input: Input,
-  header: readonly string[],
-  chosen: readonly string[] = [],
-  reserved: readonly number[] = [],
-): TextColumns {
-  const id = findColumn(header, ID_NAMES);
-  const roles = header.map((name) => roleOf(columnKey(name)));
-  const free = [...header.keys()].filter((column) => !reserved.includes(column) && header[column] !== "");
-  const numberOf = (column: number) => Number(/\d*$/.exec(columnKey(header[column]))?.[0]);
-  const alternatives =
-    chosen.length > 0
-      ? [assignChosen([...new Set(chosen.map((name) => requireColumn(input, header, [name])))], roles)]
-      : assignByRole((role) =>
-          free.filter((column) => roles[column] === role).sort((a, b) => numberOf(a) - numberOf(b)),
-        );
+  const numberOf = (column: number) => Number(keys[column].slice(withoutNumber(keys[column]).length));
+  const named = [...keys.keys()].filter((column) => roles[column]).sort((a, b) => numberOf(a) - numberOf(b));
+  const isMetaField = keys.map(isMetaAdField);
+  const assign = (columns: readonly number[], isMetaAd: boolean) =>
+    assignByRole((role) => columns.filter((column) => roles[column] === role), isQueryLog, isMetaAd);
+  const isUnknown = keys.map(
+    (key, column) => key !== "" && !reserved.includes(column) && !isAdColumn(key) && !isStructureColumn(key),
+  );
+  const unknown = [...keys.keys()]
+    .filter((column) => isUnknown[column])
+    .map((column) => profileColumn(block, column));
+  const alternatives = assign(named, isMetaField.includes(true));
 
   if (alternatives.length === 0) {
-    const others = free.filter((column) => column !== id && !isMetricColumn(columnKey(header[column])));
-    // A single unknown name could also be the first ad of a file with no header.
-    const isLone = free.length + reserved.length === 1;
-    if (others.length !== 1 || isLone) {
-      const orElse = isLone ? ", or give --input-format txt if it has no header" : "";
-      const problem = "has no column that is clearly the text, so name one with --column";
-      throw columnError(input, header, problem + orElse);
+    const worded = unknown.filter(({ hasWords }) => hasWords || unknown.length === 1);
+    // In a sheet with no known name at all, the first row could be data.
+    const hasHeader = fields !== undefined || reserved.length > 0 || keys.some(isAdColumn);
+    if (worded.length !== 1 || !hasHeader) {
+      const orElse = hasHeader ? "" : ", or give --input-format txt if it has no header";
+      throw columnError(
+        input,
+        header,
+        `has no column that is clearly the text, so name one with ${flag}${orElse}`,
+      );
     }
-    alternatives.push({ title: others, description: [], url: [] });
+    alternatives.push(alone([worded[0].column]));
   }
-  const all = [
-    ...new Set(alternatives.flatMap((fields) => fields.title.concat(fields.description, fields.url))),
+  const used = [
+    ...new Set(alternatives.flatMap(({ title, description, url }) => [title, description, url]).flat()),
   ];
-  const names = all.map((column) => quote(header[column])).join(", ");
-  input.notice(`using column${all.length === 1 ? "" : "s"} ${names}`);
-  return { alternatives, all, keywords: all.filter((column) => roles[column] === "keyword"), id };
-}
+  const prose = unknown.filter(({ column, isProse }) => isProse && !used.includes(column));
+  const rivals = fields ? [] : findRivals(block, used, roles, unknown);
+  if (rivals.length > 0) {
+    const problem = `may have its text in ${list(rivals)} and not only in ${list(used)}, so name the columns with ${flag}`;
+    throw columnError(input, header, problem);
+  }
+  const all = fields ? [...new Set([...used, ...named])] : used;
+  announce(
+    all,
+    prose.map(({ column }) => column),
+  );
+  if (!fields) return { alternatives, all, keywords };
 
-function assignChosen(columns: number[], roles: (Role | undefined)[]): Fields {
-  return {
-    title: columns.filter((column) => roles[column] !== "description" && roles[column] !== "url"),
-    description: columns.filter((column) => roles[column] === "description"),
-    url: columns.filter((column) => roles[column] === "url"),
+  const kinds = [...new Set(named.map((column) => roles[column]))];
+  const bits = roles.map((role) => (role ? 2 << kinds.indexOf(role) : 0));
+  /** By a bit for each role that a record has text in, and the lowest for one of Meta's ads. */
+  const byRoles: Fields[][] = [];
+  const alternativesOf = (row: readonly string[], own: readonly number[]): Fields[] => {
+    let mask = 0;
+    for (const column of own) if (row[column] !== "") mask |= bits[column] | +isMetaField[column];
+    if (mask > 1) {
+      byRoles[mask] ??= assign(
+        named.filter((column) => bits[column] & mask),
+        (mask & 1) === 1,
+      );
+      return byRoles[mask];
+    }
+    if (named.length === 0) return alternatives;
+    // A record with no text field at all is read by its one unknown field, as a file of such records would be.
+    const others = own.filter(
+      (column) => isUnknown[column] && !header[column].includes(".") && /\p{L}/u.test(row[column]),
+    );
+    return others.length === 1 && !own.some((column) => bits[column]) ? [alone(others)] : [];
   };
+  return { alternatives, alternativesOf, all, keywords };
 }
 
-function assignByRole(withRole: (role: Role) => number[]): Fields[] {
-  const alone = (title: number[]) => ({ title, description: [], url: [] });
-  // A search-term report also names the keyword and the ad that each term led to.
-  if (withRole("query").length > 0 && withRole("description").length === 0) return [alone(withRole("query"))];
+/**
+ * Where no title or search term is known, the unknown columns that may be it: numbered ones, as headlines are, and
+ * those with longer phrases than the columns in use. A name with a description is a whole product.
+ */
+function findRivals(
+  block: RowBlock,
+  used: readonly number[],
+  roles: readonly (Role | undefined)[],
+  unknown: readonly ColumnProfile[],
+): number[] {
+  const has = (...wanted: (Role | undefined)[]) => used.some((column) => wanted.includes(roles[column]));
+  if (has("title", "text", "query", undefined) || (has("name") && has("description"))) return [];
+  const lengths = used.map((column) => (roles[column] === "url" ? 0 : profileColumn(block, column).length));
+  const longest = Math.max(...lengths);
+  return unknown.flatMap(({ column, isProse, length }) => {
+    const key = columnKey(block.header[column]);
+    return isProse && !isRemarkColumn(key) && (length > longest || /\D1$/.test(key)) ? column : [];
+  });
+}
 
-  const keywords = withRole("keyword");
-  const names = keywords.length > 0 ? [] : withRole("name");
+function alone(title: number[]): Fields {
+  return { title, description: [], url: [] };
+}
+
+function assignChosen(columns: number[], keys: readonly string[]): Fields {
+  const [description, url] = ["description", "url"].map((role) =>
+    columns.filter((column) => roleOf(keys[column]) === role),
+  );
+  return { title: columns.filter((column) => ![...description, ...url].includes(column)), description, url };
+}
+
+function assignByRole(withRole: (role: Role) => number[], isQueryLog: boolean, isMetaAd: boolean): Fields[] {
+  const [queries, keywords] = [withRole("query"), withRole("keyword")];
+  // A search-term report also names the keyword and the ad that each term led to.
+  if (queries.length > 0 && (isQueryLog || withRole("description").length === 0)) return [alone(queries)];
+  if (keywords.length > 0 && isQueryLog) return [alone(keywords)];
+
+  const names = keywords.length > 0 || isMetaAd ? [] : withRole("name");
   const title = [withRole("title"), withRole("text")].find((columns) => columns.length > 0) ?? names;
   const description = [...withRole("text"), ...withRole("description")].filter((at) => !title.includes(at));
   const url = withRole("url");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { STARTER_SOURCES } from "../../../assets.js";
 import { AdtopicError } from "../../../errors.js";
 import { type Category, PATH_SEPARATOR } from "../../../taxonomy/category.js";
+import { normalize } from "../../../text/analyzer.js";
 
 /** The taxonomy in which every topic has a code. */
 export const IAB_SCHEME = "iab-ad-product-2.0";
@@ -59,6 +60,6 @@ export function topicId(path: readonly string[]): string {
 }
 
 function slug(name: string): string {
-  const plain = name.normalize("NFD").replace(/['\p{M}]/gu, "");
+  const plain = normalize(name, "NFD").replace(/['\p{M}]/gu, "");
   return (plain.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
 }

@@ -1,5 +1,5 @@
 import { type Input, inputError, quote } from "../../bytes/input.js";
-import { roleOf } from "../../read/ads/text-columns.js";
+import { roleOf } from "../../read/ads/column-names.js";
 import { type ColumnTest, columnKey, findColumn } from "../columns.js";
 
 /** The top of a workbook's sheet, or of a file in a zip archive. */

@@ -9,8 +9,9 @@ import {
   MAX_SHEET_CELLS,
   rowTooLong,
 } from "../../bytes/limits.js";
+import { applyHeader, checkGuess } from "../apply-header.js";
 import type { ColumnTest } from "../columns.js";
-import { applyHeader, findHeader } from "../header.js";
+import { findHeader } from "../header.js";
 import { type RawRows, type RowBlock, resize } from "../row-block.js";
 import { chooseTables } from "../several/choose-tables.js";
 import { attributeOf, childElements, readXml, type XmlElement } from "../xml.js";
@@ -31,9 +32,12 @@ export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGen
       if (rows.length === 0) continue;
       const width = Math.max(...rows.map((row) => row.length));
       for (const row of rows) resize(row, width);
-      const { index } = findHeader(rows, isKnown);
+      const guess = findHeader(rows, isKnown);
+      const { index } = guess;
       candidates.push({
         ...sheet,
+        guess,
+        lines,
         header: rows[index],
         headerLine: lines[index],
         rows: rows.length - index - 1,
@@ -44,8 +48,9 @@ export async function* readWorkbook(input: Input, isKnown: ColumnTest): AsyncGen
     let width = 0;
     for (const { path, header } of chosen)
       width = Math.max(width, await widthOf(input, path, context, header.length));
-    for (const { path, headerLine } of chosen)
-      yield* applyHeader(input, readSheet(input, path, context, { headerLine, width }));
+    for (const { guess, lines } of chosen) checkGuess(input, guess, (index) => lines[index]);
+    for (const { path, headerLine, guess } of chosen)
+      yield* applyHeader(input, readSheet(input, path, context, { headerLine, width }), guess.titles);
   } finally {
     sharedStrings.close();
   }

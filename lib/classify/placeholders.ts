@@ -1,0 +1,50 @@
+// Texts that stand in for an ad. Some have real words, such as "set" and "test", which would get a category.
+import { FIELD_SEPARATOR, type TextBatch, textAt, textStart } from "../text/text-batch.js";
+
+/** What analytics tools, spreadsheets in their main languages, and data frames write for a missing value. */
+const MISSING_VALUES = new Set(
+  `(not set)|(not provided)|(other)|(none)|(blank)|(empty)|(unknown)|(direct)|(no title)|(no data)|(not available)
+  (nicht festgelegt)|(non défini)|(sin definir)|(não definido)|(non impostato)|(не задано)|(未設定)
+  #n/a|#ref!|#value!|#name?|#num!|#div/0!|#null!|#spill!|#calc!|#error!|#field!|#getting_data
+  #nv|#bezug!|#wert!|#zahl!|#überlauf!|#valeur!|#nom?|#nombre!|#n/d|#n/d!|#¡ref!|#¡valor!|#¿nombre?|#¡num!|#¡div/0!
+  #rif!|#valore!|#nome?|#valor!|#núm!|#n/b|#verw!|#waarde!|#naam?|#getal!|#adr!|#arg!|#nazwa?|#liczba!|#dziel/0!
+  #yok|#başv!|#değer!|#ad?|#н/д|#ссылка!|#знач!|#имя?|#число!|#дел/0!|#saknas!|#referens!|#värdefel!|#namn?
+  <na>|<null>|[null]|[object object]|n/a|nan|null|undefined`.split(/\||\n */),
+);
+/** What people and editors type for now, and what tools leave, with any numbers, punctuation and repeats. */
+const DUMMY_TEXT =
+  /^(?:(?:test(?:ing)?(?: (?:ad|title|headline|description|text|product))?|untitled(?: (?:ad|product|design|document))?|placeholder(?: (?:ad|text))?|(?:dummy|sample) (?:ad|text)|(?:your|insert) (?:ad|text|headline|title) here|default title|no title|no description|not (?:set|provided|available)|unknown)[\W\d_]*)+$/;
+const LOREM_IPSUM = /^lorem ipsum dolor/i;
+
+/** Longer texts are no placeholders, but for lorem ipsum. */
+const MAX_BYTES = 64;
+/** The first three letters of each of `DUMMY_TEXT`'s forms, and of the missing values that start with a letter. */
+const STARTS = new Set(
+  "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und"
+    .split("|")
+    .map((start) => prefixOf(Buffer.from(start), 0)),
+);
+const LOREM = prefixOf(Buffer.from("lor"), 0);
+const LETTER_A = 0x61;
+
+/** Three bytes as one number, with letters in lower case. */
+function prefixOf(bytes: Uint8Array, at: number): number {
+  return (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | 0x202020;
+}
+
+export function isMissingValue(cell: string): boolean {
+  return cell.length <= MAX_BYTES && MISSING_VALUES.has(cell.trim().toLowerCase());
+}
+
+/** Whether every field is empty or a placeholder. The first bytes are tested first, so few texts become strings. */
+export function isPlaceholder(texts: TextBatch, index: number): boolean {
+  const start = textStart(texts, index);
+  const prefix = prefixOf(texts.bytes, start);
+  if (prefix === LOREM) return LOREM_IPSUM.test(textAt(texts, index));
+  const startsWithSign = prefix >> 16 < LETTER_A || texts.bytes[start] === 0x5b;
+  if (texts.ends[index] - start > MAX_BYTES || !(startsWithSign || STARTS.has(prefix))) return false;
+  return textAt(texts, index)
+    .split(FIELD_SEPARATOR)
+    .map((field) => field.trim().toLowerCase())
+    .every((field) => field === "" || MISSING_VALUES.has(field) || DUMMY_TEXT.test(field));
+}

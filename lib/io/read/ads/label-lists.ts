@@ -1,0 +1,69 @@
+// Several labels in one cell, with a separator that a category's name may hold too.
+import { pathKey, splitPath } from "../../../taxonomy/taxonomy.js";
+
+const SEPARATORS = ["\n", "|", ";", ","];
+
+function partsOf(label: string, separator: string): string[] {
+  return label.split(separator).flatMap((part) => part.trim() || []);
+}
+
+/** With a taxonomy: splits a label that is no category into parts that all are. */
+export function splitKnownLabels(labels: string[], isCategory: (label: string) => boolean): string[] {
+  if (!labels.some((label) => /[\n|;,]/.test(label))) return labels;
+  return labels.flatMap((label) => {
+    if (isCategory(label)) return label;
+    for (const separator of SEPARATORS.filter((separator) => label.includes(separator))) {
+      const found = joinIntoCategories(label.split(separator), separator, isCategory);
+      if (found) return found;
+    }
+    return label;
+  });
+}
+
+/** How often one category's path may hold the separator. */
+const MAX_PIECES = 12;
+
+/** Joins pieces again where a name holds the separator, longest match first. */
+function joinIntoCategories(pieces: string[], separator: string, isCategory: (label: string) => boolean) {
+  const labels: string[] = [];
+  for (let from = 0, to = 0; from < pieces.length; from = to) {
+    const joined = () => pieces.slice(from, to).join(separator).trim();
+    to = Math.min(pieces.length, from + MAX_PIECES);
+    while (to > from && joined() !== "" && !isCategory(joined())) to--;
+    if (to === from) return undefined;
+    if (joined() !== "") labels.push(joined());
+  }
+  return labels.length > 0 ? labels : undefined;
+}
+
+/**
+ * With no taxonomy, all the labels together tell. A character separates labels if, in half of the labels that have
+ * it, every part starts with a top-level category that starts some label too.
+ */
+export function inferLabelLists(labels: Iterable<string>): (label: string) => string[] {
+  const distinct = [...new Set(labels)];
+  const rootOf = (label: string) => pathKey(splitPath(label).slice(0, 1));
+  const splitters = SEPARATORS.flatMap((separator) => {
+    const split = distinct.map((label) => partsOf(label, separator));
+    // A first part shows a root only if it is the whole label, or goes on to a second level.
+    const roots = new Set(
+      split.flatMap(([first = "", second]) =>
+        second === undefined || first.includes(">") ? rootOf(first) : [],
+      ),
+    );
+    const isRooted = (part: string) => roots.has(rootOf(part));
+    const lists = split.filter((parts) => parts.length > 1);
+    const isList = (parts: string[]) =>
+      parts.every(isRooted) || (separator !== "," && parts.every((part) => part.includes(">")));
+    if (lists.length === 0 || lists.filter(isList).length * 2 < lists.length) return [];
+    return (label: string) => {
+      const parts = partsOf(label, separator);
+      // Commas are common in names, as in "Food, Beverages & Tobacco".
+      return parts.length > 1 &&
+        (separator !== "," || parts.slice(1).some(isRooted) || (!label.includes(">") && isRooted(parts[0])))
+        ? parts
+        : [label];
+    };
+  });
+  return splitters[0] ?? ((label) => [label]);
+}

@@ -1,0 +1,72 @@
+// Tells a record from a page of records, such as `{"results": […], "next": null}`.
+import { type ColumnTest, columnKey } from "../columns.js";
+
+type Fields = Record<string, unknown>;
+
+/** The usual names of a page's list. */
+const PAGE_LIST = /^(ads|items|rows|results|data|records|products|documents|edges|nodes|hits)$/i;
+/** Names of a list that may be a page's, and may as well belong to one record. */
+const OTHER_LIST = /^(offers|keywords|queries|categories)$/i;
+/** How far down nested objects a list or a text is looked for. */
+const MAX_SEARCH_DEPTH = 5;
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export class RecordFinder {
+  /** Whether the reader knows a field, by its path. Records repeat their fields, so the answers are kept. */
+  private readonly known = new Map<string, boolean>();
+
+  constructor(private readonly isKnown: ColumnTest) {}
+
+  /**
+   * The records of a page, or `undefined` if the value is a record itself. An object with text of its own is a
+   * record, unless it lists `ads`, or it `isAlone` in its file, as a feed with a title and `items` is.
+   */
+  recordsOf(value: unknown, isAlone = false, depth = 0): unknown[] | undefined {
+    if (!isObject(value) || depth > MAX_SEARCH_DEPTH) return undefined;
+    const keys = Object.keys(value);
+    const lists = keys.filter((key) => this.isRecordList(value, key, isAlone));
+    if (lists.length > 0) {
+      const best = lists.filter((key) => PAGE_LIST.test(key));
+      return (best.length > 0 ? best : lists).flatMap((key) => value[key]);
+    }
+    // As in GraphQL's `{"data": {"products": {"edges": […]}}}`.
+    if ("id" in value || this.hasText(value)) return undefined;
+    const pages = keys.map((key) => this.recordsOf(value[key], isAlone, depth + 1)).filter(Array.isArray);
+    return pages.length > 0 ? pages.flat() : undefined;
+  }
+
+  isRecordList(outer: Fields, key: string, isAlone: boolean): boolean {
+    const list = outer[key];
+    if (!Array.isArray(list)) return false;
+    const isUsual = PAGE_LIST.test(key);
+    const isNamed = isUsual || OTHER_LIST.test(key);
+    // Strings beside other fields belong to one record, as an ad's keywords do.
+    if (list.length > 0 && !list.some(isObject)) return isNamed && Object.keys(outer).length === 1;
+    // A list under a column's name, such as `headlines`, is one cell.
+    if (!isNamed && (list.length === 0 || this.isKnown(columnKey(key)))) return false;
+    const holdsText = list.some((item) => isObject(item) && this.hasText(item));
+    if (this.hasText(outer)) return holdsText && (key === "ads" || (isUsual && isAlone));
+    return (holdsText && (isNamed || isAlone)) || (isNamed && !("id" in outer));
+  }
+
+  /** Whether it has words in a known field other than its id, leaving aside lists that may hold records. */
+  private hasText(fields: Fields, prefix = "", depth = 0): boolean {
+    return Object.entries(fields).some(([key, value]) => {
+      if (isObject(value))
+        return depth < MAX_SEARCH_DEPTH && this.hasText(value, `${prefix}${key}.`, depth + 1);
+      const isWords = Array.isArray(value)
+        ? !PAGE_LIST.test(key) && !OTHER_LIST.test(key)
+        : typeof value === "string" && /\p{L}/u.test(value);
+      return isWords && !/id$/i.test(key) && this.knows(prefix + key);
+    });
+  }
+
+  private knows(path: string): boolean {
+    if (this.known.size > 10_000) this.known.clear();
+    if (!this.known.has(path)) this.known.set(path, this.isKnown(columnKey(path)));
+    return this.known.get(path) === true;
+  }
+}

@@ -1,0 +1,257 @@
+// Exports of the same kinds as fixtures/exports, in other languages and layouts.
+import { describe, expect, test } from "vitest";
+import { readQueries } from "../../lib/io/read/queries.js";
+import { ads, collect, file, textsOf } from "./helpers.js";
+
+const csv = (text, options?) => ads(file("a.csv", text), options);
+const jsonl = (...records) =>
+  ads(file("a.jsonl", records.map((record) => JSON.stringify(record)).join("\n")));
+const json = (value) => ads(file("a.json", JSON.stringify(value, null, 1)));
+async function queries(source, options?) {
+  const batches = await collect(readQueries(source, options));
+  return batches.flatMap((batch) => textsOf(batch).map((text, i) => `${text}=${batch.counts?.[i] ?? 1}`));
+}
+
+describe.each([
+  [
+    "Informe de términos de búsqueda",
+    "Término de búsqueda;Tipo de concordancia;Campaña;Clics;Impresiones",
+    "Total: Cuenta",
+  ],
+  [
+    "Rapport sur les termes de recherche",
+    "Terme de recherche;Type de correspondance;Campagne;Clics;Impr.",
+    "Total\u00a0: compte",
+  ],
+  [
+    "Report termini di ricerca",
+    "TERMINE DI RICERCA;Tipo di corrispondenza;Campagna;Clic;Impressioni",
+    "Totale: altri termini",
+  ],
+  [
+    "Relatório de termos de pesquisa",
+    "Termo de pesquisa;Tipo de corresp.;Campanha;Cliques;Impressoes",
+    "Total: Conta",
+  ],
+  ["Zoektermenrapport", "Zoekterm;Zoektype;Campagne;Klikken;Vertoningen", "Totaal: Account"],
+  ["Raport haseł", "Wyszukiwane hasło;Typ dopasowania;Kampania;Kliknięcia;Wyświetlenia", "Łącznie: Konto"],
+  ["Arama terimleri raporu", "ARAMA TERİMİ;Eşleme türü;Kampanya;TIKLAMALAR;Gösterimler", "Toplam: Hesap"],
+  [
+    "Отчет о поисковых запросах",
+    "Поисковый запрос;Тип соответствия;Кампания;Клики;Показы",
+    "Итого (Аккаунт)",
+  ],
+  ["検索語句レポート", "検索語句;マッチタイプ;キャンペーン;クリック数;表示回数", "合計: アカウント"],
+  ["搜索字词报告", "搜索字词;匹配类型;广告系列;点击次数;展示次数", "总计：账号"],
+  ["검색어 보고서", "검색어;검색 유형;캠페인;클릭수;노출수", "전체: 계정"],
+])("%s", (title, header, total) => {
+  const rows = ["hotel rooms;Broad;Spring;3;1.204", "total;Broad;Spring;1;9"];
+  const report = (...lines) => [title, "2026-03-01 - 2026-03-07", header, ...lines].join("\r\n");
+  test.each(["a.csv", "standard input"])("is read from %s, with its total at either end", async (name) => {
+    for (const text of [report(...rows, `${total}; --; --;9;2.000`), report(`${total};;;9;2.000`, ...rows)]) {
+      expect(await ads(file(name, text))).toEqual(["hotel rooms", "total"]);
+      expect(await queries(file(name, text))).toEqual(["hotel rooms=1204", "total=9"]);
+    }
+  });
+});
+
+test.each([
+  [
+    "Google Ads in German",
+    "Kampagne,Anzeigentitel 2,Anzeigentitel 1,Textzeile 1,Pfad 1,Finale URL\nA,b,a,c,x,d.de",
+    ["a b|c|d.de"],
+  ],
+  ["Google Ads in Japanese", "広告 ID,広告見出し 1,説明文 1,最終ページ URL\n7,a,b,c.jp", ["7: a|b|c.jp"]],
+  [
+    "Microsoft in German",
+    '"Suchanfrage","Klicks"\n"a","3"\n\n"©2026 Microsoft Corporation. Alle Rechte vorbehalten."',
+    ["a"],
+  ],
+  ["Search Console in Spanish", "Consultas principales,Clics,Impresiones,CTR,Posición\na,1,2,50%,3", ["a"]],
+  [
+    "Meta in German",
+    "Name der Anzeige,Ausgegebener Betrag (EUR),Primärer Text\n,30.5,\nA,10,a\nB,20.5,b",
+    ["|a", "|b"],
+  ],
+  [
+    "Meta's bulk file",
+    "Ad ID,Ad Name,Title,Body,Link Description,Body Placement\n1,x,a,b,c,feed",
+    ["1: a|b c"],
+  ],
+  [
+    "the Ad Library's lists",
+    'ad_archive_id,ad_creative_bodies,ad_creative_link_titles\n1,"[\'b\', ""c\'s""]",[\'a\']',
+    ["1: a|b c's"],
+  ],
+  [
+    "a query of the Google Ads API",
+    "campaign.name,ad_group_criterion.keyword.text,metrics.clicks\nA,[a],1",
+    ["a"],
+  ],
+  ["an ad with no text, first", "Ad ID,Body,Impressions\n,,5\n1,a,9\n2,b,1", ["", "1: |a", "2: |b"]],
+  ["a sum below the rows", "Keyword,Clicks\na,5\nb,4\n,9", ["a", "b"]],
+  ["a keyword that is no sum", "Keyword,Clicks\na,5\ntotal,90\nb,4", ["a", "total", "b"]],
+  [
+    "Shopify's new names",
+    "Title,URL handle,Description,Option1 value,SKU\na,x,b,S,1\n,x,,M,2\na,x,,L,3\nc,y,,S,4",
+    ["x: a|b", "y: c"],
+  ],
+  ["a handle outside Shopify", "Handle,Title\n@x,a\n@x,a", ["a", "a"]],
+  [
+    "WooCommerce in French",
+    "ID,Type,UGS,Nom,Description courte,Description\n1,simple,x,a,b,c\\nd",
+    ["1: a|b c d"],
+  ],
+  [
+    "a text feed's structured title",
+    'id\ttitle\tstructured_title\n1\t\ttrained_algorithmic_media:"a"',
+    ["1: a"],
+  ],
+  [
+    "one column with a row like a header",
+    "title\nSEO | Ads | Links\nid\nb",
+    ["SEO | Ads | Links", "id", "b"],
+  ],
+  ["one column below titles", "Keyword report\nMay 1, 2026\nKeyword\na", ["a"]],
+  [
+    "details above the header",
+    "Account,Acme,,,\nTitle,May,,,\nKeyword,Campaign,Status,Clicks,Cost\na,A,On,1,2",
+    ["a"],
+  ],
+  [
+    "reports joined end to end",
+    "Report\nMay\nKeyword,Clicks\na,1\n\ufeffReport\nJune\nKeyword,Clicks\nb,2",
+    ["a", "b"],
+  ],
+  [
+    "a cell of several lines",
+    'id,title\n1,"Hello\nworld, again"\n2,"Save\n1,000 now"',
+    ["1: Hello world, again", "2: Save 1,000 now"],
+  ],
+])("reads %s", async (_, text, expected) => {
+  for (const size of [3, 4096]) expect(await ads(file("a.csv", text, size))).toEqual(expected);
+});
+
+test.each([
+  "SEO Agency | Ads | Content | Links\ndog food\n",
+  "dog food\ncars\nAds,Links\nshoes\n",
+  "Name, cost and more\nred, blue\n",
+])("keeps every line of the plain text %j", async (text) => {
+  expect(await ads(file("a.txt", text))).toEqual(text.trim().split("\n"));
+});
+
+test.each([
+  ["rows above the header", "1,dog food\n2,cars\nid,title\n3,shoes", "line 1 above it could be data"],
+  ["a first row with a column's name", "1,title\n2,cars", "it could be data"],
+  ["a list with a row like a header", "a\nb\nc\nd\ne\nAds,Links\nred, blue\nf\ng", "could be data"],
+  ["stray quotes", 'id,title,note\n1,"Best pizza,x\n2,cars,y\n3,TV 55",z', "line 2: quotes here enclose"],
+  ["stray quotes in one column", 'title\n"Best pizza\ncars\nTV 55"', "line 2: quotes here enclose"],
+  [
+    "joined files with other columns",
+    "id,title\n1,a\ntitle,id\nb,2",
+    "line 3: this looks like a second header",
+  ],
+  [
+    "headlines in an unknown language",
+    "Otsikko 1,Otsikko 2,Description\nSea view hotel,Book now,Order online today.",
+    '"Otsikko 1"',
+  ],
+  ["only a known URL", "Mainos,Final URL\nSea view hotel,example.com", "name the columns with --column"],
+  [
+    "a keyword beside unknown search terms",
+    "Hakutermi,Keyword,Clicks\ncheap seaside hotel,hotel,3",
+    '"Hakutermi"',
+  ],
+  ["only the ads' names", "Ad name,Ad ID,Impressions\nVideo A,1,5", "name one with --column"],
+])("stops at %s", async (_, text, message) => {
+  await expect(csv(text)).rejects.toThrow(message);
+});
+
+test("a log's messages name its own options, which choose its columns", async () => {
+  const text = "Haku,Ryhmä,Kerrat\nspa day,foo bar,7";
+  await expect(queries(file("q.csv", text))).rejects.toThrow("--query-column");
+  expect(await queries(file("q.csv", text), { columns: ["haku"], countColumn: "kerrat" })).toEqual([
+    "spa day=7",
+  ]);
+});
+
+test("a log's missing counts are 1, and its missing queries none", async () => {
+  const text = "Query,Volume\na,N/A\nb,-\nc,#NV\n(not provided),90";
+  expect(await queries(file("q.csv", text))).toEqual(["a=1", "b=1", "c=1"]);
+});
+
+describe("records", () => {
+  const mixed = [
+    [{ id: 1, name: "a" }, "1: a"],
+    [{ sku: "x", title: "b", name: "internal" }, "x: b"],
+    [{ query: "c" }, "c"],
+    [{ text: "d", description: "e" }, "d|e"],
+    [{ id: 2, blurb: "f" }, "2: f"],
+    [{ id: 3, title: null, brand: "Acme" }, "3: "],
+    [{ id: 4, name: "Promo v2", creative: { id: "9", body: "g" } }, "4: |g"],
+    [{ id: 5, title: "h", categories: [{ id: 1, name: "Pets" }], items: [{ name: "part" }] }, "5: h"],
+  ];
+  test("each is read as it would be alone, in any order", async () => {
+    for (let turn = 0; turn < mixed.length; turn++) {
+      const rotated = [...mixed.slice(turn), ...mixed.slice(0, turn)];
+      const records = rotated.map(([record]) => record);
+      const text = records.map((record) => JSON.stringify(record)).join("\n");
+      for (const found of [ads(file("a.jsonl", text, 9)), jsonl(...records), json(records)])
+        expect(await found).toEqual(rotated.map(([, expected]) => expected));
+    }
+  });
+
+  test("a chosen field may come late", async () => {
+    const text = `${'{"id":1}\n'.repeat(20_000)}{"id":2,"x":"a"}`;
+    expect((await ads(file("a.jsonl", text), { columns: ["x"] })).slice(-2)).toEqual(["1: ", "2: a"]);
+  });
+
+  const list = [{ title: "a" }, { title: "b" }];
+  test.each([
+    ["a feed with a title of its own", { title: "My shop", items: list }],
+    ["a page with a cursor", { data: list, paging: { next: "https://example.com" } }],
+    ["a list under any name", { creatives: list }],
+    ["the products beside the categories", { categories: [{ name: "x" }], products: list }],
+    ["GraphQL", { data: { products: { edges: list.map((node) => ({ node })) } } }],
+    [
+      "pages, one of them empty",
+      [{ results: [list[0]] }, { results: [], next: null }, { results: [list[1]] }],
+    ],
+  ])("reads %s", async (_, value) => {
+    expect(await json(value)).toEqual(["a", "b"]);
+    expect(await ads(file("a.json", JSON.stringify(value)))).toEqual(["a", "b"]);
+  });
+
+  test.each([
+    (results) => ({ results }),
+    (results) => [{ results }, { results: [] }],
+    (results) => ({ data: { items: results }, more: [] }),
+  ])("streams a list past the size of a row, case %#", async (wrap) => {
+    const titles = Array.from({ length: 6000 }, (_, i) => `${i}${"x".repeat(900)}`);
+    expect(await json(wrap(titles.map((title) => ({ title }))))).toEqual(titles);
+  });
+
+  test.each([
+    [
+      { creative: { object_story_spec: { link_data: { name: "a", message: "b", link: "c.com" } } } },
+      "a|b|c.com",
+    ],
+    [{ name: "x", asset_feed_spec: { titles: [{ text: "a" }], bodies: [{ text: "b" }] } }, "a|b"],
+    [
+      { id: "1", ad_creative_bodies: ["b"], ad_creative_link_titles: ["a"], ad_snapshot_url: "x.com" },
+      "1: a|b",
+    ],
+    [{ adGroupAd: { ad: { name: "x", expandedTextAd: { headlinePart1: "a", description2: "b" } } } }, "a|b"],
+    [
+      {
+        adGroupAd: { ad: { responsiveDisplayAd: { longHeadline: { text: "a" } } } },
+        campaign: { name: "x" },
+      },
+      "a",
+    ],
+    [{ segments: { productTitle: "a", productItemId: "p" } }, "p: a"],
+    [{ title: "a", image: { title: "x", url: "x.com" }, seller: { description: "x" } }, "a"],
+  ])("finds the text of %j", async (record, expected) => {
+    expect(await jsonl(record)).toEqual([expected]);
+  });
+});
