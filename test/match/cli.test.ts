@@ -43,7 +43,7 @@ test.each([
   [["https://example.com/"], 2, /fetches nothing/],
   [[html, "--text", "beer"], 2, /not both/],
   [["--ads", "-"], 2, /standard input/],
-  [[html, "--out", html], 2, /would overwrite/],
+  [[html, "--out", html], 2, /writes no .html files/],
 ])("refuses %j", (args, status, message) => {
   expect(match(args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
 });

@@ -22,15 +22,15 @@ const QUERY_START = /[?#]|&(?=[\w.%-]{1,64}=)/;
 const ADDRESS = /:\/\/|^\W*www\.|\w\.[a-z]{2,}\//i;
 const PARAMETER = /^[?#][\w.%[\]-]+=|^&utm_/;
 
-/** Analyzers that follow the published methods keep whole URLs. */
+/** The analyzer of the published methods reads a text as it is written, whole URLs included. */
 type TextRules = Pick<Analyzer, "isUnfiltered">;
 
 /** A text without HTML, with each placeholder's default text, and with no query or fragment in its URLs. */
 export function visibleText(text: string, { isUnfiltered }: TextRules): string {
-  if (!MARKUP_START.test(text)) return text;
+  if (isUnfiltered || !MARKUP_START.test(text)) return text;
   const fields = text.split(FIELD_SEPARATOR).map((field, place) => {
     const shown = htmlToText(field.replace(TEMPLATE_FIELD, " ").replace(PLACEHOLDER, "$1"));
-    return isUnfiltered ? shown : withoutQueries(shown, place === URL_FIELD);
+    return withoutQueries(shown, place === URL_FIELD);
   });
   return fields.join(FIELD_SEPARATOR);
 }
@@ -51,6 +51,7 @@ function withoutQueries(field: string, isUrl: boolean): string {
 
 /** `visibleText` of each text. Only those that may hold markup are decoded, and the batch is never changed. */
 export function visibleTexts(batch: TextBatch, rules: TextRules): TextBatch {
+  if (rules.isUnfiltered) return batch;
   const pieces: Uint8Array[] = [];
   const ends = batch.ends.slice();
   let copied = 0;
