@@ -18,18 +18,18 @@ const LOREM_IPSUM = /^lorem ipsum dolor/i;
 
 /** Longer texts are no placeholders, but for lorem ipsum. */
 const MAX_BYTES = 64;
-/** The first three letters of each of `DUMMY_TEXT`'s forms, and of the missing values that start with a letter. */
-const STARTS = new Set(
-  "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und"
-    .split("|")
-    .map((start) => prefixOf(Buffer.from(start), 0)),
-);
+/** 1 for the `prefixOf` each form above that starts with a letter. */
+const STARTS = new Uint8Array(2 ** 15);
+for (const start of "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und".split("|"))
+  STARTS[prefixOf(Buffer.from(start), 0)] = 1;
 const LOREM = prefixOf(Buffer.from("lor"), 0);
-const LETTER_A = 0x61;
+/** 1 for the first bytes of the other forms, and of a text whose first field is empty. */
+const SIGNS = new Uint8Array(256);
+for (const byte of Buffer.from(`(#<[ ${FIELD_SEPARATOR}`)) SIGNS[byte] = 1;
 
-/** Three bytes as one number, with letters in lower case. */
+/** The low five bits of three bytes, which are the same in both letter cases. */
 function prefixOf(bytes: Uint8Array, at: number): number {
-  return (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | 0x202020;
+  return ((bytes[at] & 31) << 10) | ((bytes[at + 1] & 31) << 5) | (bytes[at + 2] & 31);
 }
 
 export function isMissingValue(cell: string): boolean {
@@ -41,8 +41,8 @@ export function isPlaceholder(texts: TextBatch, index: number): boolean {
   const start = textStart(texts, index);
   const prefix = prefixOf(texts.bytes, start);
   if (prefix === LOREM) return LOREM_IPSUM.test(textAt(texts, index));
-  const startsWithSign = prefix >> 16 < LETTER_A || texts.bytes[start] === 0x5b;
-  if (texts.ends[index] - start > MAX_BYTES || !(startsWithSign || STARTS.has(prefix))) return false;
+  if ((STARTS[prefix] | SIGNS[texts.bytes[start]]) === 0 || texts.ends[index] - start > MAX_BYTES)
+    return false;
   return textAt(texts, index)
     .split(FIELD_SEPARATOR)
     .map((field) => field.trim().toLowerCase())

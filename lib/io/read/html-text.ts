@@ -10,10 +10,10 @@ let entities: typeof Entities | undefined;
 
 /** The text of some HTML. A tag becomes a space, unless `inline` names it as one that may stand in a word. */
 export function htmlToText(html: string, inline = /^(b|i|u|em|strong)$/i): string {
-  const text = html
-    .replace(STYLE_OR_SCRIPT, " ")
-    .replace(TAG, (_, name = "") => (inline.test(name) ? "" : " "));
-  if (!/&[#\w]+;/.test(text)) return text;
+  const text = html.includes("<")
+    ? html.replace(STYLE_OR_SCRIPT, " ").replace(TAG, (_, name = "") => (inline.test(name) ? "" : " "))
+    : html;
+  if (!text.includes(";") || !/&[#\w]+;/.test(text)) return text;
   entities ??= requireDependency<typeof Entities>("entities/decode");
   return entities.decodeHTMLStrict(text);
 }

@@ -87,8 +87,11 @@ function candidateAt(parses: readonly Rows[], index: number, isKnown: ColumnTest
   const parse = splitting < 0 ? counts.indexOf(known) : splitting;
   const rows = parses[parse];
   const above = [...rows.keys()].filter((line) => line < index && span(rows[line]) > 0);
-  const below = rows.slice(index + 1, index + HEADER_SEARCH_ROWS).filter((row) => span(row) > 0);
-  return { parse, index, names: rows[index], known, above, below };
+  return { parse, index, names: rows[index], known, above, below: rowsBelow(rows, index) };
+}
+
+function rowsBelow(rows: Rows, index: number): Rows {
+  return rows.slice(index + 1, index + HEADER_SEARCH_ROWS).filter((row) => span(row) > 0);
 }
 
 /** Whether `first`, such as the line "Keywords", is a title: `later` heads a table, and cannot be a row of `first`. */
@@ -129,7 +132,7 @@ function isCertain({ names, known, below }: Candidate): boolean {
   return known > 1 && below.length > 0 && below[0].length > 1 && span(below[0]) <= span(names);
 }
 
-function headsTable(candidate: Candidate): boolean {
+function headsTable(candidate: Pick<Candidate, "names" | "known" | "below">): boolean {
   const { names, known, below } = candidate;
   if (isProse(names)) return known === filled(names) && (below.length === 0 || isRegular(candidate));
   if (below.length === 0) return known > 1;
@@ -146,7 +149,7 @@ function mayHeadTable(candidate: Candidate): boolean {
 }
 
 /** Whether three quarters of the rows below have the candidate's width. */
-function isRegular({ names, below }: Candidate): boolean {
+function isRegular({ names, below }: Pick<Candidate, "names" | "below">): boolean {
   const fitting = below.filter((row) => row.length === names.length && span(row) > 1);
   return fitting.length > 0 && fitting.length >= 0.75 * below.length;
 }
@@ -185,10 +188,15 @@ function firstTableRow(parses: readonly Rows[]): { parse: number; index: number 
 export function startsWithHeader(head: string, isKnown: ColumnTest): boolean {
   // Quoted separators are blanked, which spares plain text the loading of a CSV parser.
   const lines = head
-    .split(/\r\n?|\n/, HEADER_SEARCH_ROWS + 1)
+    .split(/\r\n?|\n/, HEADER_SEARCH_ROWS + 10)
     .map((line) => line.replace(/"[^"]*"/g, (quoted) => quoted.replace(/[\t,;|"]/g, "")));
-  if (!/[,;|]/.test(lines[0]) && !lines.some((line) => /\t|[,;|]\S/.test(line))) return false;
   const parses = SEPARATORS.slice(1).map((separator) => lines.map((line) => line.split(separator)));
+  // Most plain text has no line that could head a table whatever its names, and is spared looking them up.
+  const couldHead = (names: string[], index: number, rows: Rows) =>
+    index < HEADER_SEARCH_ROWS &&
+    filled(names) > 1 &&
+    headsTable({ names, known: filled(names), below: rowsBelow(rows, index) });
+  if (!parses.some((rows) => rows.some(couldHead))) return false;
   const [header] = findCandidate(parses, isKnown);
   if (!header || span(header.names) < 2 || !headsTable(header)) return false;
   const { parse, index, names, known, above, below } = header;

@@ -17,9 +17,10 @@ const SPACE = 0x20;
 
 const URL_FIELD = 2;
 /** `&name=` starts a query too, as tags are often appended to an address that has no `?`. */
-const QUERY_START = /[?#]|&(?=[\w.%-]{1,64}=)/;
+const QUERY = /(?:[?#]|&(?=[\w.%-]{1,64}=))\S*/g;
 /** The part of a word before its query, if that is surely an address. */
 const ADDRESS = /:\/\/|^\W*www\.|\w\.[a-z]{2,}\//i;
+const MAX_ADDRESS = 2048;
 const PARAMETER = /^[?#][\w.%[\]-]+=|^&utm_/;
 
 /** The analyzer of the published methods reads a text as it is written, whole URLs included. */
@@ -29,23 +30,31 @@ type TextRules = Pick<Analyzer, "isUnfiltered">;
 export function visibleText(text: string, { isUnfiltered }: TextRules): string {
   if (isUnfiltered || !MARKUP_START.test(text)) return text;
   const fields = text.split(FIELD_SEPARATOR).map((field, place) => {
-    const shown = htmlToText(field.replace(TEMPLATE_FIELD, " ").replace(PLACEHOLDER, "$1"));
-    return withoutQueries(shown, place === URL_FIELD);
+    const filled = field.includes("{")
+      ? field.replace(TEMPLATE_FIELD, " ").replace(PLACEHOLDER, "$1")
+      : field;
+    return (place === URL_FIELD ? urlsWithoutQueries : withoutQueries)(htmlToText(filled));
   });
   return fields.join(FIELD_SEPARATOR);
 }
 
-/** In the URL field a query may hold spaces, so it runs on to the next address. */
-function withoutQueries(field: string, isUrl: boolean): string {
-  if (!QUERY_START.test(field)) return field;
+/** In running text, "?" and "#" are mostly punctuation. */
+function withoutQueries(text: string): string {
+  return text.replace(QUERY, (query, at: number) => {
+    let start = at;
+    while (text.charCodeAt(start - 1) > SPACE && at - start < MAX_ADDRESS) start--;
+    return PARAMETER.test(query) || ADDRESS.test(text.slice(start, at)) ? "" : query;
+  });
+}
+
+/** Here a query may hold spaces, so it runs on to the next address. */
+function urlsWithoutQueries(field: string): string {
   let isInQuery = false;
   return field.replace(/\S+/g, (word) => {
-    const at = word.search(QUERY_START);
-    const before = at < 0 ? word : word.slice(0, at);
-    const isAddress = ADDRESS.test(before);
-    if (isInQuery && !isAddress) return "";
-    isInQuery = isUrl && at >= 0;
-    return isUrl || isAddress || PARAMETER.test(word.slice(before.length)) ? before : word;
+    const address = word.replace(QUERY, "");
+    if (isInQuery && !ADDRESS.test(address)) return "";
+    isInQuery = address !== word;
+    return address;
   });
 }
 
@@ -53,40 +62,39 @@ function withoutQueries(field: string, isUrl: boolean): string {
 export function visibleTexts(batch: TextBatch, rules: TextRules): TextBatch {
   if (rules.isUnfiltered) return batch;
   const pieces: Uint8Array[] = [];
-  const ends = batch.ends.slice();
+  const growths = new Map<number, number>();
   let copied = 0;
-  let growth = 0;
-  const hasMarkup = findMarkup(batch);
-  for (let index = 0; index < ends.length; index++) {
-    const text = hasMarkup[index] ? textAt(batch, index) : "";
-    const visible = text && visibleText(text, rules);
-    if (visible !== text) {
-      const [start, bytes] = [textStart(batch, index), Buffer.from(visible)];
-      pieces.push(batch.bytes.subarray(copied, start), bytes);
-      copied = batch.ends[index];
-      growth += bytes.length - (copied - start);
-    }
-    ends[index] += growth;
+  for (const index of findMarkup(batch)) {
+    const text = textAt(batch, index);
+    const visible = visibleText(text, rules);
+    if (visible === text) continue;
+    const [start, bytes] = [textStart(batch, index), Buffer.from(visible)];
+    pieces.push(batch.bytes.subarray(copied, start), bytes);
+    copied = batch.ends[index];
+    growths.set(index, bytes.length - (copied - start));
   }
   if (pieces.length === 0) return batch;
-  return {
-    bytes: Buffer.concat([...pieces, batch.bytes.subarray(copied, textStart(batch, ends.length))]),
-    ends,
-  };
+  pieces.push(batch.bytes.subarray(copied, textStart(batch, batch.ends.length)));
+  let growth = 0;
+  const ends = batch.ends.map((end, index) => {
+    growth += growths.get(index) ?? 0;
+    return end + growth;
+  });
+  return { bytes: Buffer.concat(pieces), ends };
 }
 
-/** 1 for each text that matches `MARKUP_START`. `indexOf` is `memchr`, so five passes cost less than one loop. */
-function findMarkup(batch: TextBatch): Uint8Array {
+/** The texts that may match `MARKUP_START`, in order. `indexOf` is `memchr`, so five passes cost less than one loop. */
+function findMarkup(batch: TextBatch): Uint32Array {
   const { ends } = batch;
   const bytes = asBuffer(batch.bytes).subarray(0, textStart(batch, ends.length));
-  const found = new Uint8Array(ends.length);
+  const found = new Set<number>();
   for (const byte of MARKUP_BYTES) {
     for (let at = bytes.indexOf(byte), index = 0; at >= 0; at = bytes.indexOf(byte, at + 1)) {
       if (bytes[at + 1] <= SPACE) continue;
       while (ends[index] < at) index++;
-      found[index] = 1;
+      found.add(index);
       at = ends[index];
     }
   }
-  return found;
+  return Uint32Array.from(found).sort();
 }

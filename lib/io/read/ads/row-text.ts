@@ -24,10 +24,14 @@ function joinCells(row: readonly string[], columns: readonly number[], keywords?
     if (isEmptyCell(cell)) continue;
     const part =
       parseList(cell)?.map(assetText).join(" ") ??
-      (keywords?.includes(column) ? stripMatchType(cell) : cell.replace(DIGITAL_SOURCE_TYPE, "$1"));
+      (keywords?.includes(column) ? stripMatchType(cell) : withoutSourceType(cell));
     text = text ? `${text} ${part}` : part;
   }
   return text;
+}
+
+function withoutSourceType(cell: string): string {
+  return cell.endsWith('"') || cell.startsWith("trained_") ? cell.replace(DIGITAL_SOURCE_TYPE, "$1") : cell;
 }
 
 /** The APIs list headlines as `{"text": …, "pinnedField": …}`, and Meta's lists links as `{"website_url": …}`. */
