@@ -59,7 +59,10 @@ async function readAllDocuments(options: BuildOptions, given?: TaxonomySource): 
     count += batch.labels.length;
     options.onProgress?.(`reading documents: ${count}`);
   }
-  const split = inferLabelLists(batches.flatMap(({ labels }) => labels.flat()));
+  const split = inferLabelLists(
+    batches.flatMap(({ labels }) => labels.flat()),
+    options.onNotice,
+  );
   const labelsOf = (label: string) => (listed?.isListed(label) ? label : split(label));
   return batches.map((batch) => ({ ...batch, labels: batch.labels.map((own) => own.flatMap(labelsOf)) }));
 }

@@ -20,6 +20,8 @@ test.each([
   ['"[""Men\'s"", \'A\', nan]"', ["Men's", "A"]],
   ["\"[['A', 'B']]\"", ["A > B"]],
   ['"[0, 1]"', ["0", "1"]],
+  ["\"('A', 'B')\"", ["A", "B"]],
+  ['"[{""id"": 9, ""name"": ""A &amp; B""}]"', ["A & B"]],
   ["[Old] Stock", ["[Old] Stock"]],
 ])("reads the cell %s", async (cell, expected) => {
   expect(await labels("d.csv", `text,labels\na,${cell}\nb,#N/A\nc,(not set)`)).toEqual([expected]);
@@ -48,6 +50,12 @@ test("each record has its own field of labels", async () => {
 test.each([", ", ";", " | ", "\n"])("%j separates labels that also stand alone", async (separator) => {
   const model = await opened({ docs: docs("Travel", "Pets", `Travel${separator}Pets`) });
   expect(rootsOf(model).map((root) => root.split("=")[0])).toEqual(["Pets", "Travel"]);
+});
+
+test("among labels that commas separate, a name with a comma is ambiguous", () => {
+  expect(() => inferLabelLists(["Home", "Garden", "Home, Garden", "Food, Drink"])).toThrow(
+    '"Food, Drink" could be one label or several',
+  );
 });
 
 test("a comma in a name separates nothing", () => {

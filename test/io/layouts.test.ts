@@ -1,5 +1,6 @@
 // Exports of the same kinds as fixtures/exports, in other languages and layouts.
 import { describe, expect, test } from "vitest";
+import { readKeywords } from "../../lib/index.js";
 import { readQueries } from "../../lib/io/read/queries.js";
 import { ads, collect, file, textsOf } from "./helpers.js";
 
@@ -89,6 +90,16 @@ test.each([
     ["a"],
   ],
   ["an ad with no text, first", "Ad ID,Body,Impressions\n,,5\n1,a,9\n2,b,1", ["", "1: |a", "2: |b"]],
+  ["Microsoft's dashes", "Campaign,Ad ID,Ad title,Clicks\nA,1,a,3\nTotal,-,-,3", ["1: a"]],
+  ["a filtered report's total", "Keyword,Clicks\na,5\nb,4\nTotal,90", ["a", "b"]],
+  [
+    "a headline like a total",
+    "Headline,Description,Clicks\na,b,5\nTotal: Dog Food,,90\nc,d,1",
+    ["a|b", "Total: Dog Food", "c|d"],
+  ],
+  ["names with a note", "Headline (ad settings),Body (ad settings)\na,b", ["a|b"]],
+  ["comments above the header", "# Search terms\n# From: May\nSearch term,Users\na,1", ["a"]],
+  ["a sorted Shopify export", "Handle, Title, Vendor\nx, a, v\ny, b, v\nx, , ", ["x: a", "y: b"]],
   ["a sum below the rows", "Keyword,Clicks\na,5\nb,4\n,9", ["a", "b"]],
   ["a keyword that is no sum", "Keyword,Clicks\na,5\ntotal,90\nb,4", ["a", "total", "b"]],
   [
@@ -162,6 +173,11 @@ test.each([
     "Hakutermi,Keyword,Clicks\ncheap seaside hotel,hotel,3",
     '"Hakutermi"',
   ],
+  [
+    "a report in another language, appended",
+    "Search term,Clicks\na,1\nSuchbegriff,Klicks\nb,2",
+    "line 3: this looks like a second header",
+  ],
   ["only the ads' names", "Ad name,Ad ID,Impressions\nVideo A,1,5", "name one with --column"],
 ])("stops at %s", async (_, text, message) => {
   await expect(csv(text)).rejects.toThrow(message);
@@ -178,6 +194,27 @@ test("a log's messages name its own options, which choose its columns", async ()
 test("a log's missing counts are 1, and its missing queries none", async () => {
   const text = "Query,Volume\na,N/A\nb,-\nc,#NV\n(not provided),90";
   expect(await queries(file("q.csv", text))).toEqual(["a=1", "b=1", "c=1"]);
+});
+
+test.each(["Last 28 days Impressions", "Summe von Impressionen", "Event count"])(
+  "a log is weighted by %s",
+  async (name) => {
+    const text = `Query,Word count,${name}\na,1,7\nb,1,2\nGrand Total,2,9`;
+    expect(await queries(file("q.csv", text))).toEqual(["a=7", "b=2"]);
+  },
+);
+
+test("a log's unknown header is no query", async () => {
+  await expect(queries(file("q.csv", "Dotaz,Zobr.\na,7\nb,2"))).rejects.toThrow(
+    'its columns are "Dotaz", "Zobr."',
+  );
+});
+
+test.each([
+  ["k.csv", "Keyword,Headline 1,Description\n[dog food],Acme,Ask Jo"],
+  ["k.txt", "+dog +food"],
+])("the keywords of %s are not the ads beside them, and have no marks", async (name, text) => {
+  expect(await collect(readKeywords(file(name, text)))).toEqual([["dog food"]]);
 });
 
 describe("records", () => {
@@ -201,6 +238,10 @@ describe("records", () => {
     }
   });
 
+  test("one ad with lists is no data frame", async () => {
+    expect(await json({ headlines: ["a", "b"], descriptions: ["c", "d"] })).toEqual(["a b|c d"]);
+  });
+
   test("a chosen field may come late", async () => {
     const text = `${'{"id":1}\n'.repeat(20_000)}{"id":2,"x":"a"}`;
     expect((await ads(file("a.jsonl", text), { columns: ["x"] })).slice(-2)).toEqual(["1: ", "2: a"]);
@@ -210,6 +251,17 @@ describe("records", () => {
   test.each([
     ["a feed with a title of its own", { title: "My shop", items: list }],
     ["a page with a cursor", { data: list, paging: { next: "https://example.com" } }],
+    ["pandas' columns", { price: { 0: 1, 1: 2 }, title: { 0: "a", 1: "b" } }],
+    ["pandas' index", { 0: list[0], 1: list[1] }],
+    ["pandas' split", { columns: ["title"], index: [0, 1], data: [["a"], ["b"]] }],
+    ["a list for each column", { text: ["a", "b"], label: [0, 1] }],
+    [
+      "a stream with a summary",
+      [
+        { results: list, fieldMask: "x" },
+        { summaryRow: {}, fieldMask: "x" },
+      ],
+    ],
     ["a list under any name", { creatives: list }],
     ["the products beside the categories", { categories: [{ name: "x" }], products: list }],
     ["GraphQL", { data: { products: { edges: list.map((node) => ({ node })) } } }],
@@ -248,6 +300,15 @@ describe("records", () => {
         campaign: { name: "x" },
       },
       "a",
+    ],
+    [{ name: "Mortgage Q4", body: "a" }, "|a"],
+    [
+      {
+        creative: {
+          object_story_spec: { link_data: { child_attachments: [{ name: "a", description: "b" }] } },
+        },
+      },
+      "|a b",
     ],
     [{ segments: { productTitle: "a", productItemId: "p" } }, "p: a"],
     [{ title: "a", image: { title: "x", url: "x.com" }, seller: { description: "x" } }, "a"],

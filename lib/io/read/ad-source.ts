@@ -11,7 +11,7 @@ type Items<T> = Iterable<T> | AsyncIterable<T>;
 export type AdSource = Items<AdInput> | AsyncIterable<Uint8Array> | Source;
 
 /** How to read a source that is a file or a stream of bytes. */
-export type AdSourceOptions = Omit<AdOptions, "keepColumns" | "flag">;
+export type AdSourceOptions = Omit<AdOptions, "keepColumns" | "flag" | "prefersKeywords">;
 
 /** The ads of any source, in batches. */
 export async function* readAdBatches(source: AdSource, options: AdOptions): AsyncGenerator<AdBatch> {

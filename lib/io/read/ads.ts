@@ -16,7 +16,7 @@ export interface AdBatch {
   cells?: string[][];
 }
 
-export interface AdOptions extends ReadOptions, Pick<TableJob, "columns" | "flag"> {
+export interface AdOptions extends ReadOptions, Pick<TableJob, "columns" | "flag" | "prefersKeywords"> {
   keepColumns?: boolean;
 }
 
@@ -39,9 +39,9 @@ async function* fromLines(input: Input, { keepColumns }: AdOptions): AsyncGenera
 }
 
 async function* fromTable(input: Input, options: AdOptions): AsyncGenerator<AdBatch> {
-  const { columns, flag } = options;
+  const { columns, flag, prefersKeywords } = options;
   let kept: string[] | undefined;
-  for await (const { header, rows, texts, ids } of readAdTable(input, { columns, flag })) {
+  for await (const { header, rows, texts, ids } of readAdTable(input, { columns, flag, prefersKeywords })) {
     if (rows.length === 0) continue;
     const batch: AdBatch = { texts: packTexts(texts) };
     if (ids) batch.ids = ids;

@@ -1,3 +1,4 @@
+import { isMissingValue } from "../../classify/placeholders.js";
 import { type Input, inputError } from "../bytes/input.js";
 import { PARSE_BLOCK_BYTES, readLineBlocks } from "../bytes/lines.js";
 import { parseCount } from "../tables/counts.js";
@@ -30,6 +31,10 @@ export function findCountLayout(input: Input): CountLayout | undefined {
     const last = countsAt(-1);
     const majority = Math.floor(lines.length / 2) + 1;
     const needed = separator === "\t" ? 1 : isCsv ? majority : Math.max(lines.length, 3);
+    // Words at the top of a column of counts are a header, whose names are not known.
+    const top = rows.find((row) => row.length > 1)?.at(-1) ?? "";
+    if (isCsv && last.length > first.length && /\p{L}/u.test(top) && !/\d/.test(top) && !isMissingValue(top))
+      return undefined;
     if (last.length >= Math.max(needed, first.length)) return { separator, countIsFirst: false };
     if (first.length < Math.max(needed, majority)) continue;
     // Counts repeat, or are sorted with the largest first. Ids do neither.

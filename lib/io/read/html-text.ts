@@ -13,6 +13,10 @@ export function htmlToText(html: string, inline = /^(b|i|u|em|strong)$/i): strin
   const text = html.includes("<")
     ? html.replace(STYLE_OR_SCRIPT, " ").replace(TAG, (_, name = "") => (inline.test(name) ? "" : " "))
     : html;
+  return decodeEntities(text);
+}
+
+export function decodeEntities(text: string): string {
   if (!text.includes(";") || !/&[#\w]+;/.test(text)) return text;
   entities ??= requireDependency<typeof Entities>("entities/decode");
   return entities.decodeHTMLStrict(text);

@@ -31,7 +31,13 @@ export function readQueries(source: Source, options: QueryOptions = {}): AsyncIt
     // A log is read whole, so it can wait for enough lines to tell its layout.
     const input = opened.kind === "text" || opened.kind === "delimited" ? await withLongHead(opened) : opened;
     const { columns, countColumn } = options;
-    const job: TableJob = { columns, countColumn, reads: "counts", flag: "--query-column" };
+    const job: TableJob = {
+      columns,
+      countColumn,
+      reads: "counts",
+      prefersKeywords: true,
+      flag: "--query-column",
+    };
     if (columns?.length || countColumn || !isHeaderless(input, adColumnTest(job)))
       return yield* readQueryTable(input, job);
     const layout = findCountLayout(input);

@@ -4,6 +4,9 @@ import { columnKey } from "./columns.js";
 import { type HeaderGuess, isCodeFence } from "./header.js";
 import { type RawRows, type RowBlock, resize } from "./row-block.js";
 
+export const SECOND_HEADER =
+  "this looks like a second header, with other columns; read each table on its own";
+
 /** Stops if taking the guess could lose a row. `lineOf` gives the line of a row by its index. */
 export function checkGuess(
   input: Input,
@@ -108,11 +111,7 @@ function repeatTest(input: Input, header: readonly string[]): RowTest {
       return true;
     const shared = new Set(own.filter((key) => names.has(key))).size;
     if (shared < 2 || shared < 0.75 * Math.min(names.size, own.filter(Boolean).length)) return false;
-    throw lineError(
-      input,
-      line,
-      "this looks like a second header, with other columns; read each table on its own",
-    );
+    throw lineError(input, line, SECOND_HEADER);
   };
 }
 

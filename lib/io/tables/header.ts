@@ -35,7 +35,7 @@ interface Candidate {
 
 const DATE = /\d[-/.年년] ?\d\d?[-/.月월] ?\d|\d\d?(?:\.|,| de)? \p{L}+\.?(?: de)? \d{4}|\p{L} \d\d?, \d{4}/u;
 const REPORT =
-  /report|export|stats|bericht|rapport|informe|relat[oó]rio|rapor|laporan|отч[её]т|レポート|报告|报表|報表|보고서/i;
+  /report|export|stats|all time|bericht|rapport|informe|relat[oó]rio|rapor|laporan|отч[её]т|レポート|报告|报表|報表|보고서/i;
 /** A comment, Excel's `sep=;`, a Markdown fence, or the start of a line such as "Time zone: GMT". */
 const METADATA = /^\s*(?:#|sep=|```|[\p{L} ]{2,30}:(?: |$))/u;
 /** More lines than this above a header need a reason to be taken for titles. */
@@ -78,8 +78,9 @@ function findCandidate(parses: readonly Rows[], isKnown: ColumnTest): [Candidate
   return [header];
 }
 
-/** The line, split so that it has the most known names, and among equals so that it has several cells. */
+/** The line, split so that it has the most known names, and among equals so that it has several cells. A comment is none. */
 function candidateAt(parses: readonly Rows[], index: number, isKnown: ColumnTest): Candidate | undefined {
+  if (parses[0][index].length === 1 && parses[0][index][0].startsWith("# ")) return undefined;
   const counts = parses.map((rows) => new Set(rows[index].map(columnKey).filter(isKnown)).size);
   const known = Math.max(...counts);
   if (known === 0) return undefined;

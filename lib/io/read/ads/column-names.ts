@@ -18,23 +18,23 @@ const ROLES = {
   query: nested("(?:customer)?searchterm|(?:search|top)?quer(?:y|ie)"),
   keyword: nested("(?:search)?keyword"),
   title: nested(
-    "(?:page|link|additional|structured)?title(?:part)?|(?:long|short|action)?headline(?:part)?|(?:link|template)dataname|^ad(?=s?\\d*$)",
+    "(?:page|link|additional|structured)?title(?:part)?|(?:long|short|action)?headline(?:part)?|(?:link|template)dataname|^linktext|^ad(?=s?\\d*$)",
   ),
   description: nested(
-    "(?:additional)?(?:long|short|link|structured)?description(?:line)?|desc|(?:additional)?bod(?:y|ie)|primarytext|textpart|(?<=data)message|photodatacaption",
+    "(?:additional)?(?:long|short|link|structured)?description(?:line)?|desc|(?:additional)?bod(?:y|ie)|primarytext|textpart|(?<=data)message|photodatacaption|childattachment|(?<=snapshot)card|product\\d+(?:name|description)|(?:primary|body)copy|callouttext",
   ),
-  text: /^(?:ad)?(?:text|copy)$|^asset(?:textassettext|calloutassetcallouttext)$/,
+  text: /^(?:ad)?(?:text|copy)$|^asset(?:textassettext|calloutassetcallouttext|sitelinkasset(?:linktext|description\d))$/,
   // Meta's `ad_url` and `ad_snapshot_url` lead to its library, and say nothing of the product.
   url: nested(
     "(?<!^ad|snapshot)url|(?:final|display|visible|destination|landingpage|page|link|website)url|(?:display|perma)?link|landingpage|(?<=link|data)caption",
   ),
-  name: /^(?:(?:product|item|node|fields|attributes|source)?name|content|creative)$/,
+  name: /^(?:(?:product|item|node|fields|attributes|source)?name|content|creative|asset)$/,
 };
 export type Role = keyof typeof ROLES;
 
 const ID_NAMES = [
   "id|ad id|ad archive id|ad_group_ad.ad.id|creative id|keyword id|ad_group_criterion.criterion_id|item id",
-  "offer id|product id|merchant product id|segments.product_item_id|shopping_product.item_id|node.id|sku",
+  "offer id|product id|merchant product id|segments.product_item_id|shopping_product.item_id|node.id|asset.id",
 ].join("|");
 const COUNT_NAMES = [
   "count|counts|query count|frequency|freq|impr.|impressions|metrics.impressions|avg. monthly searches",
@@ -55,11 +55,14 @@ const METRIC =
   /^(?:metrics)?(?:impr|impressions|(?:link)?clicks|cost(?:micros)?|spend|amountspent|conversions|interactions|avgmonthlysearches|count|frequency)$/;
 /** Columns that place a row in an account, or describe its settings. They hold words, but not the ad's. */
 const STRUCTURE =
-  /^(?:campaign|adgroup|adset|account|customer|(?:ad|page)name$|(?:display)?path\d$|option\d|attribute\d|customlabel|serp|concept)|(?:matchtype|status|statusreasons|intents?)$/;
+  /^(?:campaign|adgroup|adset|account|customer|(?:ad|page)name$|(?:display)?path\d$|option\d|attribute\d|customlabel|serp|concept)|(?:type|status|statusreasons|intents?)$/;
 /** What people and keyword tools put beside a keyword. */
 const REMARK = /note|comment|remark|tags|parent|seed|cluster|group|theme|topic/;
 /** Fields by which a record is one of Meta's ads, whose `name` is for the advertiser's own use. */
-const META_AD_FIELD = /^(?:creative.|adset|objectstoryspec|assetfeedspec)/;
+const META_AD_FIELD = /^(?:creative.|adset|(?:effective)?objectstory|assetfeedspec)/;
+/** What Meta, Keyword Planner and templates add in brackets: "Headline (ad settings)", "Title (30 chars)". */
+const ANNOTATION =
+  /(?:adsettings|werbeanzeigeneinstellungen|advertentieinstellingen|(?:parametres|configurac|impostazioni)[a-z]+|byrelevance|max\d+[a-z]*|\d+char[a-z]*)$/;
 /** No known name is longer. The limit spares the patterns the long cells of data rows. */
 const MAX_KEY_LENGTH = 100;
 
@@ -84,7 +87,7 @@ const translations = lazily(
 );
 
 /** The keys of id columns, best first. */
-export const idKeys = lazily(() => keysOf(`${ID_NAMES}${TRANSLATIONS.id}`));
+export const idKeys = lazily(() => keysOf(`${ID_NAMES}${TRANSLATIONS.id}|sku`));
 /** The keys of the columns that count a query, best first. */
 export const countKeys = lazily(() => keysOf(`${COUNT_NAMES}${TRANSLATIONS.count}`));
 /** Sets of synonyms for a column of labels, best first. */
@@ -97,8 +100,9 @@ export function withoutNumber(key: string): string {
   return key.replace(/(?<!\d)\d+$/, "");
 }
 
-export function roleOf(key: string): Role | undefined {
-  if (key.length > MAX_KEY_LENGTH) return undefined;
+export function roleOf(fullKey: string): Role | undefined {
+  if (fullKey.length > MAX_KEY_LENGTH) return undefined;
+  const key = fullKey.replace(ANNOTATION, "");
   const translated = translations().get(withoutNumber(key));
   return (Object.keys(ROLES) as Role[]).find((role) => role === translated || ROLES[role].test(key));
 }

@@ -5,8 +5,12 @@ import { type Input, lineError } from "../../bytes/input.js";
 import { isEmptyCell, parseList, withPlainSpaces } from "../../tables/cells.js";
 import { columnError, columnsWhere, requireColumn } from "../../tables/columns.js";
 import type { RowBlock } from "../../tables/row-block.js";
+import { decodeEntities } from "../html-text.js";
 import { labelKeys, withoutNumber } from "./column-names.js";
 import { isWooCommerceExport } from "./shops.js";
+
+/** A tuple or a set, as in `('Travel',)`. */
+const PYTHON_TUPLE = /^[({]('.*?),?[)}]$/s;
 
 type Row = readonly string[];
 
@@ -30,9 +34,14 @@ export function findLabelColumns(
   const sets = named.length > 0 ? [named] : found.filter((columns) => columns.length > 0);
   if (sets.length === 0)
     throw columnError(input, header, 'has no column "category", so name the labels with --label-column');
-  const split = isWooCommerceExport(rows) ? splitAtCommas : (cell: string) => [cell];
+  if (!fields && sets[0].length > 1)
+    input.notice("reading each numbered category as a label of its own; --label-column takes them as levels");
+  const split =
+    isWooCommerceExport(rows) || rows.some((row) => row[sets[0][0]].includes("\\,"))
+      ? splitAtCommas
+      : (cell: string) => [cell];
   const itemsOf = (row: Row, columns: number[]) =>
-    columns.flatMap((column) => parseList(row[column]) ?? split(row[column]));
+    columns.flatMap((column) => parseList(row[column].replace(PYTHON_TUPLE, "[$1]")) ?? split(row[column]));
   // A sheet's best column serves all its rows, and each record has its own.
   const isFilled = (columns: number[]) =>
     rows.some((row) => columns.some((column) => !isEmptyCell(row[column])));
@@ -67,7 +76,9 @@ function pathOf(row: Row, levels: readonly number[]): string[] {
 
 /** A label, or "" for a missing one. */
 function nameOf(item: unknown): string {
-  const name = withPlainSpaces(String(item ?? "")).trim();
+  // WooCommerce's API lists `{"id": 9, "name": "Clothing"}`, and its exports have `&amp;`.
+  const text = String((typeof item === "object" ? (item as { name?: string })?.name : item) ?? "");
+  const name = withPlainSpaces(decodeEntities(text)).trim();
   return isEmptyCell(name) || isMissingValue(name) ? "" : name;
 }
 

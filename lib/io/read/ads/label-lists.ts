@@ -1,5 +1,7 @@
 // Several labels in one cell, with a separator that a category's name may hold too.
+import { AdtopicError } from "../../../errors.js";
 import { pathKey, splitPath } from "../../../taxonomy/taxonomy.js";
+import { quote } from "../../bytes/input.js";
 
 const SEPARATORS = ["\n", "|", ";", ","];
 
@@ -38,32 +40,42 @@ function joinIntoCategories(pieces: string[], separator: string, isCategory: (la
 
 /**
  * With no taxonomy, all the labels together tell. A character separates labels if, in half of the labels that have
- * it, every part starts with a top-level category that starts some label too.
+ * it, a part after the first starts with a known top-level category. Returns a function that splits a label.
  */
-export function inferLabelLists(labels: Iterable<string>): (label: string) => string[] {
+export function inferLabelLists(
+  labels: Iterable<string>,
+  onNotice?: (message: string) => void,
+): (label: string) => string[] {
   const distinct = [...new Set(labels)];
   const rootOf = (label: string) => pathKey(splitPath(label).slice(0, 1));
-  const splitters = SEPARATORS.flatMap((separator) => {
+  for (const separator of SEPARATORS) {
     const split = distinct.map((label) => partsOf(label, separator));
-    // A first part shows a root only if it is the whole label, or goes on to a second level.
+    // A label's first part shows a root if it is the whole label, or it or the next part goes on below that root.
     const roots = new Set(
       split.flatMap(([first = "", second]) =>
-        second === undefined || first.includes(">") ? rootOf(first) : [],
+        second === undefined || first.includes(">") || rootOf(second) === rootOf(first) ? rootOf(first) : [],
       ),
     );
     const isRooted = (part: string) => roots.has(rootOf(part));
     const lists = split.filter((parts) => parts.length > 1);
     const isList = (parts: string[]) =>
-      parts.every(isRooted) || (separator !== "," && parts.every((part) => part.includes(">")));
-    if (lists.length === 0 || lists.filter(isList).length * 2 < lists.length) return [];
-    return (label: string) => {
+      parts.slice(1).some(isRooted) || (separator !== "," && parts.every((part) => part.includes(">")));
+    if (lists.length === 0) continue;
+    if (lists.filter(isList).length * 2 < lists.length) {
+      if (separator === "|") onNotice?.('reading "|" in labels as part of a name; a path is joined by ">"');
+      continue;
+    }
+    // Commas are common in names too, as in "Food, Beverages & Tobacco".
+    const unclear = separator === "," ? lists.find((parts) => !isList(parts)) : undefined;
+    if (unclear) {
+      const problem = `commas separate labels, so ${quote(unclear.join(", "))} could be one label or several`;
+      throw new AdtopicError("BAD_INPUT", `${problem}; give --taxonomy, or separate labels with "|"`);
+    }
+    onNotice?.(`reading ${quote(separator)} as a separator of labels`);
+    return (label) => {
       const parts = partsOf(label, separator);
-      // Commas are common in names, as in "Food, Beverages & Tobacco".
-      return parts.length > 1 &&
-        (separator !== "," || parts.slice(1).some(isRooted) || (!label.includes(">") && isRooted(parts[0])))
-        ? parts
-        : [label];
+      return parts.length > 1 ? parts : [label];
     };
-  });
-  return splitters[0] ?? ((label) => [label]);
+  }
+  return (label) => [label];
 }

@@ -7,13 +7,13 @@ import type { Input } from "../../bytes/input.js";
 import { isEmptyCell } from "../../tables/cells.js";
 import { type ColumnTest, columnKey, columnsWhere, requireColumn } from "../../tables/columns.js";
 import { readTable } from "../../tables/read-table.js";
-import { filterRows, joinBlocks, type RowBlock } from "../../tables/row-block.js";
+import { joinBlocks, type RowBlock } from "../../tables/row-block.js";
 import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn } from "./column-names.js";
 import { findLabelColumns } from "./label-columns.js";
 import { textOf } from "./row-text.js";
 import { findHandleColumn, isWooCommerceExport, productFilter } from "./shops.js";
 import { findTextColumns } from "./text-columns.js";
-import { TOTALS_SAMPLE, totalsFilter } from "./totals.js";
+import { TOTALS_SAMPLE, TotalsFilter } from "./totals.js";
 
 export interface AdTableOptions {
   /** The columns that hold the text. By default they are found by their names. */
@@ -27,6 +27,8 @@ export interface AdTableOptions {
 export interface TableJob extends AdTableOptions {
   /** What is read beside the text and the id. */
   readonly reads?: "labels" | "counts";
+  /** Prefers search terms and keywords to the ads beside them. */
+  readonly prefersKeywords?: boolean;
   /** The flag for `columns`, for messages. */
   readonly flag?: string;
 }
@@ -50,10 +52,13 @@ export async function* readAdTable(
   job: TableJob,
   blocks = readTable(input, adColumnTest(job)),
 ) {
+  let previous: ReturnType<typeof findLayout> | undefined;
   for await (const [block, layout] of withLayout(blocks, job, (sample) => findLayout(input, sample, job))) {
-    const { text, ids, labels, counts, isData } = layout;
+    if (layout !== previous) previous?.dataRows?.finish();
+    previous = layout;
+    const { text, ids, labels, counts, dataRows } = layout;
     const { header, fields } = block;
-    const { rows, lines } = isData ? filterRows(block, isData) : block;
+    const { rows, lines } = dataRows?.filter(block) ?? block;
     const texts = rows.map((row, i) => textOf(row, text, fields?.[i]));
     yield {
       header,
@@ -65,6 +70,7 @@ export async function* readAdTable(
       counts: counts.length > 0 ? rows.map((row) => firstCell(row, counts) ?? row[counts[0]]) : undefined,
     };
   }
+  previous?.dataRows?.finish();
 }
 
 function findLayout(input: Input, sample: RowBlock, job: TableJob) {
@@ -77,22 +83,40 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
   const ids = handle >= 0 && !keys.includes("id") ? [handle] : best(idKeys());
   const labels = job.reads === "labels" ? findLabelColumns(input, sample, job.labelColumn) : undefined;
   const chosenCounts = listOf(job.countColumn).map((name) => requireColumn(input, header, [name]));
-  const counts = job.reads === "counts" && chosenCounts.length === 0 ? best(countKeys()) : chosenCounts;
+  const found = job.reads === "counts" ? [chosenCounts, best(countKeys()), findQualifiedCount(header)] : [];
+  const counts = found.find((columns) => columns.length > 0) ?? [];
   const text = findTextColumns(input, sample, {
     chosen: job.columns,
     reserved: [...columnsWhere(header, isLabelColumn), ...(labels?.all ?? []), ...counts, ...ids],
     flag: job.flag ?? "--column",
-    isQueryLog: job.reads === "counts",
+    prefersKeywords: job.prefersKeywords,
   });
   if (counts.length > 0) input.notice(`weighting each query by ${JSON.stringify(header[counts[0]])}`);
+  else if (job.reads === "counts" && header.length > text.all.length)
+    input.notice("counting each query once; --count-column names a column of counts");
   // A record is never a total or a variant's row.
   if (fields) return { text, ids, labels, counts };
   // Rows of variants have text of their own only in columns that the user names.
   const isByProduct = handle >= 0 && !text.all.some((column) => /^(variant|option|image)/.test(keys[column]));
-  const isData = isByProduct
+  const dataRows = isByProduct
     ? productFilter(header, handle)
-    : totalsFilter(input, sample, text.all, ids[0] ?? -1);
-  return { text, ids, labels, counts, isData, hasEscapedLines: isWooCommerceExport(sample.rows) };
+    : new TotalsFilter(input, sample, { text: text.all, id: ids[0], count: counts[0] });
+  return { text, ids, labels, counts, dataRows, hasEscapedLines: isWooCommerceExport(sample.rows) };
+}
+
+/** The first column whose name ends in that of a count, as "Last 28 days Impressions" and "Sum of Impr." do. */
+function findQualifiedCount(header: readonly string[]): number[] {
+  const isCount = (words: string[], from: number) => {
+    const key = columnKey(words.slice(from).join(""));
+    return countKeys().includes(key) && !/^(n|weight|freq(uency)?)$/.test(key);
+  };
+  const column = header.findIndex((name) => {
+    const words = name.slice(-100).split(/[\s._]+/);
+    return (
+      !/word|char| \/ |%/i.test(name.replace(/keyword/i, "")) && words.some((_, from) => isCount(words, from))
+    );
+  });
+  return column < 0 ? [] : [column];
 }
 
 function firstCell(row: readonly string[], columns: readonly number[]): string | undefined {

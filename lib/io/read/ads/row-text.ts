@@ -34,15 +34,19 @@ function withoutSourceType(cell: string): string {
   return cell.endsWith('"') || cell.startsWith("trained_") ? cell.replace(DIGITAL_SOURCE_TYPE, "$1") : cell;
 }
 
-/** The APIs list headlines as `{"text": …, "pinnedField": …}`, and Meta's lists links as `{"website_url": …}`. */
+/** The fields with the text of an asset, as in `{"text": …, "pinnedField": …}`, of a link, or of a carousel's card. */
+const ASSET_FIELD = /^(text|website_url|title|name|body|(link_)?description)$/i;
+
 function assetText(item: unknown): string {
   if (typeof item !== "object") return String(item);
-  const text = Object.entries(item ?? {}).find(([key]) => /^(text|website_url)$/i.test(key))?.[1];
-  return typeof text === "string" ? text : "";
+  const fields = Object.entries(item ?? {});
+  return fields
+    .flatMap(([key, value]) => (ASSET_FIELD.test(key) && typeof value === "string" ? value : []))
+    .join(" ");
 }
 
 /** Turns `"dog food"`, `[dog food]` and `+dog +food` into `dog food`. */
-function stripMatchType(keyword: string): string {
+export function stripMatchType(keyword: string): string {
   if (!/["[+]/.test(keyword)) return keyword;
   return keyword
     .replace(/^\s*'?(?:"(.*)"|\[(?![{"])(.*)\])\s*$/s, "$1$2")

@@ -38,13 +38,13 @@ export interface TextColumnOptions {
   /** The flag that makes the choice, for messages. */
   readonly flag: string;
   /** Prefers search terms and keywords to the ads beside them. */
-  readonly isQueryLog?: boolean;
+  readonly prefersKeywords?: boolean;
 }
 
 /** Finds the text columns by their names. The rows tell whether a column of unknown name could be text. */
 export function findTextColumns(input: Input, block: RowBlock, options: TextColumnOptions): TextColumns {
   const { header, fields } = block;
-  const { chosen = [], reserved, flag, isQueryLog = false } = options;
+  const { chosen = [], reserved, flag, prefersKeywords = false } = options;
   const keys = header.map(columnKey);
   const roles = keys.map((key, column) => (reserved.includes(column) ? undefined : roleOf(key)));
   const keywords = [...keys.keys()].filter((column) => roleOf(keys[column]) === "keyword");
@@ -61,9 +61,9 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
 
   const numberOf = (column: number) => Number(keys[column].slice(withoutNumber(keys[column]).length));
   const named = [...keys.keys()].filter((column) => roles[column]).sort((a, b) => numberOf(a) - numberOf(b));
-  const isMetaField = keys.map(isMetaAdField);
+  const isMetaField = keys.map((key) => isMetaAdField(key) || (fields !== undefined && key === "body"));
   const assign = (columns: readonly number[], isMetaAd: boolean) =>
-    assignByRole((role) => columns.filter((column) => roles[column] === role), isQueryLog, isMetaAd);
+    assignByRole((role) => columns.filter((column) => roles[column] === role), prefersKeywords, isMetaAd);
   const isUnknown = keys.map(
     (key, column) => key !== "" && !reserved.includes(column) && !isAdColumn(key) && !isStructureColumn(key),
   );
@@ -137,7 +137,8 @@ function findRivals(
   unknown: readonly ColumnProfile[],
 ): number[] {
   const has = (...wanted: (Role | undefined)[]) => used.some((column) => wanted.includes(roles[column]));
-  if (has("title", "text", "query", undefined) || (has("name") && has("description"))) return [];
+  if (roles.includes("title") || has("text", "query", undefined) || (has("name") && has("description")))
+    return [];
   const lengths = used.map((column) => (roles[column] === "url" ? 0 : profileColumn(block, column).length));
   const longest = Math.max(...lengths);
   return unknown.flatMap(({ column, isProse, length }) => {
@@ -157,11 +158,16 @@ function assignChosen(columns: number[], keys: readonly string[]): Fields {
   return { title: columns.filter((column) => ![...description, ...url].includes(column)), description, url };
 }
 
-function assignByRole(withRole: (role: Role) => number[], isQueryLog: boolean, isMetaAd: boolean): Fields[] {
+function assignByRole(
+  withRole: (role: Role) => number[],
+  prefersKeywords: boolean,
+  isMetaAd: boolean,
+): Fields[] {
   const [queries, keywords] = [withRole("query"), withRole("keyword")];
   // A search-term report also names the keyword and the ad that each term led to.
-  if (queries.length > 0 && (isQueryLog || withRole("description").length === 0)) return [alone(queries)];
-  if (keywords.length > 0 && isQueryLog) return [alone(keywords)];
+  if (queries.length > 0 && (prefersKeywords || withRole("description").length === 0))
+    return [alone(queries)];
+  if (keywords.length > 0 && prefersKeywords) return [alone(keywords)];
 
   const names = keywords.length > 0 || isMetaAd ? [] : withRole("name");
   const title = [withRole("title"), withRole("text")].find((columns) => columns.length > 0) ?? names;

@@ -1,9 +1,11 @@
-import { type Input, quote } from "../../bytes/input.js";
+import { listOf } from "../../../arrays.js";
+import { type Input, lineError, quote } from "../../bytes/input.js";
+import { SECOND_HEADER } from "../../tables/apply-header.js";
 import { isEmptyCell } from "../../tables/cells.js";
 import { columnKey, columnsWhere } from "../../tables/columns.js";
 import { parseCount } from "../../tables/counts.js";
-import type { RowBlock } from "../../tables/row-block.js";
-import { countKeys, isMetricColumn, isStructureColumn, keysOf } from "./column-names.js";
+import type { RawRows, RowBlock } from "../../tables/row-block.js";
+import { countKeys, isAdColumn, isMetricColumn, isStructureColumn, keysOf } from "./column-names.js";
 import { TRANSLATIONS } from "./translations.js";
 
 type Row = readonly string[];
@@ -30,93 +32,175 @@ interface Summed {
   max: number;
 }
 
-/**
- * Returns a filter that drops and reports a report's totals and footer. It must be given every row, in order.
- * `sample` is the top of the table, `text` its text columns, and `id` its id column or -1.
- */
-export function totalsFilter(input: Input, sample: RowBlock, text: readonly number[], id: number) {
-  const metrics = columnsWhere(sample.header, isMetricColumn);
-  const metric =
-    metrics.find((column) => countKeys().includes(columnKey(sample.header[column]))) ?? metrics[0];
-  const structure = columnsWhere(sample.header, isStructureColumn);
-  const metricOf = (row: Row) => (metric === undefined ? undefined : parseCount(row[metric]));
-  const add = (summed: Summed, row: Row) => {
-    const value = metricOf(row) ?? 0;
-    summed.nearest = row;
-    summed.count++;
-    summed.sum += value;
-    summed.max = Math.max(summed.max, value);
-  };
-  const above: Summed = { count: 0, sum: 0, max: 0 };
-  const below: Summed = { ...above };
-  for (const row of sample.rows.toReversed())
-    if (text.some((column) => !isEmptyCell(row[column])) && !text.some((column) => LABEL.test(row[column])))
-      add(below, row);
-  let dropped = 0;
+/** A `last` row is a total only if no data follows it. */
+type Kind = "data" | "total" | "last";
 
-  /** What to call the row if it is no data. A total has no id, and no text but its label. */
-  function describe(row: Row): string | undefined {
-    if (FOOTER.test(row[0]) && row.length > 1 && row.slice(1).every(isEmptyCell)) return "footer";
-    if (id >= 0 && !isEmptyCell(row[id]) && !LABEL.test(row[id])) return undefined;
-    const first = text.find((column) => !isEmptyCell(row[column]));
+export interface TotalsColumns {
+  readonly text: readonly number[];
+  readonly id?: number;
+  /** The figure to add up. By default it is found by its name. */
+  readonly count?: number;
+}
+
+/** Drops and reports a report's totals and footer. It must be given every row, in order. */
+export class TotalsFilter {
+  private readonly metric: number | undefined;
+  /** The columns that name a row's ad or campaign. */
+  private readonly names: number[];
+  private readonly above: Summed = { count: 0, sum: 0, max: 0 };
+  private readonly below: Summed = { ...this.above };
+  /** Rows of the kind `last` that no data has followed yet. */
+  private readonly held: RawRows = { rows: [], lines: [] };
+  private dropped = 0;
+
+  /** `sample` is the top of the table. */
+  constructor(
+    private readonly input: Input,
+    private readonly sample: RowBlock,
+    private readonly columns: TotalsColumns,
+  ) {
+    const { header, rows } = sample;
+    const metrics = columnsWhere(header, isMetricColumn);
+    this.metric =
+      columns.count ?? metrics.find((at) => countKeys().includes(columnKey(header[at]))) ?? metrics[0];
+    this.names = [...listOf(columns.id), ...columnsWhere(header, isStructureColumn)];
+    for (const row of rows.toReversed()) {
+      const texts = columns.text.map((column) => row[column]);
+      if (!texts.every(isVoid) && !texts.some((text) => LABEL.test(text))) this.add(this.below, row);
+    }
+  }
+
+  filter(block: RawRows): RawRows {
+    const { held } = this;
+    const data: RawRows = { rows: [], lines: [] };
+    for (let i = 0; i < block.rows.length; i++) {
+      const [row, line] = [block.rows[i], block.lines[i]];
+      const kind = this.kindOf(row, line);
+      if (kind === "total") {
+        this.report(row, line);
+        continue;
+      }
+      if (kind === "data") {
+        if (held.rows.length > 0) this.release(data);
+        this.add(this.above, row);
+      }
+      const { rows, lines } = kind === "data" ? data : held;
+      rows.push(row);
+      lines.push(line);
+    }
+    // No report ends in so many totals.
+    if (held.rows.length > MAX_NOTICES) this.release(data);
+    return data;
+  }
+
+  /** Reports the totals at the table's end. */
+  finish(): void {
+    for (const [i, row] of this.held.rows.entries()) this.report(row, this.held.lines[i]);
+  }
+
+  private release(data: RawRows): void {
+    for (const row of this.held.rows.splice(0)) {
+      this.add(this.above, row);
+      data.rows.push(row);
+    }
+    for (const line of this.held.lines.splice(0)) data.lines.push(line);
+  }
+
+  /** A total has no id, and no text but its label. */
+  private kindOf(row: Row, line: number): Kind {
+    const { text, id } = this.columns;
+    if (FOOTER.test(row[0]) && row.length > 1 && row.slice(1).every(isVoid)) return "total";
+    if (this.metric !== undefined && this.figureOf(row) === undefined && this.isHeader(row, this.metric))
+      throw lineError(this.input, line, SECOND_HEADER);
+    if (id !== undefined && !isVoid(row[id]) && !LABEL.test(row[id])) return "data";
+    const first = text.find((column) => !isVoid(row[column]));
     if (first !== undefined) {
-      const isLabel =
-        LABEL.test(row[first]) && text.every((other) => other === first || isEmptyCell(row[other]));
-      return isLabel && isSummary(row, first) ? quote(row[first].trim()) : undefined;
+      const isLabel = LABEL.test(row[first]) && text.every((other) => other === first || isVoid(row[other]));
+      return isLabel ? this.kindOfLabelled(row, first) : "data";
     }
     const label = row.find((cell) => LABEL.test(cell));
-    if (label === undefined) return isUnlabelledTotal(row) ? "total" : undefined;
-    const [lead, ...rest] = row.filter((cell) => !isEmptyCell(cell));
-    const hasFigures = metricOf(row) !== undefined || (lead === label && rest.some(isNumber));
-    return hasFigures || isReportLabel(label) ? quote(label.trim()) : undefined;
+    if (label === undefined) return this.isUnlabelledTotal(row) ? "total" : "data";
+    const [lead, ...rest] = row.filter((cell) => !isVoid(cell));
+    const hasFigures = this.figureOf(row) !== undefined || (lead === label && rest.some(isNumber));
+    return hasFigures || isReportLabel(label) ? "total" : "data";
   }
 
   /** Tells a total from the keyword "total". It must lack what describes the other rows, or add them up. */
-  function isSummary(row: Row, label: number): boolean {
-    const { nearest = [], sum, max } = above.count > 0 ? above : below;
-    // Totals do have figures, dashes and a currency code.
-    const describes = (cell: string, column: number) =>
-      column === id ? !isEmptyCell(cell) : !isNumber(cell) && !/^([\s–—-]*|[A-Z]{3})$/.test(cell);
+  private kindOfLabelled(row: Row, label: number): Kind {
+    const { text, id } = this.columns;
+    const { nearest = [], sum, max } = this.others;
+    // Totals do have figures and a currency code.
+    const describes = (cell = "", column: number) =>
+      !isVoid(cell) && (column === id || !(isNumber(cell) || /^[A-Z]{3}$/.test(cell)));
     const cells = row.filter(
       (cell, column) =>
-        column !== label && (describes(cell, column) || describes(nearest[column] ?? "", column)),
+        !text.includes(column) && (describes(cell, column) || describes(nearest[column], column)),
     );
-    if (cells.filter(isEmptyCell).length * 2 < cells.length) return false;
-    const value = metricOf(row);
-    if (isReportLabel(row[label]))
-      return (
-        value !== undefined || (cells.length > 0 && row.some((cell) => isNumber(cell) || cell.includes("--")))
-      );
-    if (value === undefined) return false;
+    if (cells.filter(isVoid).length * 2 < cells.length) return "data";
+    const isBare = cells.length === 0;
+    const figure = this.figureOf(row);
+    if (isReportLabel(row[label])) {
+      const hasMarks = !isBare && row.some((cell) => isNumber(cell) || cell.includes("--"));
+      return figure !== undefined || hasMarks ? "total" : "data";
+    }
+    if (figure === undefined) return "data";
     const isQualified = LABEL.exec(row[label])?.[1] !== undefined;
-    if (cells.length > 0) return isQualified || value >= max;
-    return isQualified ? sum > 0 && value >= sum : addsUp(value);
+    if (isBare ? this.addsUp(figure) : isQualified || figure >= max) return "total";
+    // A filtered report's total passes the sum of its rows. Keywords are mostly in lower case, and labels never.
+    return this.above.count > 0 && figure > sum && !/^\s*\p{Ll}/u.test(row[label]) ? "last" : "data";
   }
 
   /** As the first row of Meta's reports is: it names no ad or campaign, and adds up the other rows. */
-  function isUnlabelledTotal(row: Row): boolean {
-    const { nearest = [], count } = above.count > 0 ? above : below;
-    const names = [id, ...structure].filter((column) => !isEmptyCell(nearest[column] ?? ""));
-    const isNameless = names.length > 0 ? names.some((column) => isEmptyCell(row[column])) : count > 1;
-    return isNameless && addsUp(metricOf(row) ?? 0);
+  private isUnlabelledTotal(row: Row): boolean {
+    const { nearest = [], count } = this.others;
+    const names = this.names.filter((column) => !isVoid(nearest[column] ?? ""));
+    const isNameless = names.length > 0 ? names.some((column) => isVoid(row[column])) : count > 1;
+    return isNameless && this.addsUp(this.figureOf(row) ?? 0);
   }
 
   /** Within 0.1%, for rounding. A total at the top may pass the sum of a sample that is not the whole table. */
-  function addsUp(value: number): boolean {
-    const { sum } = above.count > 0 ? above : below;
-    const isPartial = above.count === 0 && sample.rows.length >= TOTALS_SAMPLE;
-    return sum > 0 && value >= 0.999 * sum && (isPartial || value <= 1.001 * sum);
+  private addsUp(figure: number): boolean {
+    const { sum } = this.others;
+    const isPartial = this.above.count === 0 && this.sample.rows.length >= TOTALS_SAMPLE;
+    return sum > 0 && figure >= 0.999 * sum && (isPartial || figure <= 1.001 * sum);
   }
 
-  return (row: Row, line: number): boolean => {
-    const name = describe(row);
-    if (name === undefined) add(above, row);
-    else if (++dropped <= MAX_NOTICES) {
-      const more = dropped === MAX_NOTICES ? ", and any more like it" : "";
-      input.notice(`leaving out line ${line}, the report's ${name}${more}`);
-    }
-    return name === undefined;
-  };
+  /** As where a report in another language was appended. */
+  private isHeader(row: Row, metric: number): boolean {
+    return (
+      isMetricColumn(columnKey(row[metric])) && row.filter((cell) => isAdColumn(columnKey(cell))).length > 1
+    );
+  }
+
+  private get others(): Summed {
+    return this.above.count > 0 ? this.above : this.below;
+  }
+
+  private figureOf(row: Row): number | undefined {
+    return this.metric === undefined ? undefined : parseCount(row[this.metric]);
+  }
+
+  private add(summed: Summed, row: Row): void {
+    const figure = this.figureOf(row) ?? 0;
+    summed.nearest = row;
+    summed.count++;
+    summed.sum += figure;
+    summed.max = Math.max(summed.max, figure);
+  }
+
+  private report(row: Row, line: number): void {
+    if (++this.dropped > MAX_NOTICES) return;
+    const label = row.find((cell) => LABEL.test(cell) || FOOTER.test(cell));
+    const more = this.dropped === MAX_NOTICES ? ", and any more like it" : "";
+    this.input.notice(
+      `leaving out line ${line}, the report's ${label ? quote(label.trim()) : "total"}${more}`,
+    );
+  }
+}
+
+/** Microsoft Advertising fills a total's other cells with one dash. */
+function isVoid(cell: string): boolean {
+  return isEmptyCell(cell) || cell === "-" || cell === "–" || cell === "—";
 }
 
 function isReportLabel(cell: string): boolean {

@@ -157,7 +157,7 @@ export const TRANSLATIONS = {
     Gösterimler|Gösterim|Göstr.|Gösterim sayısı|Ort. aylık arama sayısı|Ortalama aylık arama sayısı
     Arama hacmi
     Показы|Среднее число запросов в месяц|Ср. число запросов в месяц
-    Exponeringar|Visningar|Visn.|Genomsnittligt antal sökningar per månad|Sökvolym
+    Exponeringar|Exp.|Visningar|Visn.|Genomsnittligt antal sökningar per månad|Sökvolym
     Tayangan|Tayangan iklan|Impresi|Penelusuran bulanan rata-rata|Rata-rata penelusuran bulanan
     Volume penelusuran
     表示回数|インプレッション|インプレッション数|月間平均検索ボリューム|検索ボリューム

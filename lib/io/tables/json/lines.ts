@@ -14,7 +14,7 @@ export function isJsonLines({ name, head }: Input): boolean {
   const [first, ...others] = head.trim().split(/[\r\n]+/);
   if (first.startsWith("[") || /^\{\s*$/.test(first)) return false;
   if (/\.(jsonl|ndjson)(\.gz)?$/i.test(name)) return true;
-  if (others.length === 0) return !/"\s*:\s*\[/.test(first);
+  if (others.length === 0) return !/"\s*:\s*[[{]/.test(first);
   return !/[[{,:]\s*$/.test(first);
 }
 

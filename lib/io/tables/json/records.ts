@@ -27,15 +27,44 @@ export class RecordFinder {
   recordsOf(value: unknown, isAlone = false, depth = 0): unknown[] | undefined {
     if (!isObject(value) || depth > MAX_SEARCH_DEPTH) return undefined;
     const keys = Object.keys(value);
+    const frame = isAlone && depth === 0 ? this.recordsOfFrame(value) : undefined;
+    if (frame) return frame;
     const lists = keys.filter((key) => this.isRecordList(value, key, isAlone));
     if (lists.length > 0) {
       const best = lists.filter((key) => PAGE_LIST.test(key));
       return (best.length > 0 ? best : lists).flatMap((key) => value[key]);
     }
+    // The Google Ads API ends a stream with a page that has only a summary.
+    if ("fieldMask" in value) return [];
     // As in GraphQL's `{"data": {"products": {"edges": […]}}}`.
     if ("id" in value || this.hasText(value)) return undefined;
     const pages = keys.map((key) => this.recordsOf(value[key], isAlone, depth + 1)).filter(Array.isArray);
     return pages.length > 0 ? pages.flat() : undefined;
+  }
+
+  /** A data frame as pandas' `to_json` writes it: by columns, which is its default, by index, or split. */
+  private recordsOfFrame(frame: Fields): unknown[] | undefined {
+    const { columns, data } = frame;
+    if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray))
+      return data.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]])));
+    const parts = Object.entries(frame);
+    if (!parts.every(([, part]) => typeof part === "object" && part !== null)) return undefined;
+    const cellsOf = (part: unknown) => Object.values(part as Fields);
+    // Lists under plural names, such as `headlines`, are those of one ad.
+    const isColumn = ([name, part]: [string, unknown]) =>
+      this.knows(name) && !/s$/i.test(name) && cellsOf(part).some((cell) => typeof cell === "string");
+    const index = Object.keys(parts[0]?.[1] ?? {});
+    const isAligned = parts.every(([, part]) => Object.keys(part as Fields).join() === index.join());
+    // Language codes, as in `{"title": {"en": …, "de": …}}`, are no index.
+    const isIndex = index.some((label) => /\d/.test(label));
+    if (isAligned && isIndex && parts.some(isColumn))
+      return index.map((label) =>
+        Object.fromEntries(parts.map(([name, part]) => [name, (part as Fields)[label]])),
+      );
+    const isByIndex = parts.every(([label, part]) => /\d/.test(label) && isObject(part));
+    return isByIndex && parts.some(([, part]) => this.hasText(part as Fields))
+      ? Object.values(frame)
+      : undefined;
   }
 
   isRecordList(outer: Fields, key: string, isAlone: boolean): boolean {
