@@ -100,6 +100,7 @@ test.each([
   ["names with a note", "Headline (ad settings),Body (ad settings)\na,b", ["a|b"]],
   ["comments above the header", "# Search terms\n# From: May\nSearch term,Users\na,1", ["a"]],
   ["a sorted Shopify export", "Handle, Title, Vendor\nx, a, v\ny, b, v\nx, , ", ["x: a", "y: b"]],
+  ["Meta's total reach", "Ad name,Ad ID,Body,Reach\n,,,7\nA,1,a,4\nB,2,b,5", ["1: |a", "2: |b"]],
   ["a sum below the rows", "Keyword,Clicks\na,5\nb,4\n,9", ["a", "b"]],
   ["a keyword that is no sum", "Keyword,Clicks\na,5\ntotal,90\nb,4", ["a", "total", "b"]],
   [

@@ -48,11 +48,11 @@ export function findHeader(rows: Rows, isKnown: ColumnTest): HeaderGuess {
 
 /** `parses` holds the same lines, split at each possible separator. */
 export function chooseHeader(parses: readonly Rows[], isKnown: ColumnTest): HeaderGuess {
-  const [header, rival] = findCandidate(parses, isKnown);
+  const [header, alternative] = findCandidate(parses, isKnown);
   const first = { ...firstTableRow(parses), known: 0, titles: 0, isFinal: false };
   if (!header) return first;
   const { parse, index, known, above } = header;
-  const doubtful = rival ? rival.index : doubtfulLine(header, parses[parse]);
+  const doubtful = alternative ? alternative.index : doubtfulLine(header, parses[parse]);
   // One known word among the rows of a table with unknown names, as "Query" is in a list of filters.
   if (
     known === 1 &&

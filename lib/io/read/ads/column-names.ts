@@ -52,7 +52,7 @@ const LABEL_NAMES = [
 ];
 /** Figures that a totals row adds up. */
 const METRIC =
-  /^(?:metrics)?(?:impr|impressions|(?:link)?clicks|cost(?:micros)?|spend|amountspent|conversions|interactions|avgmonthlysearches|count|frequency)$/;
+  /^(?:metrics)?(?:impr|impressions|(?:link)?clicks|cost(?:micros)?|spend|amountspent|conversions|interactions|avgmonthlysearches|count|frequency|reach)$/;
 /** Columns that place a row in an account, or describe its settings. They hold words, but not the ad's. */
 const STRUCTURE =
   /^(?:campaign|adgroup|adset|account|customer|(?:ad|page)name$|(?:display)?path\d$|option\d|attribute\d|customlabel|serp|concept)|(?:type|status|statusreasons|intents?)$/;

@@ -90,9 +90,9 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
     ...new Set(alternatives.flatMap(({ title, description, url }) => [title, description, url]).flat()),
   ];
   const prose = unknown.filter(({ column, isProse }) => isProse && !used.includes(column));
-  const rivals = fields ? [] : findRivals(block, used, roles, unknown);
-  if (rivals.length > 0) {
-    const problem = `may have its text in ${list(rivals)} and not only in ${list(used)}, so name the columns with ${flag}`;
+  const suspects = fields ? [] : findUnknownTitles(block, used, roles, unknown);
+  if (suspects.length > 0) {
+    const problem = `may have its text in ${list(suspects)} and not only in ${list(used)}, so name the columns with ${flag}`;
     throw columnError(input, header, problem);
   }
   const all = fields ? [...new Set([...used, ...named])] : used;
@@ -130,7 +130,7 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
  * Where no title or search term is known, the unknown columns that may be it: numbered ones, as headlines are, and
  * those with longer phrases than the columns in use. A name with a description is a whole product.
  */
-function findRivals(
+function findUnknownTitles(
   block: RowBlock,
   used: readonly number[],
   roles: readonly (Role | undefined)[],

@@ -152,10 +152,14 @@ export class TotalsFilter {
 
   /** As the first row of Meta's reports is: it names no ad or campaign, and adds up the other rows. */
   private isUnlabelledTotal(row: Row): boolean {
-    const { nearest = [], count } = this.others;
+    const { nearest = [], count, max } = this.others;
     const names = this.names.filter((column) => !isVoid(nearest[column] ?? ""));
+    const figure = this.figureOf(row) ?? 0;
+    // With neither an id nor a name, it need only be the largest, as reach does not add up.
+    if (this.above.count === 0 && names.length > 1 && names.every((column) => isVoid(row[column])))
+      return figure >= max && max > 0;
     const isNameless = names.length > 0 ? names.some((column) => isVoid(row[column])) : count > 1;
-    return isNameless && this.addsUp(this.figureOf(row) ?? 0);
+    return isNameless && this.addsUp(figure);
   }
 
   /** Within 0.1%, for rounding. A total at the top may pass the sum of a sample that is not the whole table. */

@@ -14,7 +14,7 @@ const MIN_SHARE_FOR_UNLABELLED_NAMES = 0.8;
 
 /**
  * Adds a mapping's codes to the categories. They are matched by their code in the mapping's source scheme, or else by
- * their id, and any names overrule those. One that the mapping skips takes the codes of its nearest mapped ancestor,
+ * their id, and any names override those. One that the mapping skips takes the codes of its nearest mapped ancestor,
  * but one that a row in doubt may have meant takes none.
  */
 export function applyMapping<T extends TaxonomySource>(taxonomy: T, mapping: Mapping): T {

@@ -22,7 +22,7 @@ interface Anchor {
 
 /**
  * Where names are only similar, there are three signs that a row means another category than its id's: the very same
- * name, and the same shift in the anchor before it and in the one after it. One puts the id in doubt; this many overrule it.
+ * name, and the same shift in the anchor before it and in the one after it. One puts the id in doubt; this many override it.
  */
 const FULL_SUPPORT = 2;
 
@@ -38,7 +38,7 @@ export function matchRows(rows: readonly Named[], index: NameIndex, sameWording:
   const sorted = [...distinct.values()].sort((left, right) => compare(left.id, right.id));
   const hasTiers = haveTiers(sorted);
   const candidates = sorted.map((row) => (sameWording ? index.namesakes(row) : index.similar(row, hasTiers)));
-  const proposed = withoutRivals(
+  const proposed = withoutConflicts(
     sorted,
     sorted.map((row, at) => anchorOf(row, candidates[at], sameWording)),
   );
@@ -89,16 +89,16 @@ function anchorOf(row: Named, candidates: readonly Named[], sameWording: boolean
 }
 
 /** Where rows with different ids lead to one category, only a row that has its id stays an anchor. */
-function withoutRivals(
+function withoutConflicts(
   rows: readonly Named[],
   anchors: readonly (Anchor | undefined)[],
 ): (Anchor | undefined)[] {
   const claims = new Map<string, string[]>();
   for (const [at, anchor] of anchors.entries()) if (anchor) appendTo(claims, anchor.id, rows[at].id);
   // The rows are in order of id.
-  const hasRivals = (ids: readonly string[] = []): boolean => ids[0] !== ids.at(-1);
+  const isContested = (ids: readonly string[] = []): boolean => ids[0] !== ids.at(-1);
   return anchors.map((anchor) =>
-    anchor && (anchor.shift === 0 || !hasRivals(claims.get(anchor.id))) ? anchor : undefined,
+    anchor && (anchor.shift === 0 || !isContested(claims.get(anchor.id))) ? anchor : undefined,
   );
 }
 
