@@ -23,7 +23,7 @@ const files = readdirSync(LIB, { recursive: true })
 
 /** Those of types count too. */
 function importsOf(file) {
-  const found = readFileSync(join(LIB, file), "utf8").matchAll(/(?:from |import\()"(\.[^"]*)\.js"/g);
+  const found = readFileSync(join(LIB, file), "utf8").matchAll(/(?:from |import[( ])"(\.[^"]*)\.js"/g);
   return Array.from(found, ([, path]) => posix.join(dirname(file), `${path}.ts`));
 }
 

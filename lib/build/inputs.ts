@@ -8,6 +8,7 @@ import type { Trainer } from "../classify/training/trainer.js";
 import { tsEngine } from "../engine/ts/engine.js";
 import { AdtopicError, locatedAt } from "../errors.js";
 import { isSource, sourceName } from "../io/bytes/source.js";
+import { isStructureColumn } from "../io/read/ads/column-names.js";
 import { inferLabelLists } from "../io/read/ads/label-lists.js";
 import { visibleTexts } from "../io/read/ads/markup.js";
 import { type LabelledBatch, labelledBatches } from "../io/read/labelled-batches.js";
@@ -15,6 +16,7 @@ import { applyMapping, readMapping } from "../io/read/mapping.js";
 import { type QueryBatch, readQueries } from "../io/read/queries.js";
 import { readTaxonomy } from "../io/read/taxonomy.js";
 import { readWordVectors } from "../io/read/word-vectors.js";
+import { columnKey } from "../io/tables/columns.js";
 import { decode } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
@@ -59,6 +61,9 @@ async function readAllDocuments(options: BuildOptions, given?: TaxonomySource): 
     count += batch.labels.length;
     options.onProgress?.(`reading documents: ${count}`);
   }
+  // Campaigns have names such as "Shoes | Brand", and the levels of a path are no list.
+  const columns = listOf(options.labelColumn);
+  if (columns.length > 1 || columns.some((name) => isStructureColumn(columnKey(name)))) return batches;
   const split = inferLabelLists(
     batches.flatMap(({ labels }) => labels.flat()),
     options.onNotice,

@@ -13,14 +13,14 @@ const MISSING_VALUES = new Set(
 );
 /** What people and editors type for now, and what tools leave, with any numbers, punctuation and repeats. */
 const DUMMY_TEXT =
-  /^(?:(?:test(?:ing)?(?: (?:ad|title|headline|description|text|product))?|untitled(?: (?:ad|product|design|document))?|placeholder(?: (?:ad|text))?|(?:dummy|sample) (?:ad|text)|(?:your|insert) (?:ad|text|headline|title) here|default title|no title|no description|not (?:set|provided|available)|unknown)[\W\d_]*)+$/;
+  /^(?:(?:test(?:ing)?(?: (?:ad|title|headline|description|text|product))?|untitled(?: (?:ad|product|design|document))?|placeholder(?: (?:ad|text))?|(?:dummy|sample) (?:ad|text)|(?:your|insert) (?:ad|text|headline|title) here|default title|no title|no description|not (?:set|provided|available)|unknown)\P{L}*)+$/u;
 const LOREM_IPSUM = /^lorem ipsum dolor/i;
 
 /** Longer texts are no placeholders, but for lorem ipsum. */
 const MAX_BYTES = 64;
 /** 1 for the `prefixOf` each form above that starts with a letter. */
 const STARTS = new Uint8Array(2 ** 15);
-for (const start of "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und".split("|"))
+for (const start of "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und|nul|nan".split("|"))
   STARTS[prefixOf(Buffer.from(start), 0)] = 1;
 const LOREM = prefixOf(Buffer.from("lor"), 0);
 /** 1 for the first bytes of the other forms, and of a text whose first field is empty. */
@@ -36,7 +36,7 @@ export function isMissingValue(cell: string): boolean {
   return cell.length <= MAX_BYTES && MISSING_VALUES.has(cell.trim().toLowerCase());
 }
 
-/** Whether every field is empty or a placeholder. The first bytes are tested first, so few texts become strings. */
+/** Whether it starts as lorem ipsum, or has only placeholders. The first bytes are tested first, so few texts become strings. */
 export function isPlaceholder(texts: TextBatch, index: number): boolean {
   const start = textStart(texts, index);
   const prefix = prefixOf(texts.bytes, start);

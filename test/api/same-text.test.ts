@@ -41,6 +41,16 @@ test("a build and a measure read documents as ads are read", async () => {
   expect(await clean.evaluate(docsOf(MARKED))).toEqual(await clean.evaluate(docsOf(CLEAN)));
 });
 
+test('a word of another script after "test" is text', async () => {
+  const docs = [
+    { title: "корм для собак", category: "Pets" },
+    { title: "отель у моря", category: "Travel" },
+  ];
+  expect(
+    pathOf((await opened({ docs, method: "auto", analyzer: "standard" })).classify("test корм для собак")),
+  ).toBe("Pets");
+});
+
 test("only the plain analyzer keeps whole URLs", async () => {
   const docs = [
     { url: "a.com/?kind=hotel", category: "Travel" },

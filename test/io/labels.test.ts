@@ -58,6 +58,22 @@ test("among labels that commas separate, a name with a comma is ambiguous", () =
   );
 });
 
+test("a campaign's name is no list", async () => {
+  const report = scratch("r.csv", "Campaign,Keyword\nBrand,acme\nShoes | Brand,acme boots");
+  const model = await opened({ docs: report, labelColumn: "Campaign" });
+  expect(
+    model
+      .concept()
+      .children.map(({ path }) => path[0])
+      .sort(),
+  ).toEqual(["Brand", "Shoes | Brand"]);
+});
+
+test("a cell of deeply nested lists is text", async () => {
+  const cell = "[".repeat(20_000) + "]".repeat(20_000);
+  expect(await labels("d.csv", `text,label\na,${cell}`)).toEqual([[cell]]);
+});
+
 test("a comma in a name separates nothing", () => {
   const names = ["Food, Beverages & Tobacco", "Food, Beverages & Tobacco > Tea", "Home > Bed, Bath", "Home"];
   expect(names.flatMap(inferLabelLists(names))).toEqual(names);

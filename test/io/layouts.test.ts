@@ -4,7 +4,6 @@ import { readKeywords } from "../../lib/index.js";
 import { readQueries } from "../../lib/io/read/queries.js";
 import { ads, collect, file, textsOf } from "./helpers.js";
 
-const csv = (text, options?) => ads(file("a.csv", text), options);
 const jsonl = (...records) =>
   ads(file("a.jsonl", records.map((record) => JSON.stringify(record)).join("\n")));
 const json = (value) => ads(file("a.json", JSON.stringify(value, null, 1)));
@@ -101,6 +100,21 @@ test.each([
   ["comments above the header", "# Search terms\n# From: May\nSearch term,Users\na,1", ["a"]],
   ["a sorted Shopify export", "Handle, Title, Vendor\nx, a, v\ny, b, v\nx, , ", ["x: a", "y: b"]],
   ["Meta's total reach", "Ad name,Ad ID,Body,Reach\n,,,7\nA,1,a,4\nB,2,b,5", ["1: |a", "2: |b"]],
+  [
+    "a description that ends in a number",
+    'id,title,description,price\n1,a,"Soft, warm\nPack of 12",9',
+    ["1: a|Soft, warm Pack of 12"],
+  ],
+  [
+    "a short row before a second header",
+    "Keyword report\nKeyword,Clicks\na,3\nb,\nKeyword,Clicks\nc,2",
+    ["a", "b", "c"],
+  ],
+  [
+    "an ad like a total, with no campaign",
+    "Campaign,Headline,Clicks\nA,a,50\n,Total: the oil,7\n,b,9",
+    ["a", "Total: the oil", "b"],
+  ],
   ["a sum below the rows", "Keyword,Clicks\na,5\nb,4\n,9", ["a", "b"]],
   ["a keyword that is no sum", "Keyword,Clicks\na,5\ntotal,90\nb,4", ["a", "total", "b"]],
   [
@@ -181,7 +195,7 @@ test.each([
   ],
   ["only the ads' names", "Ad name,Ad ID,Impressions\nVideo A,1,5", "name one with --column"],
 ])("stops at %s", async (_, text, message) => {
-  await expect(csv(text)).rejects.toThrow(message);
+  for (const size of [3, 4096]) await expect(ads(file("a.csv", text, size))).rejects.toThrow(message);
 });
 
 test("a log's messages name its own options, which choose its columns", async () => {
@@ -223,6 +237,8 @@ describe("records", () => {
     [{ id: 1, name: "a" }, "1: a"],
     [{ sku: "x", title: "b", name: "internal" }, "x: b"],
     [{ query: "c" }, "c"],
+    [{ ad_id: "6", title: "", items: [] }, "6: "],
+    [{ id: 7, name: "501", categories: [{ id: 9, name: "Jeans" }] }, "7: 501"],
     [{ text: "d", description: "e" }, "d|e"],
     [{ id: 2, blurb: "f" }, "2: f"],
     [{ id: 3, title: null, brand: "Acme" }, "3: "],
@@ -241,6 +257,21 @@ describe("records", () => {
 
   test("one ad with lists is no data frame", async () => {
     expect(await json({ headlines: ["a", "b"], descriptions: ["c", "d"] })).toEqual(["a b|c d"]);
+  });
+
+  test("one with several unknown texts stops the reader, whatever the others have", async () => {
+    await expect(jsonl({ title: "a" }, { slogan: "cheap cars", cta: "Buy now" })).rejects.toThrow(
+      '"slogan", "cta"',
+    );
+  });
+
+  test.each([10, 40_000])("lists of %i give the same records, in order", async (length) => {
+    const many = Array.from({ length }, (_, i) => ({ title: `item number ${i}` }));
+    expect(await json({ data: [{ title: "a" }], included: many })).toEqual(["a"]);
+    expect(await json({ results: [{ title: "a" }], items: many })).toEqual([
+      "a",
+      ...many.map(({ title }) => title),
+    ]);
   });
 
   test("a chosen field may come late", async () => {

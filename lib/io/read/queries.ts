@@ -7,8 +7,8 @@ import type { Source } from "../bytes/source.js";
 import { isEmptyCell } from "../tables/cells.js";
 import { type ColumnTest, columnKey } from "../tables/columns.js";
 import { parseCount } from "../tables/counts.js";
-import { guessHeader, parseLine } from "../tables/csv.js";
-import { firstLines, SEPARATORS, startsWithHeader } from "../tables/header.js";
+import { parseLines } from "../tables/csv.js";
+import { chooseHeader, firstLines, SEPARATORS, startsWithHeader } from "../tables/header.js";
 import type { RowBlock } from "../tables/row-block.js";
 import { roleOf } from "./ads/column-names.js";
 import { type AdTableOptions, adColumnTest, readAdTable, type TableJob } from "./ads/read-ad-table.js";
@@ -56,8 +56,9 @@ function isHeaderless(input: Input, isKnown: ColumnTest): boolean {
   if (kind !== "text" && kind !== "delimited") return false;
   if (startsWithHeader(head, isKnown)) return false;
   const lines = firstLines(head);
-  const { parse, index, known, doubtful = index } = guessHeader(lines, isKnown);
-  const names = known > 0 ? parseLine(lines[index], SEPARATORS[parse]) : [];
+  const parses = parseLines(lines);
+  const { parse, index, known, doubtful = index } = chooseHeader(parses, isKnown);
+  const names = known > 0 ? parses[parse][index] : [];
   const namesQuery = names.some((name) => /^(query|keyword)$/.test(roleOf(columnKey(name)) ?? ""));
   // The query "keyword" with its count is no header.
   const isHeader = (namesQuery || known > 1) && !/^\s*\d[\d.,]*\s*$/.test(names[names.length - 1]);

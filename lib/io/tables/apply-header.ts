@@ -25,12 +25,12 @@ export function checkGuess(
 
 /**
  * Takes the first row for the header, and fits the others to it. It skips blank rows and, where files were joined
- * end to end, each later header with the `titles` lines above it.
+ * end to end, each later header with the same `titles` above it.
  */
 export async function* applyHeader(
   input: Input,
   blocks: AsyncIterable<RawRows>,
-  titles = 0,
+  titles: readonly string[] = [],
 ): AsyncGenerator<RowBlock> {
   let header: string[] | undefined;
   let isRepeat: RowTest = () => false;
@@ -53,10 +53,10 @@ export async function* applyHeader(
     for (let i = 0; i < rows.length; i++) if (rows[i].length !== names.length) fit(rows[i], lines[i], names);
     return { header: names, rows, lines };
   };
-  /** How many of the rows before `end`, up to `titles`, have only their first cell. */
+  /** How many of the rows before `end`, up to the number of titles, have only their first cell. */
   const titlesBefore = (rows: string[][], end: number) => {
     let count = 0;
-    while (count < Math.min(titles, end) && isBlankRow(rows[end - 1 - count].slice(1))) count++;
+    while (count < Math.min(titles.length, end) && isBlankRow(rows[end - 1 - count].slice(1))) count++;
     return count;
   };
 
@@ -74,7 +74,13 @@ export async function* applyHeader(
         rows.push(row);
         lines.push(line);
       } else {
-        const from = rows.length - (titlesBefore(rows, rows.length) === titles ? titles : 0);
+        const count = titlesBefore(rows, rows.length);
+        // Later titles, such as the dates, may differ from file to file.
+        const hasTitles =
+          count > 0 &&
+          count === titles.length &&
+          columnKey(rows[rows.length - count][0]) === columnKey(titles[0]);
+        const from = rows.length - (hasTitles ? count : 0);
         const left =
           from < rows.length
             ? `lines ${lines[from]} to ${line}, which repeat`

@@ -7,13 +7,15 @@ export function isEmptyCell(cell: string): boolean {
 
 /** A string as Python prints it, or one of its constants. */
 const PYTHON_TOKEN =
-  /'((?:[^'\\]|\\.)*)'(\s+(?=['"]))?|"(?:[^"\\]|\\.)*"(\s+(?=['"]))?|\b(?:None|nan|True|False)\b/g;
+  /'([^'\\]*(?:\\.[^'\\]*)*)'?(\s+(?=['"]))?|"[^"\\]*(?:\\.[^"\\]*)*"?(\s+(?=['"]))?|\b(?:None|nan|True|False)\b/g;
 
 /** The items of a cell that holds a list, in JSON or as pandas and NumPy save one: `['a', 'b']`, `['a' 'b']`. */
 export function parseList(cell: string): unknown[] | undefined {
   if (cell[0] !== "[" || !/^\[\s*([[{"'\]]|(\d[\d.]*|true|false)\s*[,\]]|[01]\.? [01][\d. ]*\])/i.test(cell))
     return undefined;
-  return parseJson(cell) ?? parseJson(pythonToJson(cell));
+  const list = parseJson(cell) ?? parseJson(pythonToJson(cell));
+  // A list of paths is as deep as a cell's list gets.
+  return list?.some((item) => Array.isArray(item) && item.some(Array.isArray)) ? undefined : list;
 }
 
 function parseJson(text: string): unknown[] | undefined {

@@ -22,24 +22,24 @@ const MAY_BE_MERGED =
 export async function* readCsv(input: Input, isKnown: ColumnTest): AsyncGenerator<RowBlock> {
   const blocks = readLineBlocks(input, PARSE_BLOCK_BYTES);
   const seen: LineBlock[] = [];
-  const lines: string[] = [];
-  let guess = guessHeader(lines, isKnown);
-  while (!guess.isFinal && lines.length < 2 * HEADER_SEARCH_ROWS) {
+  const parses = parseLines([]);
+  let guess = chooseHeader(parses, isKnown);
+  while (!guess.isFinal && parses[0].length < 2 * HEADER_SEARCH_ROWS) {
     const { done, value } = await blocks.next();
     if (done) break;
     seen.push(value);
-    lines.push(...decode(value.bytes).split("\n", Math.min(2 * HEADER_SEARCH_ROWS, value.ends.length)));
-    guess = guessHeader(lines, isKnown);
+    const lines = decode(value.bytes).split("\n", Math.min(2 * HEADER_SEARCH_ROWS, value.ends.length));
+    for (const [parse, rows] of parseLines(lines).entries()) parses[parse].push(...rows);
+    guess = chooseHeader(parses, isKnown);
   }
   checkGuess(input, guess, (index) => index + 1);
   const rows = parseCsv(input, prepend(seen, blocks), SEPARATORS[guess.parse], guess.index + 1);
   yield* applyHeader(input, rows, guess.titles);
 }
 
-/** Parses line by line, so that a stray quote in a title cannot hide the header. */
-export function guessHeader(lines: readonly string[], isKnown: ColumnTest) {
-  const parses = SEPARATORS.map((separator) => lines.map((line) => parseLine(line, separator)));
-  return chooseHeader(parses, isKnown);
+/** The lines split at each of `SEPARATORS`. They are parsed one by one, so that a stray quote cannot hide the header. */
+export function parseLines(lines: readonly string[]): string[][][] {
+  return SEPARATORS.map((separator) => lines.map((line) => parseLine(line, separator)));
 }
 
 /** The cells of one line. Misplaced quotes are text, and with an odd number of them the line is one cell. */

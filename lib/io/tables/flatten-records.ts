@@ -1,7 +1,9 @@
 import { type Input, lineError } from "../bytes/input.js";
-import { MAX_DEPTH, nestedTooDeep } from "../bytes/limits.js";
+import { limitError, MAX_DEPTH, nestedTooDeep } from "../bytes/limits.js";
 import { checkWidth } from "./apply-header.js";
 import { type RowBlock, resize } from "./row-block.js";
+
+const MAX_FIELD_NAME = 1000;
 
 /**
  * Turns JSON or XML records into rows. A nested field becomes the column `outer.inner`, a list stays
@@ -62,6 +64,8 @@ export class RecordFlattener {
   }
 
   private addColumn(name: string): number {
+    if (name.length > MAX_FIELD_NAME)
+      throw limitError(`${this.input.name} has a field whose name is over ${MAX_FIELD_NAME} characters`);
     this.columns.set(name, this.header.length);
     this.header = checkWidth(this.input.name, [...this.header, name]);
     return this.header.length - 1;

@@ -1,4 +1,5 @@
 // Finds a table's header: the first line with a known name, unless that line is the title of a table below it.
+import { MAX_COLUMNS } from "../bytes/limits.js";
 import { type ColumnTest, columnKey } from "./columns.js";
 
 /** How far down a header is looked for. */
@@ -14,8 +15,8 @@ export interface HeaderGuess {
   readonly index: number;
   /** How many of its names the reader knows. */
   readonly known: number;
-  /** How many lines above it are not blank. */
-  readonly titles: number;
+  /** The first cell of each line above it that is not blank. */
+  readonly titles: readonly string[];
   /** The index of a line above it, or its own, that could be data. The reader must then stop, or keep that line. */
   readonly doubtful?: number;
   /** Whether no further lines could change the guess. */
@@ -40,6 +41,7 @@ const REPORT =
 const METADATA = /^\s*(?:#|sep=|```|[\p{L} ]{2,30}:(?: |$))/u;
 /** More lines than this above a header need a reason to be taken for titles. */
 const USUAL_TITLES = 3;
+const MAX_NAME_LENGTH = 500;
 
 /** For rows whose cells are given, as a sheet's are. */
 export function findHeader(rows: Rows, isKnown: ColumnTest): HeaderGuess {
@@ -49,7 +51,7 @@ export function findHeader(rows: Rows, isKnown: ColumnTest): HeaderGuess {
 /** `parses` holds the same lines, split at each possible separator. */
 export function chooseHeader(parses: readonly Rows[], isKnown: ColumnTest): HeaderGuess {
   const [header, alternative] = findCandidate(parses, isKnown);
-  const first = { ...firstTableRow(parses), known: 0, titles: 0, isFinal: false };
+  const first = { ...firstTableRow(parses), known: 0, titles: [], isFinal: false };
   if (!header) return first;
   const { parse, index, known, above } = header;
   const doubtful = alternative ? alternative.index : doubtfulLine(header, parses[parse]);
@@ -62,7 +64,14 @@ export function chooseHeader(parses: readonly Rows[], isKnown: ColumnTest): Head
     span(header.names) > 1
   )
     return first;
-  return { parse, index, known, titles: above.length, doubtful, isFinal: isCertain(header) };
+  return {
+    parse,
+    index,
+    known,
+    titles: above.map((line) => parses[parse][line][0]),
+    doubtful,
+    isFinal: above.length === 0 && isCertain(header),
+  };
 }
 
 /** The header, and a later line that is as likely to be it. */
@@ -81,7 +90,9 @@ function findCandidate(parses: readonly Rows[], isKnown: ColumnTest): [Candidate
 /** The line, split so that it has the most known names, and among equals so that it has several cells. A comment is none. */
 function candidateAt(parses: readonly Rows[], index: number, isKnown: ColumnTest): Candidate | undefined {
   if (parses[0][index].length === 1 && parses[0][index][0].startsWith("# ")) return undefined;
-  const counts = parses.map((rows) => new Set(rows[index].map(columnKey).filter(isKnown)).size);
+  const namesOf = (row: readonly string[]) =>
+    row.slice(0, MAX_COLUMNS + 1).filter(({ length }) => length <= MAX_NAME_LENGTH);
+  const counts = parses.map((rows) => new Set(namesOf(rows[index]).map(columnKey).filter(isKnown)).size);
   const known = Math.max(...counts);
   if (known === 0) return undefined;
   const splitting = parses.findIndex((rows, parse) => counts[parse] === known && rows[index].length > 1);

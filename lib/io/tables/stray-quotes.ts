@@ -23,11 +23,11 @@ export function mergedByQuotes(
     .join(separator)
     .split("\n")
     .map((line) => line.split(separator));
-  if (lines.some(({ length }) => length > width)) return undefined;
-  if (endsInInches) return "likely";
+  if (isProse || lines.some(({ length }) => length > width)) return undefined;
   const [first, last] = [lines[0], lines[lines.length - 1]];
   const areWhole = first.length === width && last.length === width;
-  if (isProse || !(areWhole || (lines.length > 1 && row.length !== width))) return undefined;
+  if (!areWhole && !(lines.length > 1 && row.length !== width)) return undefined;
+  if (endsInInches) return "likely";
   const [firstHasId, lastHasId] = [first, last].map(
     ([start]) => column > 0 && /\d/.test(start) && !start.includes(" "),
   );

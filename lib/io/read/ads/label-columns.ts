@@ -77,7 +77,8 @@ function pathOf(row: Row, levels: readonly number[]): string[] {
 /** A label, or "" for a missing one. */
 function nameOf(item: unknown): string {
   // WooCommerce's API lists `{"id": 9, "name": "Clothing"}`, and its exports have `&amp;`.
-  const text = String((typeof item === "object" ? (item as { name?: string })?.name : item) ?? "");
+  const value = typeof item === "object" ? (item as { name?: unknown } | null)?.name : item;
+  const text = typeof value === "object" ? "" : String(value ?? "");
   const name = withPlainSpaces(decodeEntities(text)).trim();
   return isEmptyCell(name) || isMissingValue(name) ? "" : name;
 }

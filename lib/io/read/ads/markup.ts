@@ -1,4 +1,4 @@
-// What a reader of an ad sees of its text. Every text passes through here once, on its way to a model.
+// What a reader of an ad sees of its text. Every text passes through here on its way to a model.
 import { asBuffer } from "../../../arrays.js";
 import type { Analyzer } from "../../../text/analyzer.js";
 import { FIELD_SEPARATOR, type TextBatch, textAt, textStart } from "../../../text/text-batch.js";

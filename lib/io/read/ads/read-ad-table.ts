@@ -8,7 +8,7 @@ import { isEmptyCell } from "../../tables/cells.js";
 import { type ColumnTest, columnKey, columnsWhere, requireColumn } from "../../tables/columns.js";
 import { readTable } from "../../tables/read-table.js";
 import { joinBlocks, type RowBlock } from "../../tables/row-block.js";
-import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn } from "./column-names.js";
+import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn, roleOf } from "./column-names.js";
 import { findLabelColumns } from "./label-columns.js";
 import { textOf } from "./row-text.js";
 import { findHandleColumn, isWooCommerceExport, productFilter } from "./shops.js";
@@ -33,8 +33,8 @@ export interface TableJob extends AdTableOptions {
   readonly flag?: string;
 }
 
-/** Records may bring a field late. This many are held while a column is missing. */
-const MAX_HELD_RECORDS = 100_000;
+/** Records may bring a field late. Up to this many cells are held while a column is missing. */
+const MAX_HELD_CELLS = 1_000_000;
 
 /** The test for such a table's header, which also knows the columns that the user names. */
 export function adColumnTest({ columns = [], labelColumn, countColumn, reads }: TableJob): ColumnTest {
@@ -124,6 +124,14 @@ function firstCell(row: readonly string[], columns: readonly number[]): string |
   return undefined;
 }
 
+/** Whether a sheet may have totals, or is known only in part, so that its rows must tell. */
+function needsSample(header: readonly string[]): boolean {
+  const keys = header.map(columnKey);
+  const roles = keys.flatMap((key) => roleOf(key) ?? []);
+  const hasTitle = roles.some((role) => ["title", "text", "query"].includes(role));
+  return keys.some(isMetricColumn) || (roles.length > 0 && !hasTitle && !keys.every(isAdColumn));
+}
+
 /** Pairs each block with its header's layout. Blocks are joined until they have enough rows to find it from. */
 async function* withLayout<Layout>(
   blocks: AsyncIterable<RowBlock>,
@@ -144,13 +152,13 @@ async function* withLayout<Layout>(
     if (current?.header !== header) {
       held = block;
       // Ads may come down a slow pipe, and are answered as they come. Reports, documents and logs do not.
-      const canWait = reads || (!fields && columnsWhere(header, isMetricColumn).length > 0);
+      const canWait = reads || (!fields && needsSample(header));
       if (rows.length < (canWait ? TOTALS_SAMPLE : 1)) continue;
       try {
         current = { header, layout: find(block) };
       } catch (error) {
         const isMissing = error instanceof AdtopicError && error.code === "MISSING_COLUMN";
-        if (isMissing && fields && rows.length < MAX_HELD_RECORDS) continue;
+        if (isMissing && fields && rows.length * Math.max(header.length, 10) < MAX_HELD_CELLS) continue;
         throw error;
       }
       held = undefined;

@@ -121,7 +121,14 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
     const others = own.filter(
       (column) => isUnknown[column] && !header[column].includes(".") && /\p{L}/u.test(row[column]),
     );
-    return others.length === 1 && !own.some((column) => bits[column]) ? [alone(others)] : [];
+    if (others.length === 0 || own.some((column) => bits[column])) return [];
+    if (others.length === 1) return [alone(others)];
+    if (!others.some((column) => /\p{L} \p{L}/u.test(row[column]))) return [];
+    throw columnError(
+      input,
+      header,
+      `has a record whose text may be in ${list(others)}, so name the fields with ${flag}`,
+    );
   };
   return { alternatives, alternativesOf, all, keywords };
 }

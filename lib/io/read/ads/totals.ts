@@ -23,6 +23,8 @@ const FOOTER = /^\s*(?:Â?©|@|\(c\)) ?\d{4} Microsoft\b/;
 /** A total above the rows is checked against up to this many of them. */
 export const TOTALS_SAMPLE = 1000;
 const MAX_NOTICES = 10;
+/** No report ends in more totals. */
+const MAX_FINAL_TOTALS = 20;
 
 /** The data rows that a total would sum up: those above it or, at the top of a table, those below. */
 interface Summed {
@@ -87,9 +89,8 @@ export class TotalsFilter {
       const { rows, lines } = kind === "data" ? data : held;
       rows.push(row);
       lines.push(line);
+      if (held.rows.length > MAX_FINAL_TOTALS) this.release(data);
     }
-    // No report ends in so many totals.
-    if (held.rows.length > MAX_NOTICES) this.release(data);
     return data;
   }
 
@@ -145,7 +146,8 @@ export class TotalsFilter {
     }
     if (figure === undefined) return "data";
     const isQualified = LABEL.exec(row[label])?.[1] !== undefined;
-    if (isBare ? this.addsUp(figure) : isQualified || figure >= max) return "total";
+    if (isBare ? this.addsUp(figure) : figure >= max) return "total";
+    if (!isBare && isQualified) return "last";
     // A filtered report's total passes the sum of its rows. Keywords are mostly in lower case, and labels never.
     return this.above.count > 0 && figure > sum && !/^\s*\p{Ll}/u.test(row[label]) ? "last" : "data";
   }

@@ -30,6 +30,8 @@ export async function* readJsonDocument(input: Input, isKnown: ColumnTest): Asyn
   const lineOf = new WeakMap<object, number>();
   /** The list whose records are being passed on, in the latest outer object. */
   let streamed: unknown[] | undefined;
+  /** The latest long list that holds no records. */
+  let declined: unknown[] | undefined;
   /** The file's first object, while it may be the only one. */
   let first: unknown;
   let count = 0;
@@ -55,19 +57,25 @@ export async function* readJsonDocument(input: Input, isKnown: ColumnTest): Asyn
       else if (!Array.isArray(value)) addRecordsOf(value);
     } else if (!Array.isArray(parent)) return;
     else if (stack.length === 1) addRecordsOf(parent.pop());
-    else if (parent === streamed || (recordSize > MAX_HELD_BYTES && isOuterList(stack))) {
-      streamed = parent;
-      for (const record of parent.splice(0)) add(record);
-    } else return;
+    else if (parent === streamed) add(parent.pop());
+    else if (recordSize <= MAX_HELD_BYTES || !startStreaming(parent, stack)) return;
     recordSize = 0;
   };
   const isAmbiguous = (value: unknown) =>
     finder.recordsOf(value, true) !== undefined && finder.recordsOf(value) === undefined;
-  /** Whether the open list holds records, and lies in no other list but the file's own. */
-  const isOuterList = (stack: readonly { key?: string | number; value?: unknown }[]) => {
-    const { key, value: outer } = stack[stack.length - 1];
-    const isOuter = !stack.slice(2).some(({ value }) => Array.isArray(value));
-    return isOuter && isObject(outer) && finder.isRecordList(outer, String(key), true);
+  /** Passes on the records so far, if the open list holds records and lies in no other list but the file's own. */
+  const startStreaming = (list: unknown[], stack: readonly { value?: unknown }[]): boolean => {
+    const outer = stack[stack.length - 1].value;
+    if (list === declined || !isObject(outer) || stack.slice(2).some(({ value }) => Array.isArray(value)))
+      return false;
+    const lists = isObject(list[0]) || typeof list[0] === "string" ? finder.recordLists(outer, true) : [];
+    if (!lists.includes(list)) {
+      declined = list;
+      return false;
+    }
+    for (const record of lists.flatMap((own) => own.splice(0))) add(record);
+    streamed = list;
+    return true;
   };
 
   try {

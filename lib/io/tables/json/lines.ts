@@ -7,7 +7,7 @@ import { RecordFinder } from "./records.js";
 
 /** Matches strings, so that they are skipped. Captures integers too long for a double, and Python's `NaN`. */
 const STRING_OR_ODD_NUMBER =
-  /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])|(NaN|-?Infinity)/g;
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])|(NaN|-?Infinity)/g;
 
 /** Whether JSON has an object on each line, as opposed to one array, one page or objects that span lines. */
 export function isJsonLines({ name, head }: Input): boolean {

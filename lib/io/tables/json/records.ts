@@ -7,6 +7,7 @@ type Fields = Record<string, unknown>;
 const PAGE_LIST = /^(ads|items|rows|results|data|records|products|documents|edges|nodes|hits)$/i;
 /** Names of a list that may be a page's, and may as well belong to one record. */
 const OTHER_LIST = /^(offers|keywords|queries|categories)$/i;
+const ID = /(id|sku)$/i;
 /** How far down nested objects a list or a text is looked for. */
 const MAX_SEARCH_DEPTH = 5;
 
@@ -26,19 +27,17 @@ export class RecordFinder {
    */
   recordsOf(value: unknown, isAlone = false, depth = 0): unknown[] | undefined {
     if (!isObject(value) || depth > MAX_SEARCH_DEPTH) return undefined;
-    const keys = Object.keys(value);
     const frame = isAlone && depth === 0 ? this.recordsOfFrame(value) : undefined;
     if (frame) return frame;
-    const lists = keys.filter((key) => this.isRecordList(value, key, isAlone));
-    if (lists.length > 0) {
-      const best = lists.filter((key) => PAGE_LIST.test(key));
-      return (best.length > 0 ? best : lists).flatMap((key) => value[key]);
-    }
+    const lists = this.recordLists(value, isAlone);
+    if (lists.length > 0) return lists.flat();
     // The Google Ads API ends a stream with a page that has only a summary.
     if ("fieldMask" in value) return [];
     // As in GraphQL's `{"data": {"products": {"edges": […]}}}`.
-    if ("id" in value || this.hasText(value)) return undefined;
-    const pages = keys.map((key) => this.recordsOf(value[key], isAlone, depth + 1)).filter(Array.isArray);
+    if (this.hasId(value) || this.hasText(value, true)) return undefined;
+    const pages = Object.values(value)
+      .map((inner) => this.recordsOf(inner, isAlone, depth + 1))
+      .filter(Array.isArray);
     return pages.length > 0 ? pages.flat() : undefined;
   }
 
@@ -54,7 +53,8 @@ export class RecordFinder {
     const isColumn = ([name, part]: [string, unknown]) =>
       this.knows(name) && !/s$/i.test(name) && cellsOf(part).some((cell) => typeof cell === "string");
     const index = Object.keys(parts[0]?.[1] ?? {});
-    const isAligned = parts.every(([, part]) => Object.keys(part as Fields).join() === index.join());
+    const labels = index.join();
+    const isAligned = parts.every(([, part]) => Object.keys(part as Fields).join() === labels);
     // Language codes, as in `{"title": {"en": …, "de": …}}`, are no index.
     const isIndex = index.some((label) => /\d/.test(label));
     if (isAligned && isIndex && parts.some(isColumn))
@@ -62,34 +62,46 @@ export class RecordFinder {
         Object.fromEntries(parts.map(([name, part]) => [name, (part as Fields)[label]])),
       );
     const isByIndex = parts.every(([label, part]) => /\d/.test(label) && isObject(part));
-    return isByIndex && parts.some(([, part]) => this.hasText(part as Fields))
+    return isByIndex && parts.some(([, part]) => this.hasText(part as Fields, false))
       ? Object.values(frame)
       : undefined;
   }
 
-  isRecordList(outer: Fields, key: string, isAlone: boolean): boolean {
-    const list = outer[key];
-    if (!Array.isArray(list)) return false;
-    const isUsual = PAGE_LIST.test(key);
-    const isNamed = isUsual || OTHER_LIST.test(key);
-    // Strings beside other fields belong to one record, as an ad's keywords do.
-    if (list.length > 0 && !list.some(isObject)) return isNamed && Object.keys(outer).length === 1;
-    // A list under a column's name, such as `headlines`, is one cell.
-    if (!isNamed && (list.length === 0 || this.isKnown(columnKey(key)))) return false;
-    const holdsText = list.some((item) => isObject(item) && this.hasText(item));
-    if (this.hasText(outer)) return holdsText && (key === "ads" || (isUsual && isAlone));
-    return (holdsText && (isNamed || isAlone)) || (isNamed && !("id" in outer));
+  /** The object's own lists that hold records. Those with a page's usual name exclude any others. */
+  recordLists(outer: Fields, isAlone: boolean): unknown[][] {
+    const entries = Object.entries(outer);
+    const isRecord = this.hasText(outer, true);
+    const hasId = this.hasId(outer);
+    const found = entries.filter(([key, list]) => {
+      if (!Array.isArray(list)) return false;
+      const isUsual = PAGE_LIST.test(key);
+      const isNamed = isUsual || OTHER_LIST.test(key);
+      // Strings beside other fields belong to one record, as an ad's keywords do.
+      if (list.length > 0 && !list.some(isObject)) return isNamed && entries.length === 1;
+      // A list under a column's name, such as `headlines`, is one cell.
+      if (!isNamed && (list.length === 0 || this.knows(key))) return false;
+      const holdsText = list.some((item) => isObject(item) && this.hasText(item, false));
+      if (isRecord) return holdsText && (key === "ads" || (isUsual && isAlone));
+      return hasId ? holdsText && isUsual : isNamed || (holdsText && isAlone);
+    });
+    const usual = found.filter(([key]) => PAGE_LIST.test(key));
+    return (usual.length > 0 ? usual : found).map(([, list]) => list as unknown[]);
   }
 
-  /** Whether it has words in a known field other than its id, leaving aside lists that may hold records. */
-  private hasText(fields: Fields, prefix = "", depth = 0): boolean {
+  private hasId(fields: Fields): boolean {
+    return Object.keys(fields).some((key) => ID.test(key) && this.knows(key));
+  }
+
+  /** Whether it has words, or if `mayBeEmpty` a place for them, in a known field that is no id and no list of records. */
+  private hasText(fields: Fields, mayBeEmpty: boolean, prefix = "", depth = 0): boolean {
     return Object.entries(fields).some(([key, value]) => {
       if (isObject(value))
-        return depth < MAX_SEARCH_DEPTH && this.hasText(value, `${prefix}${key}.`, depth + 1);
-      const isWords = Array.isArray(value)
+        return depth < MAX_SEARCH_DEPTH && this.hasText(value, mayBeEmpty, `${prefix}${key}.`, depth + 1);
+      const isText = Array.isArray(value)
         ? !PAGE_LIST.test(key) && !OTHER_LIST.test(key)
-        : typeof value === "string" && /\p{L}/u.test(value);
-      return isWords && !/id$/i.test(key) && this.knows(prefix + key);
+        : (typeof value === "string" && /\p{L}/u.test(value)) ||
+          (mayBeEmpty && (value === "" || value === null));
+      return isText && !ID.test(key) && this.knows(prefix + key);
     });
   }
 
