@@ -24,6 +24,7 @@ export const VARIANTS: Record<string, Vary> = {
   price: inTitle((_, random) => price(random)),
   city: inTitle((_, random) => `in ${madeUpWord(random.below(300))}`),
   sku: inTitle((_, random) => sku(random)),
+  ownWord: inTitle((_, random) => madeUpWord(1e6 + random.below(1e6))),
   url: (ad, _, random) => ({ ...ad, url: `https://shop.example/p/${madeUpWord(random.below(1e6))}` }),
   all: (ad, copy, random) => ({
     title: `${COLOURS[copy]} ${ad.title}, ${SIZES[random.below(COPIES)]}`,

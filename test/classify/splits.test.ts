@@ -35,6 +35,11 @@ const VARIANTS = {
   price: inTitle((_, random) => `$${random.below(500)}.99`),
   city: inTitle((_, random) => `in ${word(500 + random.below(30))}`),
   SKU: inTitle((_, random) => `AB${random.below(1e6)}`),
+  "a word of its own": inTitle((_, random) => word(1e6 + random.below(1e6))),
+  "a flavour of its category": (ad, copy) => ({
+    ...ad,
+    title: `${ad.title} ${word(90_000 + 8 * ad.node + copy)}`,
+  }),
   URL: (ad, _, random) => ({ ...ad, url: `https://shop.example/${word(1e6 + random.below(1e6))}` }),
 };
 

@@ -39,6 +39,13 @@ test.each([
   expect(await tableOf(source())).toEqual(await tableOf(file("a.jsonl", JSON_LINES)));
 });
 
+test("keeps the order of columns that are named by numbers", async () => {
+  const columnData = ["title", "2026", "1"].map((name) => ({ name, data: ["a"] }));
+  const source = file("a.parquet", parquet({}, { columnData }));
+  const [{ header }] = await collect(readAds(source, { keepColumns: true }));
+  expect(header).toEqual(["title", "2026", "1"]);
+});
+
 test("has no totals", async () => {
   const table = parquet({ keyword: ["tents", "kayaks", "Total"], clicks: [1, 2, 3] });
   expect(await ads(file("a.parquet", table))).toEqual(["tents", "kayaks", "Total"]);

@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readQueries } from "../../lib/io/read/queries.js";
 import { readTaxonomy } from "../../lib/io/read/taxonomy.js";
@@ -84,4 +85,29 @@ test("a zip archive's other files are passed over", async () => {
 test("a broken table in a zip archive is not passed over", async () => {
   const files = { "a.csv": "id,title\n1,Tents", "b.csv": 'id,title\n2,"Kayaks' };
   await expect(ads(file("a.zip", zip(files)))).rejects.toThrow("a.zip/b.csv");
+});
+
+test("a zip's files are all read, or it is refused, however they are named", async () => {
+  const [a, b] = ["id,title\n1,a", "id,title\n2,b"];
+  expect(await ads(file("a.zip", zip({ "./a.csv": a, "b.csv": b })))).toEqual(["1: a", "2: b"]);
+  await expect(ads(file("a.zip", zip({ "a.csv": a, "b.csv.gz": gzipSync(b) })))).rejects.toThrow("b.csv.gz");
+  const twice = Buffer.from(
+    zip({ "a.csv": a, "b.csv": b }).toString("latin1").replaceAll("b.csv", "a.csv"),
+    "latin1",
+  );
+  await expect(ads(file("a.zip", twice))).rejects.toThrow("two files named");
+});
+
+test("a short sheet that may continue the data without a header stops the reader", async () => {
+  const book = workbook({
+    A: [
+      ["title", "url"],
+      ["a", "a.com"],
+    ],
+    B: [
+      ["b", "b.com"],
+      ["c", "c.com"],
+    ],
+  });
+  await expect(ads(file("a.xlsx", book))).rejects.toThrow("could each be the data");
 });

@@ -8,6 +8,8 @@ import { type Signature, Signatures } from "./signatures.js";
 
 /** Refitted by bench/fit/near-duplicates.ts. */
 export const NEAR_DUPLICATES = { minJaccard: 0.7 };
+/** A variant may have this many heavy words of its own, as a flavour or a SKU is. */
+const MAX_OWN_WORDS = 2;
 /** A word's posting list is read back this far at most, which keeps the join linear. */
 const MAX_POSTINGS = 32;
 
@@ -69,12 +71,12 @@ function distinctTexts({ texts, labels }: Corpus): { byCategory: number[][]; ori
   return { byCategory, originalOf };
 }
 
-/** The heaviest words, until the rest weigh too little to reach `minJaccard`. Similar signatures share one. */
+/** The heaviest words, until the rest weigh too little to reach `minJaccard`. Similar signatures and variants share one. */
 function prefixOf({ words, weights, total }: Signature): number[] {
   let length = 0;
   for (let rest = total; length < words.length && rest >= NEAR_DUPLICATES.minJaccard * total; length++)
     rest -= weights[length];
-  return words.slice(0, length);
+  return words.slice(0, Math.max(length, MAX_OWN_WORDS + 1));
 }
 
 function nearestLeader(
@@ -83,14 +85,23 @@ function nearestLeader(
   postings: ReadonlyMap<number, readonly Signature[]>,
 ): Signature | undefined {
   let nearest: Signature | undefined;
-  let best = NEAR_DUPLICATES.minJaccard;
+  let best = 0;
   for (const word of prefix) {
     for (const leader of postings.get(word)?.slice(-MAX_POSTINGS) ?? []) {
       const similarity = weightedJaccard(signature, leader);
-      if (similarity > best) [nearest, best] = [leader, similarity];
+      if (similarity > best && (similarity > NEAR_DUPLICATES.minJaccard || isVariant(signature, leader)))
+        [nearest, best] = [leader, similarity];
     }
   }
   return nearest;
+}
+
+/** Whether two documents differ in few words, however heavy, and share at least as many rare words. */
+function isVariant(left: Signature, right: Signature): boolean {
+  const shared = left.words.filter((word) => right.words.includes(word)).length;
+  const own = Math.max(left.words.length, right.words.length) - shared;
+  if (own > MAX_OWN_WORDS || shared < 2 * own) return false;
+  return left.rareWords.filter((word) => right.words.includes(word)).length >= own;
 }
 
 function weightedJaccard(left: Signature, right: Signature): number {

@@ -9,6 +9,8 @@ export interface Signature {
   readonly words: readonly number[];
   readonly weights: readonly number[];
   readonly total: number;
+  /** Those of its words that few documents have, nearly all in its category, as a product's name is. */
+  readonly rareWords: readonly number[];
 }
 
 /** Refitted by bench/fit/near-duplicates.ts. */
@@ -17,6 +19,8 @@ export const SIGNATURE = {
   length: 10,
   /** What a word that says nothing of the category keeps of its idf. */
   floor: 0.1,
+  /** The most documents that a rare word is in. */
+  maxRareCount: 32,
 };
 
 /**
@@ -53,13 +57,13 @@ export class Signatures {
     const seen: number[] = [];
     for (const document of documents)
       for (const word of this.wordsOf(document)) if (inCategory[word]++ === 0) seen.push(word);
-    const signatures = documents.map((document) => this.signatureOf(document));
+    const signatures = documents.map((document) => this.signatureOf(document, documents.length));
     for (const word of seen) inCategory[word] = 0;
     const keyOf = ({ words }: Signature): number => hashes[words[0]] ?? 0;
     return signatures.sort((left, right) => keyOf(left) - keyOf(right));
   }
 
-  private signatureOf(document: number): Signature {
+  private signatureOf(document: number, categorySize: number): Signature {
     const { inCategory, inCorpus, hashes } = this;
     const words: number[] = [];
     const weights: number[] = [];
@@ -80,7 +84,9 @@ export class Signatures {
         weights.pop();
       }
     }
-    return { document, words, weights, total: weights.reduce((sum, weight) => sum + weight, 0) };
+    const maxCount = Math.min(SIGNATURE.maxRareCount, categorySize / 2);
+    const rareWords = words.filter((word) => inCorpus[word] <= Math.min(maxCount, 1.25 * inCategory[word]));
+    return { document, words, weights, rareWords, total: weights.reduce((sum, weight) => sum + weight, 0) };
   }
 
   /** A document's distinct words. Those of its URL count only if it has no others. */

@@ -12,7 +12,7 @@ import type { RandomAccess } from "./random-access.js";
 import { damagedError } from "./source.js";
 
 /** Folders, hidden files, and what macOS adds. */
-const IGNORED_PATH = /^__MACOSX\/|(^|\/)\.|\/$/;
+const IGNORED_PATH = /^__MACOSX\/|(^|\/)\.(?!\.?\/)|\/$/;
 const READ_BYTES = 64 * 1024;
 /** The end record is looked for in this many bytes at the end. */
 const TAIL_BYTES = 2 ** 20;
@@ -44,6 +44,7 @@ export async function openZip(name: string, archive: RandomAccess): Promise<ZipF
     for await (const entry of zip.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
       const path = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
+      if (files.has(path)) throw new Error(`it has two files named ${JSON.stringify(path)}`);
       if (!IGNORED_PATH.test(path)) files.set(path, () => readEntry(name, zip, entry));
       // The stated size is safe to count: yauzl fails on an entry that outgrows it.
       size += entry.uncompressedSize;

@@ -18,7 +18,8 @@ export class RecordFlattener {
 
   constructor(private readonly input: Input) {}
 
-  add(record: unknown, line: number): void {
+  /** `order` lists its fields, since an object puts names such as "2026" first. */
+  add(record: unknown, line: number, order?: readonly string[]): void {
     const fields = typeof record === "string" ? { text: record } : (record ?? {});
     if (typeof fields !== "object" || Array.isArray(fields)) {
       throw lineError(this.input, line, "a record must be an object or a string");
@@ -28,7 +29,9 @@ export class RecordFlattener {
     this.lines.push(line);
     const own: number[] = [];
     this.fields.push(own);
-    this.flatten(fields as Record<string, unknown>, row, own, "", 1);
+    const object = fields as Record<string, unknown>;
+    if (!order) this.flatten(object, row, own, "", 1);
+    else for (const name of order) this.flatten({ [name]: object[name] }, row, own, "", 1);
   }
 
   /** The rows added since the last call. */

@@ -15,10 +15,10 @@ type FileFormat = keyof typeof FORMATS;
 /** The endings of formats that are not written. */
 const OTHER_FORMATS = [
   "xls xlsb xlsm xlt xltm xltx ods fods numbers",
-  "arrow avro feather ipc orc h5 hdf5 npy npz pickle pkl rds dta sav sas7bdat",
+  "arrow avro feather ipc orc h5 hdf5 npy npz pickle pkl rds dta sav sas7bdat rdata mat lance psv",
   "accdb db dbf duckdb mdb sql sqlite sqlite3",
-  "atom bson cbor msgpack rss toml xml yaml yml",
-  "doc docx htm html odt pdf ppt pptx rtf xhtml gif jpeg jpg png svg",
+  "atom bson cbor msgpack rss geojson toml xml yaml yml",
+  "doc docx htm html md odt pdf ppt pptx rtf xhtml gif jpeg jpg png svg tif tiff",
   "7z br bz2 gzip lz lz4 lzma rar snappy tar tbz2 tgz txz xz z zip zst zstd",
 ].flatMap((group) => group.split(" "));
 

@@ -1,4 +1,4 @@
-// A body is unpacked or refused, so that compressed bytes and multipart envelopes are never read as ads.
+// A body is unpacked or refused, so that a multipart envelope, or bytes with a `Content-Encoding`, are not read as ads.
 
 import type { IncomingHttpHeaders } from "node:http";
 import { brotliDecompressSync, gunzipSync, inflateSync } from "node:zlib";

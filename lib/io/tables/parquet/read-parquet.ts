@@ -47,7 +47,12 @@ export async function* readParquet(input: Input): AsyncGenerator<RowBlock> {
           const values = columns.map((column, at) => converters[at](column[row]));
           const rowSize = sumOf(values, sizeOf);
           if (rowSize > MAX_ROW_BYTES) throw rowTooLong(input, line + 1);
-          table.add(Object.fromEntries(values.map((value, at) => [names[at], value])), ++line);
+          table.add(
+            Object.fromEntries(values.map((value, at) => [names[at], value])),
+            line + 1,
+            line === 0 ? names : undefined,
+          );
+          line++;
           blockSize += rowSize;
           if (blockSize < PARSE_BLOCK_BYTES) continue;
           blockSize = 0;

@@ -50,9 +50,9 @@ export function chooseTables<Table extends Candidate>(
 
   const layouts = new Set(best.map(layoutOf));
   const widths = new Set(best.map(({ header }) => header.length));
-  // A long table of the same width with no known name may be the rest of the data, without a header.
+  // A table of the same width with no known name may be the rest of the data, without a header.
   const mayContinue = (table: Table) =>
-    known(table) === 0 && table.rows > FEW_ROWS && widths.has(table.header.length);
+    known(table) === 0 && table.rows > 0 && !table.hasTitle && widths.has(table.header.length);
   const chosen = eligible.filter((table) => layouts.has(layoutOf(table)) || mayContinue(table));
   const names = chosen.map(({ name }) => name);
   if (new Set(chosen.map(layoutOf)).size > 1) {

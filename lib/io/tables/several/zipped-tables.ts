@@ -5,7 +5,7 @@ import type { RowBlock } from "../row-block.js";
 import { type Candidate, chooseTables, countKnown, FEW_ROWS } from "./choose-tables.js";
 
 /** Other files, such as images and PDFs, are not opened. */
-const TABLE_NAME = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|xml|parquet|xlsx)$/i;
+const TABLE_NAME = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|xml|parquet|xlsx)(\.gz)?$/i;
 
 /** Streams the table that holds the data, from a zip archive of several files. */
 export async function* readZippedTables(
