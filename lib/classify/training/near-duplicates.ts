@@ -10,6 +10,8 @@ import { type Signature, Signatures } from "./signatures.js";
 export const NEAR_DUPLICATES = { minJaccard: 0.7 };
 /** A variant may have this many heavy words of its own, as a flavour or a SKU is. */
 const MAX_OWN_WORDS = 2;
+/** With one word of its own, it need share no rare word if it shares this many. */
+const MIN_SHARED_WORDS = 5;
 /** A word's posting list is read back this far at most, which keeps the join linear. */
 const MAX_POSTINGS = 32;
 
@@ -101,6 +103,7 @@ function isVariant(left: Signature, right: Signature): boolean {
   const shared = left.words.filter((word) => right.words.includes(word)).length;
   const own = Math.max(left.words.length, right.words.length) - shared;
   if (own > MAX_OWN_WORDS || shared < 2 * own) return false;
+  if (own === 1 && shared >= MIN_SHARED_WORDS) return true;
   return left.rareWords.filter((word) => right.words.includes(word)).length >= own;
 }
 
