@@ -12,6 +12,8 @@ export const NEAR_DUPLICATES = { minJaccard: 0.7 };
 const MAX_OWN_WORDS = 2;
 /** With one word of its own, it need share no rare word if it shares this many. */
 const MIN_SHARED_WORDS = 5;
+/** Two short texts often differ in one word by chance. Variants come in sets of at least this many. */
+const MIN_VARIANTS = 4;
 /** A word's posting list is read back this far at most, which keeps the join linear. */
 const MAX_POSTINGS = 32;
 
@@ -35,13 +37,19 @@ export function groupNearDuplicates(corpus: Corpus): DuplicateGroups {
   const groupOf = new Uint32Array(corpusSize(corpus));
   for (const documents of byCategory) {
     const postings = new Map<number, Signature[]>();
+    const members = new Map<Signature, Signature[]>();
     for (const signature of signatures.of(documents)) {
       const prefix = prefixOf(signature);
       const leader = nearestLeader(signature, prefix, postings);
-      if (leader) groupOf[signature.document] = groupOf[leader.document];
-      else {
-        groupOf[signature.document] = leaders.push(signature.document) - 1;
-        for (const word of prefix) appendTo(postings, word, signature);
+      appendTo(members, leader ?? signature, signature);
+      if (!leader) for (const word of prefix) appendTo(postings, word, signature);
+    }
+    for (const [leader, group] of members) {
+      const own = leaders.push(leader.document) - 1;
+      for (const member of group) {
+        const stays =
+          member === leader || group.length >= MIN_VARIANTS || isSimilar(weightedJaccard(member, leader));
+        groupOf[member.document] = stays ? own : leaders.push(member.document) - 1;
       }
     }
   }
@@ -91,11 +99,15 @@ function nearestLeader(
   for (const word of prefix) {
     for (const leader of postings.get(word)?.slice(-MAX_POSTINGS) ?? []) {
       const similarity = weightedJaccard(signature, leader);
-      if (similarity > best && (similarity > NEAR_DUPLICATES.minJaccard || isVariant(signature, leader)))
+      if (similarity > best && (isSimilar(similarity) || isVariant(signature, leader)))
         [nearest, best] = [leader, similarity];
     }
   }
   return nearest;
+}
+
+function isSimilar(jaccard: number): boolean {
+  return jaccard > NEAR_DUPLICATES.minJaccard;
 }
 
 /** Whether two documents differ in few words, however heavy, and share at least as many rare words. */
