@@ -59,6 +59,16 @@ describe.each([0, 60])("with descriptions of %i words", (length) => {
   });
 });
 
+it("keeps pairs of variants together, and not short texts that only share their category's word", () => {
+  const pairs = products(120).flatMap((ad) => [0, 2].map((copy) => VARIANTS.colour(ad, copy)));
+  expect(heldOutCount(splitCorpus(corpus(pairs)))).toBe(120);
+  const short = range(30).map((at) => ({
+    node: at % CATEGORIES,
+    title: `${word(at % CATEGORIES)} ${at} x${at}`,
+  }));
+  expect(heldOutCount(splitCorpus(corpus(short)))).toBe(30);
+});
+
 it("splits alike in any order of rows", () => {
   const heldOutBy = (seed) =>
     splitCorpus(corpus(varied(products(60), VARIANTS.city, seed))).map(({ heldOut }) => textsOf(heldOut));

@@ -12,8 +12,9 @@ export const NEAR_DUPLICATES = { minJaccard: 0.7 };
 const MAX_OWN_WORDS = 2;
 /** With one word of its own, it need share no rare word if it shares this many. */
 const MIN_SHARED_WORDS = 5;
-/** Two short texts often differ in one word by chance. Variants come in sets of at least this many. */
+/** Two short texts of a category are often alike by chance, so a smaller group must share most of its words. */
 const MIN_VARIANTS = 4;
+const MIN_SHARE_IN_SMALL_GROUP = 0.6;
 /** A word's posting list is read back this far at most, which keeps the join linear. */
 const MAX_POSTINGS = 32;
 
@@ -47,8 +48,7 @@ export function groupNearDuplicates(corpus: Corpus): DuplicateGroups {
     for (const [leader, group] of members) {
       const own = leaders.push(leader.document) - 1;
       for (const member of group) {
-        const stays =
-          member === leader || group.length >= MIN_VARIANTS || isSimilar(weightedJaccard(member, leader));
+        const stays = member === leader || group.length >= MIN_VARIANTS || isClose(member, leader);
         groupOf[member.document] = stays ? own : leaders.push(member.document) - 1;
       }
     }
@@ -99,20 +99,28 @@ function nearestLeader(
   for (const word of prefix) {
     for (const leader of postings.get(word)?.slice(-MAX_POSTINGS) ?? []) {
       const similarity = weightedJaccard(signature, leader);
-      if (similarity > best && (isSimilar(similarity) || isVariant(signature, leader)))
+      if (similarity > best && (similarity > NEAR_DUPLICATES.minJaccard || isVariant(signature, leader)))
         [nearest, best] = [leader, similarity];
     }
   }
   return nearest;
 }
 
-function isSimilar(jaccard: number): boolean {
-  return jaccard > NEAR_DUPLICATES.minJaccard;
+function isClose(left: Signature, right: Signature): boolean {
+  const length = Math.max(left.fullLength, right.fullLength);
+  return (
+    weightedJaccard(left, right) > NEAR_DUPLICATES.minJaccard &&
+    sharedWords(left, right) >= MIN_SHARE_IN_SMALL_GROUP * length
+  );
+}
+
+function sharedWords(left: Signature, right: Signature): number {
+  return left.words.filter((word) => right.words.includes(word)).length;
 }
 
 /** Whether two documents differ in few words, however heavy, and share at least as many rare words. */
 function isVariant(left: Signature, right: Signature): boolean {
-  const shared = left.words.filter((word) => right.words.includes(word)).length;
+  const shared = sharedWords(left, right);
   const own = Math.max(left.words.length, right.words.length) - shared;
   if (own > MAX_OWN_WORDS || shared < 2 * own) return false;
   if (own === 1 && shared >= MIN_SHARED_WORDS) return true;

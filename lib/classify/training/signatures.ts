@@ -9,6 +9,8 @@ export interface Signature {
   readonly words: readonly number[];
   readonly weights: readonly number[];
   readonly total: number;
+  /** How many words it would have if none were left out as a number or a SKU. */
+  readonly fullLength: number;
   /** Those of its words that few documents have, nearly all in its category, as a product's name is. */
   readonly rareWords: readonly number[];
 }
@@ -67,7 +69,8 @@ export class Signatures {
     const { inCategory, inCorpus, hashes } = this;
     const words: number[] = [];
     const weights: number[] = [];
-    for (const word of this.wordsOf(document)) {
+    const all = this.wordsOf(document);
+    for (const word of all) {
       if (inCategory[word] < this.minInCategory[word]) continue;
       const idf = Math.log((this.documentCount + 1) / inCorpus[word]);
       const weight = idf * (SIGNATURE.floor + inCategory[word] / inCorpus[word]);
@@ -86,7 +89,14 @@ export class Signatures {
     }
     const maxCount = Math.min(SIGNATURE.maxRareCount, categorySize / 2);
     const rareWords = words.filter((word) => inCorpus[word] <= Math.min(maxCount, 1.25 * inCategory[word]));
-    return { document, words, weights, rareWords, total: weights.reduce((sum, weight) => sum + weight, 0) };
+    return {
+      document,
+      words,
+      weights,
+      rareWords,
+      fullLength: Math.min(all.length, SIGNATURE.length),
+      total: weights.reduce((sum, weight) => sum + weight, 0),
+    };
   }
 
   /** A document's distinct words. Those of its URL count only if it has no others. */
