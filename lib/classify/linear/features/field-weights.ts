@@ -33,6 +33,8 @@ const ALTERNATIVES: [keyof FieldWeights, number[], (fields: string[]) => boolean
 ];
 /** A change must raise hF by MIN_GAIN + 3 / (held-out documents), as a smaller gain may be noise. */
 const MIN_GAIN = 0.001;
+/** `lead` weighs all running text, also ads much longer than the documents, so a small gain does not carry over. */
+const MIN_GAIN_FOR_LEAD = 0.008;
 const MAX_EXAMPLES = 100_000;
 
 interface FieldWeightsInput {
@@ -85,9 +87,10 @@ export async function chooseFieldWeights(
     return sumOf(scores, (score) => score) / scores.length;
   }
   const [baseline, ...scores] = await Promise.all([{}, ...changes].map(scoreOf));
-  const minScore = baseline + MIN_GAIN + 3 / fields.length;
+  const minScore = (change: object): number =>
+    baseline + ("lead" in change ? MIN_GAIN_FOR_LEAD : MIN_GAIN) + 3 / fields.length;
   const improvements = range(changes.length)
-    .filter((i) => scores[i] > minScore)
+    .filter((i) => scores[i] > minScore(changes[i]))
     .sort((left, right) => scores[left] - scores[right]);
   return Object.assign({}, DEFAULT_FIELD_WEIGHTS, ...improvements.map((i) => changes[i]));
 }
