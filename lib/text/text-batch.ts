@@ -12,6 +12,8 @@ export interface Ad {
 
 /** The ASCII unit separator. It ends the title, then the description; a text may have none. */
 export const FIELD_SEPARATOR = "\x1f";
+/** The URL's place among a text's fields. */
+export const URL_FIELD = 2;
 
 /**
  * Many texts as UTF-8, the form that the hot path reads. Text `i` ends at `ends[i]`, where one line feed

@@ -170,6 +170,12 @@ function noText(file: Pick<Input, "name">): AsyncIterable<Buffer> {
   return { [Symbol.asyncIterator]: () => ({ next }) };
 }
 
+/** The same text, once its head is full. `withInput` waits only for the first line. */
+export async function withLongHead(input: Input): Promise<Input> {
+  const [head, chunks] = await peek(input.chunks, ({ length }) => length >= HEAD_BYTES);
+  return { ...input, head: head.toString("utf8", 0, HEAD_BYTES), chunks };
+}
+
 function hasLine(head: Buffer): boolean {
   // In UTF-16, a short first line is too little to tell the byte order by.
   return head.length >= HEAD_BYTES || (head.includes(0x0a) && (head.length >= 256 || !head.includes(0)));

@@ -1,7 +1,6 @@
 import { isMissingValue } from "../../classify/placeholders.js";
 import { packTexts, type TextBatch } from "../../text/text-batch.js";
-import { type Input, lineError, quote, type ReadOptions, withInput } from "../bytes/input.js";
-import { peek } from "../bytes/iterators.js";
+import { type Input, lineError, quote, type ReadOptions, withInput, withLongHead } from "../bytes/input.js";
 import { readLineBlocks } from "../bytes/lines.js";
 import type { Source } from "../bytes/source.js";
 import { isEmptyCell } from "../tables/cells.js";
@@ -23,8 +22,6 @@ export interface QueryBatch {
 
 export interface QueryOptions extends ReadOptions, Omit<AdTableOptions, "labelColumn"> {}
 
-const HEAD_BYTES = 16 * 1024;
-
 /** Streams a query log: plain lines, queries with counts, or a report. */
 export function readQueries(source: Source, options: QueryOptions = {}): AsyncIterable<QueryBatch> {
   return withInput(source, options, async function* (opened) {
@@ -43,11 +40,6 @@ export function readQueries(source: Source, options: QueryOptions = {}): AsyncIt
     const layout = findCountLayout(input);
     yield* layout ? readQueryTable(input, job, readCountedLines(input, layout)) : readPlainLines(input);
   });
-}
-
-async function withLongHead(input: Input): Promise<Input> {
-  const [head, chunks] = await peek(input.chunks, ({ length }) => length >= HEAD_BYTES);
-  return { ...input, head: head.toString("utf8", 0, HEAD_BYTES), chunks };
 }
 
 function isHeaderless(input: Input, isKnown: ColumnTest): boolean {

@@ -39,6 +39,10 @@ function pythonToJson(list: string): string {
   });
 }
 
+export function hasUnpairedQuote(text: string): boolean {
+  return text.split('"').length % 2 === 0;
+}
+
 /** Names pasted from a web page bring no-break spaces, which would make two categories of one. */
 export function withPlainSpaces(name: string): string {
   return name.replaceAll("\u00a0", " ");

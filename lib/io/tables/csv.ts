@@ -7,6 +7,7 @@ import { prepend } from "../bytes/iterators.js";
 import { MAX_ROW_BYTES, mebibytes } from "../bytes/limits.js";
 import { type LineBlock, PARSE_BLOCK_BYTES, readLineBlocks } from "../bytes/lines.js";
 import { applyHeader, checkGuess } from "./apply-header.js";
+import { hasUnpairedQuote } from "./cells.js";
 import type { ColumnTest } from "./columns.js";
 import { chooseHeader, HEADER_SEARCH_ROWS, SEPARATORS } from "./header.js";
 import type { RawRows, RowBlock } from "./row-block.js";
@@ -44,8 +45,7 @@ export function parseLines(lines: readonly string[]): string[][][] {
 
 /** The cells of one line. Misplaced quotes are text, and with an odd number of them the line is one cell. */
 export function parseLine(line: string, separator: string): string[] {
-  const hasPairs = line.split('"').length % 2 === 1;
-  return parse(`${line}\n`, separator).data[0] ?? (hasPairs ? line.split(separator) : [line]);
+  return parse(`${line}\n`, separator).data[0] ?? (hasUnpairedQuote(line) ? [line] : line.split(separator));
 }
 
 /**
@@ -120,7 +120,7 @@ function firstRow(
   // The fallback: splits one line, with quotes as plain text. Except in TSV, a cell's quotes must pair up.
   const literally = (problem: string) => {
     const row = text.slice(0, lineLength - 1).split(separator);
-    if (separator !== "\t" && row.some((cell) => cell.split('"').length % 2 === 0)) throw fail(problem);
+    if (separator !== "\t" && row.some(hasUnpairedQuote)) throw fail(problem);
     return { row, length: lineLength };
   };
   // Doubles the prefix that is parsed, so that the time is linear in the row's length and not the block's.

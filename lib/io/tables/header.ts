@@ -1,5 +1,7 @@
 // Finds a table's header: the first line with a known name, unless that line is the title of a table below it.
+
 import { MAX_COLUMNS } from "../bytes/limits.js";
+import { hasUnpairedQuote } from "./cells.js";
 import { type ColumnTest, columnKey } from "./columns.js";
 
 /** How far down a header is looked for. */
@@ -168,7 +170,7 @@ function isRegular({ names, below }: Pick<Candidate, "names" | "below">): boolea
 
 /** A line whose quotes do not close is parsed as one cell, and starts a row of several lines. */
 function opensQuote(row: readonly string[]): boolean {
-  return row.length === 1 && row[0].split('"').length % 2 === 0;
+  return row.length === 1 && hasUnpairedQuote(row[0]);
 }
 
 /** People write a space after a comma or a bar, as in "Ads | Links", and programs do not. */

@@ -2,7 +2,7 @@ import { asBuffer, range, withRoom } from "../../arrays.js";
 import type { Analyzer } from "../../text/analyzer.js";
 import { getWord, mixFirst, mixSecond, setWord } from "../../text/fingerprint.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
-import { FIELD_SEPARATOR, type TextBatch, textStart } from "../../text/text-batch.js";
+import { FIELD_SEPARATOR, type TextBatch, textStart, URL_FIELD } from "../../text/text-batch.js";
 import { BELOW_TITLE, PROMINENT, postingOf, UNTITLED } from "../postings.js";
 import {
   BOUNDARY,
@@ -33,7 +33,6 @@ export interface TokenStream {
 const SPACE = 32;
 const LINE_FEED = 10;
 const FIELD_END = FIELD_SEPARATOR.charCodeAt(0);
-const URL_FIELD = 2;
 const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte >= 65 && byte <= 90 ? byte + 32 : byte,
 );

@@ -1,7 +1,8 @@
 // What a reader of an ad sees of its text. Every text passes through here on its way to a model.
+
 import { asBuffer } from "../../../arrays.js";
 import type { Analyzer } from "../../../text/analyzer.js";
-import { FIELD_SEPARATOR, type TextBatch, textAt, textStart } from "../../../text/text-batch.js";
+import { FIELD_SEPARATOR, type TextBatch, textAt, textStart, URL_FIELD } from "../../../text/text-batch.js";
 import { htmlToText } from "../html-text.js";
 
 /** What a platform fills in when it shows an ad: `{KeyWord:Hotels}`, `{=Feed.price}`, `{COUNTDOWN(…)}`. */
@@ -15,7 +16,6 @@ const MARKUP_START = /[<{&?#][!-\uffff]/;
 const MARKUP_BYTES = Buffer.from("<{&?#");
 const SPACE = 0x20;
 
-const URL_FIELD = 2;
 /** `&name=` starts a query too, as tags are often appended to an address that has no `?`. */
 const QUERY = /(?:[?#]|&(?=[\w.%-]{1,64}=))\S*/g;
 /** The part of a word before its query, if that is surely an address. */
