@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { applyMapping, readMapping } from "../../lib/io/read/mapping.js";
+import { applyMapping } from "../../lib/io/read/mapping/apply-mapping.js";
+import { readMapping } from "../../lib/io/read/mapping/read-mapping.js";
 import { readTaxonomy } from "../../lib/io/read/taxonomy.js";
 import { hasShared, shared } from "../helpers.js";
 import { file, fixture, workbook } from "./helpers.js";

@@ -1,2 +1,0 @@
-export { applyMapping } from "./mapping/apply-mapping.js";
-export { type Mapping, readMapping } from "./mapping/read-mapping.js";
