@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { widenTaxonomy } from "../../lib/build/starter/extend-taxonomy.js";
 import { readTopics } from "../../lib/build/starter/topics.js";
 import { applyMapping } from "../../lib/io/read/mapping/apply-mapping.js";
+import { nameKey } from "../../lib/io/read/mapping/names.js";
 import { readMapping } from "../../lib/io/read/mapping/read-mapping.js";
 import { readTaxonomy } from "../../lib/io/read/taxonomy.js";
 import { Random } from "../../lib/random.js";
@@ -90,6 +91,36 @@ describe("stale ids", () => {
       "Virtual & Social Betting",
     ];
     expect(names.map(codeOf)).toEqual(["c", undefined, "l", "s", undefined]);
+  });
+});
+
+describe("a mapping that lists only some of the starter's topics", () => {
+  const codesByName = async (header, rows, onNotice?) => {
+    const codes = await codesOf(STARTER, [`${AD_PRODUCT},${header}`, ...rows].join("\n"), "m.csv", onNotice);
+    return Object.fromEntries(STARTER.categories.map(({ path }, at) => [path.at(-1), codes[at]]));
+  };
+
+  test.each([
+    ["shares no word with its id's topic", "1281,Floor Coverings,x", "Fireplaces & Stoves"],
+    ["fits a nearby topic as well", "1343,Motor Insurance,x", "Life Insurance"],
+    ["lies at another depth", "1268,Goods > Rooms > Nursery Furniture,x", "Furniture"],
+  ])("gives no code to a row whose name %s, and says how to get it", async (_, row, topic) => {
+    const notices = [];
+    const rows = ["1076,Hobbies > Antiques,a", row, "1363,Betting > Contests,c"];
+    const codes = await codesByName("name,shop", rows, (it) => notices.push(it));
+    expect([codes.Antiques, codes[topic], codes.Contests]).toEqual(["a", undefined, "c"]);
+    expect(notices).toEqual([
+      expect.stringMatching(/1 of its rows give no code.* line 3.*--taxonomy.*remove/),
+    ]);
+  });
+
+  test("gives a code to a row in other words, if its close neighbours are right", async () => {
+    const codes = await codesByName("name,shop", ["1316,Auctions,a", "1317,Films,f", "1319,Concerts,c"]);
+    expect(codes["Movies & Cinemas"]).toBe("f");
+  });
+
+  test("is taken at its word if it has no names", async () => {
+    expect((await codesByName("shop", ["1281,x"]))["Fireplaces & Stoves"]).toBe("x");
   });
 });
 
@@ -190,6 +221,63 @@ describe.skipIf(!hasShared)("IAB's mappings", () => {
       [],
     );
     expect(topics.length).toBeGreaterThan(starterCount);
+  });
+
+  /** A file's rows, each with the id that IAB's taxonomy gives its path as its code. A respelt row is shifted as the last. */
+  async function withTrueIds(name) {
+    const { categories } = await readTaxonomy(iab("Ad Product Taxonomy 2.0"));
+    const keyOf = ({ path }) => path.map(nameKey).join();
+    const ids = new Map(categories.map((category) => [keyOf(category), Number(category.id)]));
+    let shift = 0;
+    return (await readMapping(iab(name))).rows.map((row) => {
+      if (ids.has(keyOf(row))) shift = ids.get(keyOf(row)) - Number(row.id);
+      return { ...row, codes: { truth: String(Number(row.id) + shift) } };
+    });
+  }
+
+  function excerptsOf(rows) {
+    const random = new Random(1);
+    const draw = (excerpt) => Array.from({ length: 10 }, excerpt);
+    const sample = (percent) => draw(() => rows.filter(() => random.below(100) < percent));
+    const run = (length) => draw(() => rows.slice(random.below(rows.length - length)).slice(0, length));
+    const stale = rows.filter(({ id, codes }) => id !== codes.truth).map((row) => [row]);
+    return [...stale, ...[5, 20, 50, 90].flatMap(sample), ...[3, 5, 20, 100].flatMap(run)];
+  }
+
+  /** The ids of the rows whose codes reach their own topics, and each topic that gets a code not meant for it. */
+  function judge(rows) {
+    const mapping = { name: "excerpt", notice() {}, from: AD_PRODUCT, schemes: ["truth"], rows };
+    const listed = new Set(rows.map(({ codes }) => codes.truth));
+    const [right, wrong] = [new Set(), []];
+    try {
+      const above = new Map();
+      for (const { path, codes } of applyMapping(STARTER, mapping).categories) {
+        const [id, ancestors] = [codes[AD_PRODUCT], above.get(path.slice(0, -1).join()) ?? []];
+        above.set(path.join(), [...ancestors, id]);
+        if (codes.truth === id) right.add(id);
+        else if (codes.truth && (listed.has(id) || !ancestors.includes(codes.truth)))
+          wrong.push(`${codes.truth} to ${id}`);
+      }
+    } catch (error) {
+      expect(error.message).toMatch("none of the taxonomy");
+    }
+    return { right, wrong };
+  }
+
+  test.each([
+    ["Ad Product 2.0 to Content 1.0", 0.55],
+    ["Ad Product 2.0 to 1.1", 0.25],
+  ])("excerpts of %s give the starter's topics no wrong code", { timeout: 120_000 }, async (name, share) => {
+    const excerpts = excerptsOf(await withTrueIds(name));
+    const results = excerpts.map(judge);
+    expect(results.flatMap(({ wrong }) => wrong)).toEqual([]);
+    expect(results.flatMap(({ right }) => [...right]).length).toBeGreaterThan(share * excerpts.flat().length);
+  });
+
+  test("a right and whole mapping in IAB's wording gives every topic its code", async () => {
+    const { categories } = await readTaxonomy(iab("Ad Product Taxonomy 2.0"));
+    const rows = categories.map(({ id, path }) => ({ id, path, codes: { truth: id }, possiblePaths: [] }));
+    expect(judge(rows).right.size).toBe(categories.length);
   });
 
   test("Content 2.0 to Content 2.1 gives codes of Content 1.0, to any version that has its names", async () => {

@@ -85,7 +85,7 @@ describe("mappings", () => {
 
   test("match codes in the source scheme", async () => {
     const mapping = await readMapping(
-      file("Ad Product 2.0 to Content 2.1.tsv", "Name\tUnique ID\tUnique ID\tName\nx\t1\t53\ty"),
+      file("Ad Product 2.0 to Content 2.1.tsv", "Name\tUnique ID\tUnique ID\tName\nC\t1\t53\ty"),
     );
     expect(codesOf(applyMapping(taxonomy, mapping))).toEqual([
       undefined,

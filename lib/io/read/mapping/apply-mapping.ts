@@ -11,6 +11,9 @@ type Listed = TaxonomySource["categories"][number];
 
 /** The share of the rows for which a column must give a distinct name of the taxonomy to be taken for the names. */
 const MIN_SHARE_FOR_UNLABELLED_NAMES = 0.8;
+const REWORDED_ADVICE =
+  ". The taxonomy words its names differently: give the file that the mapping was made for, such as IAB's, " +
+  "as --taxonomy, or remove the names if you are sure of the ids";
 
 /**
  * Adds a mapping's codes to the categories. They are matched by their code in the mapping's source scheme, or else by
@@ -31,7 +34,7 @@ export function applyMapping<T extends TaxonomySource>(taxonomy: T, mapping: Map
   const index = byCode && from === IAB_SCHEME ? iabIndex(known) : new NameIndex(known);
   const rows = namedRows(mapping, index);
   const sameWording = !byCode && hasSameWording(mapping, rows, index, scheme);
-  const codes = codesById(mapping, rows, matchRows(rows, index, sameWording), known);
+  const codes = codesById(mapping, rows, matchRows(rows, index, sameWording), known, sameWording);
 
   const byPath = new Map<string, Codes>();
   for (const { id, path } of known) {
@@ -39,7 +42,7 @@ export function applyMapping<T extends TaxonomySource>(taxonomy: T, mapping: Map
     if (found) byPath.set(path.join(PATH_SEPARATOR), found);
   }
   if (![...byPath.values()].some((found) => Object.values(found).some(Boolean)))
-    throw inputError(mapping, "maps none of the taxonomy's ids");
+    throw inputError(mapping, "gives a code to none of the taxonomy's categories");
   return {
     ...taxonomy,
     categories: categories.map((category) => {
@@ -102,6 +105,7 @@ function codesById(
   rows: readonly MappingRow[],
   matches: readonly Match[],
   known: readonly Named[],
+  sameWording: boolean,
 ): Map<string, Codes> {
   const codes = new Map<string, Codes>();
   const [moved, doubtful]: MappingRow[][] = [[], []];
@@ -128,13 +132,17 @@ function codesById(
   for (const { id, path } of known)
     if (!codes.has(id) && (inDoubt.has(id) || (isAnyInDoubt && path.length <= depth))) codes.set(id, none);
 
-  const report = (listed: readonly MappingRow[], what: string): void => {
+  const report = (listed: readonly MappingRow[], what: string, advice = ""): void => {
     if (listed.length === 0) return;
     const [first] = listed;
-    mapping.notice(`${listed.length} of its rows ${what}; the first is on line ${first.line}`);
+    mapping.notice(`${listed.length} of its rows ${what}; the first is on line ${first.line}${advice}`);
   };
   report(moved, "have an id that is not that of their name, and were matched by name");
-  report(doubtful, "give no code, as their names do not bear out their ids");
+  report(
+    doubtful,
+    "give no code, as their names do not bear out their ids",
+    sameWording ? "" : REWORDED_ADVICE,
+  );
   if (conflicts > 0)
     mapping.notice(`${conflicts} of its rows map an id a second time; each id keeps its first code`);
   return codes;

@@ -27,7 +27,10 @@ export function doubtfulCodes(scheme: string, all: readonly Named[]): Set<Named>
   );
   if (scheme !== IAB_SCHEME || codes.length === 0) return new Set(doubtful);
   const matches = matchRows(codes, iabIndex(codes), false);
-  return new Set([...doubtful, ...codes.filter(({ id }, at) => matches[at].id !== id)]);
+  return new Set([
+    ...doubtful,
+    ...codes.filter(({ id }, at) => (matches[at].id ?? matches[at].unconfirmed) !== id),
+  ]);
 }
 
 /** Whether two names for an id agree, or one is the other's ancestor, which makes the id at worst too broad or narrow. */

@@ -11,6 +11,12 @@ export interface Named {
 const MAX_POSTINGS = 200;
 /** The Dice coefficient of their stems from which two names are similar. */
 const MIN_DICE = 0.5;
+/** How many ids on each side of a stale one are searched for the category that it meant. */
+const NEARBY_IDS = 30;
+/** A category that has only some of a name's stems must be more than this many times as similar as any nearby. */
+const CLEAR_RATIO = 2;
+
+export const compareIds = new Intl.Collator("en", { numeric: true }).compare;
 
 export const nameOf = ({ path }: Named): string => path.at(-1) ?? "";
 
@@ -19,7 +25,10 @@ export class NameIndex {
   private readonly byId = new Map<string, Named[]>();
   private readonly byName = new Map<string, Named[]>();
   private readonly byStem = new Map<string, Named[]>();
-  private readonly stemCounts = new Map<Named, number>();
+  private readonly stems = new Map<Named, ReadonlySet<string>>();
+  private readonly ranks: ReadonlyMap<string, number>;
+  /** The distinct ids, in order. */
+  readonly ids: readonly string[];
 
   constructor(categories: readonly Named[]) {
     for (const category of categories) {
@@ -27,8 +36,15 @@ export class NameIndex {
       appendTo(this.byId, category.id, category);
       if (stems.size > 0) appendTo(this.byName, nameKey(nameOf(category)), category);
       for (const stem of stems) appendTo(this.byStem, stem, category);
-      this.stemCounts.set(category, stems.size);
+      this.stems.set(category, stems);
     }
+    this.ids = [...this.byId.keys()].sort(compareIds);
+    this.ranks = new Map(this.ids.map((id, rank) => [id, rank]));
+  }
+
+  /** An id's place in `ids`. */
+  rankOf(id: string): number {
+    return this.ranks.get(id) ?? Number.NaN;
   }
 
   withId(id: string): readonly Named[] {
@@ -55,17 +71,34 @@ export class NameIndex {
   /** The categories whose names are the most similar to a row's, if any is. With `hasTiers`, only those as deep. */
   similar(row: Named, hasTiers = false): Named[] {
     const stems = new Set(stemsOf(nameOf(row)));
-    const shared = new Map<Named, number>();
-    for (const stem of stems) {
-      const postings = this.byStem.get(stem) ?? [];
-      if (postings.length > MAX_POSTINGS) continue;
-      for (const category of postings) shared.set(category, (shared.get(category) ?? 0) + 1);
-    }
-    const dice = (category: Named): number =>
-      (2 * (shared.get(category) ?? 0)) / (stems.size + (this.stemCounts.get(category) ?? 0));
-    const isAsDeep = ({ id }: Named): boolean => this.withId(id)[0].path.length === row.path.length;
-    const found = [...shared.keys()].filter((category) => dice(category) >= MIN_DICE);
-    return best(hasTiers ? found.filter(isAsDeep) : found, dice);
+    const postings = [...stems].map((stem) => this.byStem.get(stem) ?? []);
+    const sharing = new Set(postings.filter(({ length }) => length <= MAX_POSTINGS).flat());
+    const dice = (category: Named): number => this.dice(stems, category);
+    const found = [...sharing].filter((category) => dice(category) >= MIN_DICE);
+    return best(hasTiers ? found.filter(({ id }) => this.isAsDeep(row, id)) : found, dice);
+  }
+
+  /** Whether a row's name fits an id clearly better than any id near it. With `hasTiers`, it must be as deep too. */
+  fitsClearly(row: Named, id: string, hasTiers: boolean): boolean {
+    const stems = new Set(stemsOf(nameOf(row)));
+    const fit = (other: string): number =>
+      this.withId(other).reduce((most, category) => Math.max(most, this.dice(stems, category)), 0);
+    const [own, rank] = [fit(id), this.rankOf(id)];
+    // To override the row's own id takes more than a shared word.
+    if (own <= (id === row.id ? 0 : MIN_DICE) || (hasTiers && !this.isAsDeep(row, id))) return false;
+    const nearby = this.ids.slice(Math.max(0, rank - NEARBY_IDS), rank + NEARBY_IDS + 1);
+    const limit = own === 1 ? 1 : own / CLEAR_RATIO;
+    return nearby.every((other) => other === id || fit(other) < limit);
+  }
+
+  private isAsDeep(row: Named, id: string): boolean {
+    return this.withId(id)[0].path.length === row.path.length;
+  }
+
+  private dice(stems: ReadonlySet<string>, category: Named): number {
+    const own = this.stems.get(category) ?? new Set();
+    const shared = [...stems].filter((stem) => own.has(stem)).length;
+    return shared && (2 * shared) / (stems.size + own.size);
   }
 }
 
