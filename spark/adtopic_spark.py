@@ -7,8 +7,9 @@ from pathlib import Path
 import pyarrow
 from pyspark import SparkFiles
 from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType
 
-FIELDS = ("title", "description", "url")
+FIELDS = ("title", "description", "url", "advertiser")
 RESULT = (
     "categories array<struct<id: string, path: array<string>, codes: map<string, string>,"
     " score: double, confidence: double>>, reason string"
@@ -19,7 +20,7 @@ def classify(ads, model=None, *, columns=None, output="topic", options=(), comma
     """Returns `ads` with one more column, a struct of `categories` and `reason`.
 
     model: a model file on the driver. Without one, the executors use their starter model.
-    columns: which columns are the title, description and url, as in {"title": "headline"}.
+    columns: which columns are the title, description, url and advertiser, as in {"title": "headline"}.
         By default, those that have these names.
     options: further arguments of `adtopic classify`, as in ["--top", "3"].
     command: what starts adtopic on an executor.
@@ -34,6 +35,8 @@ def classify(ads, model=None, *, columns=None, output="topic", options=(), comma
     def text(name):
         # Unquoted, a dot means a field of a struct. That is left for a name that no column has.
         column = ads["`" + name.replace("`", "``") + "`" if name.lower() in names else name]
+        if isinstance(ads.select(column).schema[0].dataType, ArrayType):
+            column = F.array_join(column.cast("array<string>"), ", ")
         return F.coalesce(column.cast("string"), F.lit(""))
 
     # JSON keeps an ad with line breaks on one line. The id makes even an ad with no text a row.

@@ -96,6 +96,11 @@ class ClassifyTest(unittest.TestCase):
         row = classify(frame, columns={"title": "ad.text"}, command=COMMAND).first()
         self.assertEqual((row.ad.text, row.topic.categories[0].path[0]), ("hotel", "Travel"))
 
+    def test_reads_a_list_of_advertisers(self):
+        frame = self.spark.createDataFrame([(["hotels.example"],), ([],)], "advertiser array<string>")
+        known, empty = classify(frame, command=COMMAND).collect()
+        self.assertEqual((known.topic.categories[0].path[0], empty.topic.reason), ("Travel", "empty"))
+
     def test_keeps_columns_that_share_a_name(self):
         frame = self.spark.createDataFrame([("hotel", 1, 2)]).toDF("title", "Cost", "Cost")
         topics = classify(frame, command=COMMAND)

@@ -26,6 +26,12 @@ const NO_QUERY = fields([], {});
 
 const optionalText = { ...string, nullable: true };
 const texts = { title: optionalText, description: optionalText, url: optionalText };
+const advertiser = {
+  type: ["string", "array"],
+  nullable: true,
+  items: optionalText,
+  description: "The advertiser's name or domain, or several, as in OpenRTB's `adomain`.",
+};
 const stringOr = (properties: object) => ({ type: ["string", "object"], properties });
 const codes = { type: "object", additionalProperties: string };
 const category = (more?: object) => object({ id: string, path: list(string), ...more }, { codes });
@@ -41,7 +47,7 @@ const topics = list(category({ count: integer }));
 
 /** The schemas that `ref` names. */
 export const SHARED = Object.entries({
-  Ad: stringOr({ id: { type: ["string", "number"], nullable: true }, ...texts }),
+  Ad: stringOr({ id: { type: ["string", "number"], nullable: true }, ...texts, advertiser }),
   Page: { ...stringOr({ html: string, ...texts }), description: "The page to find ads for." },
   Category: category(),
   Result: object({ row: integer, categories }, { id: string, reason: { enum: REASONS }, explanation }),

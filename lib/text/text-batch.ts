@@ -8,12 +8,16 @@ export interface Ad {
   title?: string;
   description?: string;
   url?: string;
+  /** The advertiser's name or domain, or several, as in OpenRTB's `adomain`. */
+  advertiser?: string | readonly string[];
 }
 
-/** The ASCII unit separator. It ends the title, then the description; a text may have none. */
+/** The ASCII unit separator. It parts the title, description, URL and advertiser. A text may have none. */
 export const FIELD_SEPARATOR = "\x1f";
 /** The URL's place among a text's fields. */
 export const URL_FIELD = 2;
+/** Parts the names and domains in the advertiser's field, which follows the URL. */
+export const ADVERTISER_SEPARATOR = ", ";
 
 /**
  * Many texts as UTF-8, the form that the hot path reads. Text `i` ends at `ends[i]`, where one line feed
@@ -25,7 +29,10 @@ export interface TextBatch {
   readonly ends: Uint32Array;
 }
 
-export function joinFields({ title = "", description = "", url = "" }: Ad): string {
+export function joinFields({ title = "", description = "", url = "", advertiser = "" }: Ad): string {
+  const names =
+    typeof advertiser === "string" ? advertiser : advertiser.filter(Boolean).join(ADVERTISER_SEPARATOR);
+  if (names) return title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url + FIELD_SEPARATOR + names;
   return description || url ? title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url : title;
 }
 

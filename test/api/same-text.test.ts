@@ -31,6 +31,16 @@ test("markup and tracking tags change no result of the library or the command", 
   expect(tagged.match(marked).matches[0].score).toBe(plain.match(clean).matches[0].score);
 });
 
+test("an advertiser alone is an ad, to the library, the command and an inventory", async () => {
+  const advertiser = ["Harbour Hotels", "resorts.example"];
+  const expected = model.classify({ advertiser });
+  expect(pathOf(expected)).toMatch(/^Travel/);
+  const bids = scratch("bids.jsonl", JSON.stringify({ adomain: advertiser }));
+  expect(JSON.parse(run(["classify", bids]).stdout)).toEqual(expected);
+  const inventory = await model.indexAds(bids);
+  expect(inventory.match("a hotel by the sea").matches[0].text).toBe("Harbour Hotels, resorts.example");
+});
+
 test("a build and a measure read documents as ads are read", async () => {
   const docsOf = (ad) => [
     { ...ad, category: "Fashion" },

@@ -41,6 +41,7 @@ const VARIANTS = {
     title: `${ad.title} ${word(90_000 + 8 * ad.node + copy)}`,
   }),
   URL: (ad, _, random) => ({ ...ad, url: `https://shop.example/${word(1e6 + random.below(1e6))}` }),
+  advertiser: (ad, _, random) => ({ ...ad, advertiser: word(1e6 + random.below(1e6)) }),
 };
 
 function varied(ads, vary = VARIANTS.colour, seed = 1) {

@@ -98,7 +98,7 @@ test.each([
   ],
   ["names with a note", "Headline (ad settings),Body (ad settings)\na,b", ["a|b"]],
   ["comments above the header", "# Search terms\n# From: May\nSearch term,Users\na,1", ["a"]],
-  ["a sorted Shopify export", "Handle, Title, Vendor\nx, a, v\ny, b, v\nx, , ", ["x: a", "y: b"]],
+  ["a sorted Shopify export", "Handle, Title, Vendor\nx, a, v\ny, b, v\nx, , ", ["x: a|||v", "y: b|||v"]],
   ["Meta's total reach", "Ad name,Ad ID,Body,Reach\n,,,7\nA,1,a,4\nB,2,b,5", ["1: |a", "2: |b"]],
   [
     "a description that ends in a number",
@@ -241,7 +241,8 @@ describe("records", () => {
     [{ id: 7, name: "501", categories: [{ id: 9, name: "Jeans" }] }, "7: 501"],
     [{ text: "d", description: "e" }, "d|e"],
     [{ id: 2, blurb: "f" }, "2: f"],
-    [{ id: 3, title: null, brand: "Acme" }, "3: "],
+    [{ id: 3, title: null, colour: "Red" }, "3: "],
+    [{ id: 8, title: null, brand: "Acme" }, "8: |||Acme"],
     [{ id: 4, name: "Promo v2", creative: { id: "9", body: "g" } }, "4: |g"],
     [{ id: 5, title: "h", categories: [{ id: 1, name: "Pets" }], items: [{ name: "part" }] }, "5: h"],
   ];

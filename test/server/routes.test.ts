@@ -127,6 +127,8 @@ describe("errors", () => {
     ["/v1/classify", { adz: [] }, 400, /no field "adz"/],
     ["/v1/classify", { ads: [], tip: null }, 400, /no field "tip"/],
     ["/v1/classify", { ads: null }, 400, /ads is missing/],
+    ["/v1/classify", { ads: [{ advertiser: 5 }] }, 400, /advertiser must be a string or an array, not 5/],
+    ["/v1/classify", { ads: [{ advertiser: [5] }] }, 400, /advertiser must be a string, not 5/],
     ["/v1/classify", { ads: [5] }, 400, /ads\[0\] must be a string or an object, not 5/],
     ["/v1/classify", '{"ads":[],"tip":1}'.padEnd(100_000), 400, /no field "tip"/],
     ["/v1/classify", '{"ads":[],"top":"2"}'.padEnd(100_000), 400, /top must be a whole number from 1 to/],

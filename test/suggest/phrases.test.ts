@@ -58,11 +58,12 @@ describe("phrases", () => {
     expect(model.suggest("WI FI").senses).toEqual(model.suggest("wi-fi").senses);
   });
 
-  it("cross no comma, bar, sentence end or field, and come from no address", async () => {
+  it("cross no comma, bar, sentence end or field, and come from no address or advertiser", async () => {
     const doc = {
       title: "red wine, white rum | dark ale",
       description: "Dry gin. Pale cider at www.cellar.com",
       url: "vintners.example/port-sale",
+      advertiser: "Harbour Merchants",
     };
     const content = await contentOf([doc, doc]);
     expect(content.filter((text) => text.includes(" ")).sort()).toEqual([
@@ -72,7 +73,7 @@ describe("phrases", () => {
       "red wine",
       "white rum",
     ]);
-    expect(content.join(" ")).not.toMatch(/cellar|vintners|port/);
+    expect(content.join(" ")).not.toMatch(/cellar|vintners|port|merchants/);
   });
 
   it("leave out boilerplate, by its distribution over the categories", async () => {

@@ -27,14 +27,17 @@ function joinChecked(ad: Ad): string {
   if (
     typeof ad !== "object" ||
     ad === null ||
-    !("title" in ad || "description" in ad || "url" in ad || isBare(ad))
+    !("title" in ad || "description" in ad || "url" in ad || "advertiser" in ad || isBare(ad))
   ) {
-    throw invalid("an ad", "a string, or an object with a title, description or url", ad);
+    throw invalid("an ad", "a string, or an object with a title, description, url or advertiser", ad);
   }
   return joinFields({
     title: field("title", ad.title),
     description: field("description", ad.description),
     url: field("url", ad.url),
+    advertiser: Array.isArray(ad.advertiser)
+      ? ad.advertiser.map((name) => field("advertiser", name))
+      : field("advertiser", ad.advertiser),
   });
 }
 

@@ -80,5 +80,5 @@ function ruleOf({ type, enum: choices, minimum, maximum, maxItems, required }: S
   const range = maximum === undefined ? `of at least ${minimum}` : `from ${minimum} to ${maximum}`;
   if (minimum !== undefined) return `a ${type === "integer" ? "whole number" : type} ${range}`;
   const types: string[] = [type].flat().filter((name) => name !== "null");
-  return types.map((name) => `${name === "object" ? "an" : "a"} ${name}`).join(" or ");
+  return types.map((name) => `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`).join(" or ");
 }

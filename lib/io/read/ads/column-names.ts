@@ -32,6 +32,11 @@ const ROLES = {
 };
 export type Role = keyof typeof ROLES;
 
+/** It is no role: it says nothing of where a table's header or text is. */
+const ADVERTISER = new RegExp(
+  `^(?:${PARENTS}|bid){0,6}(?:advertiser(?:(?:disclosed)?name|domain)?|brand(?:name)?|(?:page|business)name|adomain|vendor)s?$`,
+);
+
 const ID_NAMES = [
   "id|ad id|ad archive id|ad_group_ad.ad.id|creative id|keyword id|ad_group_criterion.criterion_id|item id",
   "offer id|product id|merchant product id|segments.product_item_id|shopping_product.item_id|node.id|asset.id",
@@ -117,6 +122,10 @@ export function isMetricColumn(key: string): boolean {
 export function isLabelColumn(key: string): boolean {
   const name = withoutNumber(key);
   return labelKeys().some((synonyms) => synonyms.includes(name));
+}
+
+export function isAdvertiserColumn(key: string): boolean {
+  return key.length <= MAX_KEY_LENGTH && (ADVERTISER.test(key) || translations().get(key) === "advertiser");
 }
 
 export function isStructureColumn(key: string): boolean {

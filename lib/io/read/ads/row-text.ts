@@ -1,3 +1,4 @@
+import { isMissingValue } from "../../../classify/placeholders.js";
 import { joinFields } from "../../../text/text-batch.js";
 import { isEmptyCell, parseList } from "../../tables/cells.js";
 import type { TextColumns } from "./text-columns.js";
@@ -7,14 +8,28 @@ const DIGITAL_SOURCE_TYPE = /^(?:trained_algorithmic_media|default)?:"(.*)"$|^tr
 
 /** A row's text, with its fields joined. `own` lists the columns of a record. */
 export function textOf(row: readonly string[], columns: TextColumns, own?: readonly number[]): string {
+  const advertiser = columns.advertisers.length > 0 ? advertisersOf(row, columns.advertisers) : "";
   let url = "";
   for (const fields of (own && columns.alternativesOf?.(row, own)) ?? columns.alternatives) {
     const title = joinCells(row, fields.title, columns.keywords);
     const description = joinCells(row, fields.description);
-    if (title || description) return joinFields({ title, description, url: joinCells(row, fields.url) });
+    if (title || description)
+      return joinFields({ title, description, url: joinCells(row, fields.url), advertiser });
     url ||= joinCells(row, fields.url);
   }
-  return joinFields({ url });
+  return joinFields({ url, advertiser });
+}
+
+/** Each name once, as Meta's Ad Library repeats the page's name in its snapshot. */
+function advertisersOf(row: readonly string[], columns: readonly number[]): string[] {
+  const names = new Set<string>();
+  for (const column of columns) {
+    for (const item of parseList(row[column]) ?? [row[column]]) {
+      const name = assetText(item).trim();
+      if (!isEmptyCell(name) && !isMissingValue(name)) names.add(name);
+    }
+  }
+  return [...names];
 }
 
 function joinCells(row: readonly string[], columns: readonly number[], keywords?: readonly number[]): string {

@@ -3,6 +3,7 @@ import { columnError, columnKey, requireColumn } from "../../tables/columns.js";
 import type { RowBlock } from "../../tables/row-block.js";
 import {
   isAdColumn,
+  isAdvertiserColumn,
   isMetaAdField,
   isRemarkColumn,
   isStructureColumn,
@@ -24,9 +25,11 @@ export interface TextColumns {
   readonly alternatives: Fields[];
   /** For records: the alternatives that a record would have on its own, given the columns that it has. */
   readonly alternativesOf?: (row: readonly string[], fields: readonly number[]) => Fields[];
-  /** Every column that may give text. */
+  /** The columns that name the advertiser, whichever alternative a row has. */
+  readonly advertisers: number[];
+  /** Every column that may give text. The advertiser's are among them only if they are chosen, or all there is. */
   readonly all: number[];
-  /** Those of them that hold keywords, and so may carry match-type syntax, such as `[dog food]`. */
+  /** The columns that hold keywords, and so may carry match-type syntax, such as `[dog food]`. */
   readonly keywords: number[];
 }
 
@@ -48,6 +51,8 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
   const keys = header.map(columnKey);
   const roles = keys.map((key, column) => (reserved.includes(column) ? undefined : roleOf(key)));
   const keywords = [...keys.keys()].filter((column) => roleOf(keys[column]) === "keyword");
+  // A keyword or a query has no advertiser.
+  const isAdvertiser = keys.map((key) => !prefersKeywords && isAdvertiserColumn(key));
   const list = (columns: readonly number[]) => columns.map((column) => quote(header[column])).join(", ");
   const announce = (all: number[], unused: readonly number[] = []) => {
     const rest = unused.length > 0 ? `, and not ${list(unused)}; ${flag} names others` : "";
@@ -56,26 +61,39 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
   if (chosen.length > 0) {
     const all = [...new Set(chosen.map((name) => requireColumn(input, header, [name])))];
     announce(all);
-    return { alternatives: [assignChosen(all, keys)], all, keywords };
+    const others = all.filter((column) => !isAdvertiser[column]);
+    const advertisers = all.filter((column) => isAdvertiser[column]);
+    return { alternatives: [assignChosen(others, keys)], advertisers, all, keywords };
   }
 
+  const advertisers = [...keys.keys()].filter((column) => isAdvertiser[column] && !reserved.includes(column));
   const numberOf = (column: number) => Number(keys[column].slice(withoutNumber(keys[column]).length));
   const named = [...keys.keys()].filter((column) => roles[column]).sort((a, b) => numberOf(a) - numberOf(b));
   const isMetaField = keys.map((key) => isMetaAdField(key) || (fields !== undefined && key === "body"));
   const assign = (columns: readonly number[], isMetaAd: boolean) =>
     assignByRole((role) => columns.filter((column) => roles[column] === role), prefersKeywords, isMetaAd);
   const isUnknown = keys.map(
-    (key, column) => key !== "" && !reserved.includes(column) && !isAdColumn(key) && !isStructureColumn(key),
+    (key, column) =>
+      key !== "" &&
+      !reserved.includes(column) &&
+      !isAdColumn(key) &&
+      !isStructureColumn(key) &&
+      !isAdvertiser[column],
   );
   const unknown = [...keys.keys()]
     .filter((column) => isUnknown[column])
     .map((column) => profileColumn(block, column));
   const alternatives = assign(named, isMetaField.includes(true));
 
+  if (alternatives.length === 0 && advertisers.length > 0 && !mayHoldText(unknown)) {
+    announce(advertisers);
+    return { alternatives, advertisers, all: advertisers, keywords };
+  }
   if (alternatives.length === 0) {
     const worded = unknown.filter(({ hasWords }) => hasWords || unknown.length === 1);
     // In a sheet with no known name at all, the first row could be data.
-    const hasHeader = fields !== undefined || reserved.length > 0 || keys.some(isAdColumn);
+    const hasHeader =
+      fields !== undefined || reserved.length + advertisers.length > 0 || keys.some(isAdColumn);
     if (worded.length !== 1 || !hasHeader) {
       const orElse = hasHeader ? "" : ", or give --input-format txt if it has no header";
       throw columnError(
@@ -97,10 +115,10 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
   }
   const all = fields ? [...new Set([...used, ...named])] : used;
   announce(
-    all,
+    [...all, ...advertisers],
     prose.map(({ column }) => column),
   );
-  if (!fields) return { alternatives, all, keywords };
+  if (!fields) return { alternatives, advertisers, all, keywords };
 
   const kinds = [...new Set(named.map((column) => roles[column]))];
   const bits = roles.map((role) => (role ? 2 << kinds.indexOf(role) : 0));
@@ -130,7 +148,16 @@ export function findTextColumns(input: Input, block: RowBlock, options: TextColu
       `has a record whose text may be in ${list(others)}, so name the fields with ${flag}`,
     );
   };
-  return { alternatives, alternativesOf, all, keywords };
+  return { alternatives, alternativesOf, advertisers, all, keywords };
+}
+
+/** Whether unknown columns are more than the figures and codes of a report or a bid. One that is empty so far may be. */
+function mayHoldText(unknown: readonly ColumnProfile[]): boolean {
+  return (
+    unknown.some(({ isProse }) => isProse) ||
+    unknown.filter(({ hasWords }) => hasWords).length === 1 ||
+    (unknown.length === 1 && unknown[0].length === 0)
+  );
 }
 
 /**

@@ -111,6 +111,21 @@ export const TRANSLATIONS = {
     名前|商品名
     名称|商品名称|产品名称|名稱|商品名稱|產品名稱
     이름|상품명|상품 이름|제품 이름|제품명`,
+  advertiser: `
+    Werbetreibender|Name des Werbetreibenden|Marke|Marken|Seitenname|Anbieter
+    Annonceur|Nom de l'annonceur|Marque|Marques|Nom de la Page|Fournisseur
+    Anunciante|Nombre del anunciante|Marca|Marcas|Nombre de la página|Proveedor
+    Inserzionista|Nome dell'inserzionista|Marchio|Marchi|Nome della Pagina|Venditore
+    Nome do anunciante|Nome da Página|Fornecedor
+    Adverteerder|Naam adverteerder|Merk|Merken|Paginanaam|Verkoper
+    Reklamodawca|Nazwa reklamodawcy|Marka|Marki|Nazwa strony
+    Reklamveren|Reklamveren adı|Markalar|Sayfa adı|Satıcı
+    Рекламодатель|Бренд|Бренды|Марка|Название Страницы
+    Annonsör|Varumärke|Varumärken|Sidnamn|Säljare
+    Pengiklan|Nama pengiklan|Merek|Nama Halaman
+    広告主|広告主名|ブランド|ブランド名|ページ名|販売元
+    广告主|广告客户|品牌|公共主页名称|厂商|廣告主|廣告客戶|粉絲專頁名稱|廠商
+    광고주|광고주 이름|브랜드|페이지 이름|공급업체`,
   id: `
     Anzeigen-ID|Werbeanzeigen-ID|Artikel-ID|Produkt-ID|Artikelnummer
     ID de l'annonce|ID de la publicité|ID du mot clé|ID de l'article|ID de l'élément|Identifiant|UGS
