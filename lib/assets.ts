@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "./package-root.js";
 
-/** Data that the package's build makes. */
+/** The package's build makes it. */
 export const STARTER_MODEL: string = join(PACKAGE_ROOT, "assets", "starter.model");
+/** scripts/vectors makes them. */
 export const ENGLISH_VECTORS: string = join(PACKAGE_ROOT, "assets", "english.vectors");
-/** The starter corpus. It ships in the package because users' builds train on it too, with pseudo-labels or not. */
+/** The starter corpus. It ships in the package because users' builds train on it too. */
 export const STARTER_SOURCES: string = join(PACKAGE_ROOT, "starter");
+export const STARTER_FITTED: string = join(STARTER_SOURCES, "fitted.json");

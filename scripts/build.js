@@ -1,4 +1,4 @@
-// Makes the JavaScript, the addon, the word vectors and the starter model.
+// Makes the JavaScript, the addon and the starter model.
 // With --prepare, as npm runs it on installing and packing, it keeps data that is newer than its sources and
 // does without a compiler.
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
@@ -18,10 +18,6 @@ function isNewerThan(file, folders) {
   );
 }
 
-async function make(file, sources, script) {
-  if (!isPreparing || !isNewerThan(file, sources)) await run(`npm run --silent ${script}`);
-}
-
 /** Installing from a git URL packs this folder without `prepack`, and npm 12 then runs no script that could compile. */
 function shipAddon() {
   if (!existsSync(dirname(OWN_BINARY))) cpSync("build/Release/adtopic.node", OWN_BINARY);
@@ -38,6 +34,7 @@ if (!satisfies(process.version, engines.node, { includePrerelease: true })) {
 
 await Promise.all([
   isPreparing ? compileAddon().then(shipAddon, reportNoAddon) : compileAddon(),
-  run("npm run --silent build:js").then(() => make("assets/english.vectors", ["lib"], "build:vectors")),
+  run("npm run --silent build:js"),
 ]);
-await make("assets/starter.model", ["lib", "starter"], "build:starter");
+if (!isPreparing || !isNewerThan("assets/starter.model", ["lib", "starter"]))
+  await run("npm run --silent build:starter");

@@ -6,6 +6,7 @@ const MIN_SCORE = 0.01;
 const REASONS = {
   empty: "There is no text to classify.",
   "no-known-words": "The model knows none of these words.",
+  "no-product": "The ad does not say what it offers.",
   "low-confidence": "The model cannot tell what this is about.",
 };
 

@@ -1,24 +1,17 @@
-// What the constants are fitted on: training and validation splits, the starter's tuning ads and IAB's files.
+// What the constants are fitted on: training and validation splits, the small sets' odd rows, and real ads.
 import { join } from "node:path";
 import { range } from "../../dist/arrays.js";
-import { loadCorpus, loadValidation, loadWordVectors } from "../../dist/build/inputs.js";
+import { loadCorpus, loadValidation, loadWordVectors, type VectorUse } from "../../dist/build/inputs.js";
 import type { BuildOptions } from "../../dist/build/options.js";
-import { corpusOfLines, splitLists } from "../../dist/build/starter/corpus-lines.js";
-import { labelStarterCorpus } from "../../dist/build/starter/label-corpus.js";
-import { readTopics } from "../../dist/build/starter/topics.js";
-import { AD_FIELD_WEIGHTS } from "../../dist/build/starter/train-with-starter.js";
-import {
-  type Corpus,
-  corpusSize,
-  labelMatrix,
-  labelsOf,
-  selectDocuments,
-} from "../../dist/classify/training/corpus.js";
+import { type Corpus, corpusSize, selectDocuments } from "../../dist/classify/training/corpus.js";
 import type { TrainingContext } from "../../dist/classify/training/trainer.js";
 import { chooseEngine } from "../../dist/engine/choose.js";
 import { readTaxonomy } from "../../dist/io/read/taxonomy.js";
 import { Workers } from "../../dist/parallel/workers.js";
+import { PATH_SEPARATOR } from "../../dist/taxonomy/category.js";
 import { CORPORA, DATA } from "../support/paths.ts";
+import { IAB_FILE, readFittingAds } from "../support/real-ads.ts";
+import { SMALL_SETS, splitSmallSet } from "../support/small-sets.ts";
 
 export interface Dataset {
   readonly name: string;
@@ -27,19 +20,18 @@ export interface Dataset {
   readonly heldOut: Corpus;
 }
 
-export const ADS = "tuning ads";
-export const DATASETS: string[] = [...CORPORA, ADS];
 /** Without wordnet-nouns, which is too slow to train many times and has too few documents a class to sample. */
 export const SMALLER_CORPORA: string[] = CORPORA.filter((name) => name !== "wordnet-nouns");
-const IAB_FILE = join(DATA, "taxonomies", "iab", "Ad Product Taxonomy 2.0.tsv");
+export const FEW_LABEL_SETS: string[] = [...SMALL_SETS, ...SMALLER_CORPORA, "real ads"];
 
 /** Its tasks run on this thread, so they see the constants that the optimiser sets. */
-async function load(
+export async function load(
   inputs: Omit<BuildOptions, "out">,
+  use: VectorUse,
 ): Promise<{ corpus: Corpus; context: TrainingContext }> {
   const options = { ...inputs, out: "" };
   const { corpus, taxonomy } = await loadCorpus(options);
-  const wordVectors = await loadWordVectors(options);
+  const wordVectors = await loadWordVectors(options, use);
   const [engine, workers] = [chooseEngine(), new Workers(1)];
   return {
     corpus,
@@ -47,45 +39,34 @@ async function load(
   };
 }
 
-/** A corpus's training and validation splits, or the starter corpus and its tuning ads. */
-export async function loadDataset(name: string): Promise<Dataset> {
-  if (name === ADS) {
-    const { context } = await load({ starter: true });
-    const { lines, tuningAds } = await labelStarterCorpus(readTopics(), context);
-    const training = corpusOfLines(splitLists(lines), context.taxonomy.size);
-    return {
-      name,
-      context: { ...context, fieldWeights: AD_FIELD_WEIGHTS },
-      training,
-      heldOut: tuningAds as Corpus,
-    };
-  }
+/** A corpus's training and validation splits. */
+export async function loadDataset(name: string, use: VectorUse = "documents"): Promise<Dataset> {
   const file = (split: string): string => join(DATA, "corpora", name, `${split}.tsv`);
-  const { corpus, context } = await load({ docs: file("train") });
+  const { corpus, context } = await load({ docs: file("train") }, use);
   const heldOut = await loadValidation({ out: "", validation: file("validation") }, context.taxonomy);
   return { name, context, training: corpus, heldOut: heldOut as Corpus };
 }
 
-/** IAB Ad Product 2.0 as a user's taxonomy would be, with no ids to match by, and the node of each IAB id. */
-export async function loadIabNames(
-  keep = (_path: readonly string[]) => true,
-): Promise<{ context: TrainingContext; nodeOf: Map<string | undefined, number | undefined> }> {
-  const categories = (await readTaxonomy(IAB_FILE)).categories.filter(({ path }) => keep(path));
-  const { context } = await load({ taxonomy: { categories: categories.map(({ path }) => ({ path })) } });
-  return {
-    context,
-    nodeOf: new Map(categories.map(({ id, path }) => [id, context.taxonomy.findPath(path)])),
-  };
+/** A corpus, the two halves of a small set's odd rows, or two halves of the real ads under IAB's names without ids. */
+export async function loadFewLabelSet(name: string): Promise<Dataset> {
+  if (CORPORA.includes(name)) return loadDataset(name, "names");
+  const { taxonomy, training, heldOut } = SMALL_SETS.includes(name)
+    ? splitSmallSet(name, Number.POSITIVE_INFINITY, true)
+    : await splitRealAds();
+  const { corpus, context } = await load({ taxonomy, docs: training }, "names");
+  const validation = await loadValidation({ out: "", validation: heldOut }, context.taxonomy);
+  return { name, context, training: corpus, heldOut: validation as Corpus };
 }
 
-/** The corpus with each label replaced. */
-export function mapLabels(
-  { texts, labels }: Corpus,
-  nodeCount: number,
-  map: (node: number) => number,
-): Corpus {
-  const mapped = range(texts.ends.length).map((document) => labelsOf(labels, document).map(map));
-  return { texts, labels: labelMatrix(mapped, nodeCount) };
+async function splitRealAds(): Promise<ReturnType<typeof splitSmallSet>> {
+  const { categories } = await readTaxonomy(IAB_FILE);
+  const paths = new Map(categories.map(({ id, path }) => [id, path.join(PATH_SEPARATOR)]));
+  const ads = readFittingAds().named.map((ad) => ({ ...ad, category: paths.get(ad.category) as string }));
+  return {
+    taxonomy: { categories: categories.map(({ path }) => ({ path })) },
+    training: ads.slice(0, ads.length >> 1),
+    heldOut: ads.slice(ads.length >> 1),
+  };
 }
 
 /** Deals the documents into `count` folds. */

@@ -22,7 +22,8 @@ import type { ChoiceSet } from "../../dist/classify/training/conditional-logit.j
 import type { Corpus } from "../../dist/classify/training/corpus.js";
 import type { SparseMatrix } from "../../dist/sparse/csr.js";
 import { documentVectors } from "../../dist/text/tf-idf.js";
-import { DATASETS, type Dataset, folds, inTurn, loadDataset } from "./data.ts";
+import { CORPORA } from "../support/paths.ts";
+import { type Dataset, folds, inTurn, loadDataset } from "./data.ts";
 import { constantsOf, report, scoresOf } from "./optimise.ts";
 
 interface Half {
@@ -41,11 +42,11 @@ let trained: Promise<Trained[]> | undefined;
 
 /** Trains once for all the scripts of a run, choosing field weights and preset as `build --validation` does. */
 export function trainAll(): Promise<Trained[]> {
-  trained ??= inTurn(DATASETS, async (name) => {
+  trained ??= inTurn(CORPORA, async (name) => {
     const dataset = await loadDataset(name);
     const { context } = dataset;
     const examples = prepareExamples(dataset.training, context);
-    const fieldWeights = context.fieldWeights ?? (await chooseFieldWeights([examples], [dataset], context));
+    const fieldWeights = await chooseFieldWeights([examples], [dataset], context);
     const presets =
       splitsToCompareOn([dataset]).length > 0 ? [PRESETS.noisy, PRESETS.clean] : [PRESETS.middle];
     const results = await inTurn(presets, (preset) =>

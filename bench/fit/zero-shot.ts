@@ -1,216 +1,124 @@
-// Refits the constants of zero-shot training, and ablates its meta-features. No model here trains on a labelled
-// document: a sample of each training split, and half of the tuning ads, serve only to fit the constants.
-import { NO_EXPANSION } from "../../dist/associations/expansion.js";
-import { corpusOfLines, splitLists } from "../../dist/build/starter/corpus-lines.js";
+// Refits the constants of models that train on no labelled document. A sample of each training split, the small sets'
+// odd rows and real ads in IAB's names serve only to fit the constants.
+import { range } from "../../dist/arrays.js";
+import type { BaseModel } from "../../dist/build/starter/base-model.js";
 import { labelStarterCorpus } from "../../dist/build/starter/label-corpus.js";
-import { iabIdOf, readTopics } from "../../dist/build/starter/topics.js";
-import type { BaseModels } from "../../dist/classify/linear/base-models/base-models.js";
-import { findCandidates } from "../../dist/classify/linear/merge-base-models.js";
-import { META_FEATURES, type MetaFeature, metaFeatures } from "../../dist/classify/linear/stacking.js";
+import { MATCHING } from "../../dist/build/starter/topic-matches.js";
+import { readTopics } from "../../dist/build/starter/topics.js";
+import { TRANSFER, TRANSFER_CALIBRATION } from "../../dist/build/starter/transfer-model.js";
+import type { Calibration } from "../../dist/classify/decoder.js";
+import { packModel } from "../../dist/classify/linear/merge-base-models.js";
+import { NO_LIMITS, withSearchLimits } from "../../dist/classify/linear/search-limits.js";
+import { mergeNames, NAMES, NAMES_CALIBRATION, trainOnNames } from "../../dist/classify/linear/zero-shot.js";
+import { calibrateFits } from "../../dist/classify/training/calibrate.js";
 import {
-  type Component,
-  MIXTURE_CALIBRATION,
-  mergeComponents,
-  NAMES,
-  NAMES_CALIBRATION,
-  PSEUDO_LABELS,
-  trainComponents,
-  ZERO_SHOT_HYPERPARAMETERS,
-} from "../../dist/classify/linear/zero-shot.js";
-import { calibrate, type Outcome, withTrials } from "../../dist/classify/training/calibrate.js";
-import { type Corpus, labelMatrix, labelsOf } from "../../dist/classify/training/corpus.js";
+  type Corpus,
+  corpusOf,
+  corpusSize,
+  joinCorpora,
+  labelsOf,
+} from "../../dist/classify/training/corpus.js";
 import { documentVectors } from "../../dist/text/tf-idf.js";
-import { printAblation } from "./ablation.ts";
-import { refitCalibration, type Uncalibrated } from "./calibration.ts";
-import { ADS, folds, inTurn, loadDataset, loadIabNames, mapLabels, SMALLER_CORPORA, sample } from "./data.ts";
-import {
-  type Constant,
-  constantsOf,
-  coordinateSearch,
-  logLikelihood,
-  mean,
-  ONE_PASS,
-  refit,
-  scoresOf,
-  withValues,
-} from "./optimise.ts";
+import { refitCalibration } from "./calibration.ts";
+import { type Dataset, FEW_LABEL_SETS, inTurn, loadFewLabelSet, sample } from "./data.ts";
+import { maximiseLikelihood, type Task } from "./likelihood.ts";
+import { type Constant, constantsOf, mean, ONE_PASS, refit, report, scoresOf, valuesOf } from "./optimise.ts";
 
 const TUNING_DOCUMENTS = 600;
+/** Only one data set has more categories than this, though many of users' taxonomies do, so it counts thrice. */
+const FINE = 1000;
+/** Constant over a model of names, not read by it, or too rare in the data to fit. */
+const UNUSED = ["logPrior", "naiveBayes", "advertiser"];
 
-/** `corpora` has what each component trains on: no documents, and for a mixture, the pseudo-labelled ones. */
-interface Task extends Omit<Uncalibrated, "fit"> {
-  readonly corpora: Corpus[];
+interface Untuned extends Dataset {
+  readonly base: Pick<BaseModel, "features" | "fieldWeights" | "vocabulary" | "merge">;
+  readonly tuning: Corpus;
 }
 
-interface Candidate {
-  readonly component: Component;
-  readonly features: ArrayLike<number>;
-  readonly isInner: boolean;
-  readonly isRight: boolean;
-}
+type Builder = (dataset: Dataset) => Promise<Untuned["base"]>;
 
-interface Trained extends Task {
-  readonly components: BaseModels[];
-  /** The candidates of each tuning document that has a right one. */
-  readonly samples: Candidate[][];
-}
-
-/** The tuning ads are labelled in IAB's taxonomy, which is given by its names alone. */
-async function loadTask(name: string, isMixture: boolean): Promise<Task> {
-  const dataset = await loadDataset(name);
-  let { context, heldOut } = dataset;
-  let tuning = sample(dataset.training, TUNING_DOCUMENTS);
-  if (name === ADS) {
-    const iab = await loadIabNames();
-    const toIab = (node: number): number => iab.nodeOf.get(iabIdOf(dataset.context.taxonomy, node)) as number;
-    [tuning, heldOut] = folds(mapLabels(heldOut, iab.context.taxonomy.size, toIab), 2);
-    context = iab.context;
-  }
-  const lines = isMixture ? [[], splitLists((await labelStarterCorpus(readTopics(), context)).lines)] : [[]];
+const byNames: Builder = async ({ context }) => {
+  const models = await trainOnNames(corpusOf([], context.taxonomy.size), context);
   return {
-    name,
-    context,
-    tuning,
-    heldOut,
-    corpora: lines.map((own) => corpusOfLines(own, context.taxonomy.size)),
+    ...models,
+    vocabulary: () => models.vocabulary,
+    merge: (_, only) => mergeNames(models, NAMES, context, only),
   };
-}
+};
 
-async function train(task: Task): Promise<Trained> {
-  const { context, tuning } = task;
-  const components = await trainComponents(task.corpora, context);
-  const documents = documentVectors(components[0].vocabulary, tuning.texts, components[0].fieldWeights);
-  const samples = Array.from(tuning.texts.ends, (): Candidate[] => []);
-  for (const [i, models] of components.entries()) {
-    const component = [NAMES, PSEUDO_LABELS][i];
-    const candidates = await findCandidates(models, component.stacking, documents, context);
-    const nodes = samples.map((_, ad) =>
-      labelsOf(candidates, ad).map((column) => models.columns.nodes[column]),
-    );
-    // With its candidates as its labels, every document that has any is kept.
-    const kept = metaFeatures(
-      models,
-      context.taxonomy,
-      documents,
-      labelMatrix(nodes, context.taxonomy.size),
-      candidates,
-    );
-    for (const [ad, own] of nodes.entries()) {
-      if (own.length === 0) continue;
-      kept.shift()?.options.forEach((features, option) => {
-        const isInner = context.taxonomy.childCounts[own[option]] > 0;
-        samples[ad].push({
-          component,
-          features,
-          isInner,
-          isRight: labelsOf(tuning.labels, ad).includes(own[option]),
-        });
-      });
-    }
-  }
-  return { ...task, components, samples: samples.filter((own) => own.some(({ isRight }) => isRight)) };
-}
+const byTransfer: Builder = async ({ context }) =>
+  (await labelStarterCorpus(readTopics(), corpusOf([], context.taxonomy.size), context)).baseModel();
 
-/** The mean log-likelihood of the true category, in which every data set counts the same. */
-function likelihoodOf(sets: readonly Trained[]): number {
-  const weights = new Map(
-    [NAMES, PSEUDO_LABELS].map((own) => [own, META_FEATURES.map((name) => own.stacking[name])]),
-  );
-  const logit = ({ component, features, isInner }: Candidate): number =>
-    (weights.get(component) as number[]).reduce(
-      (sum, weight, i) => sum + weight * features[i],
-      component.biases.all + (isInner ? component.biases.inner : 0),
-    );
-  return mean(
-    sets.map(({ samples }) =>
-      mean(samples.map((own) => logLikelihood(own.map(logit), (option) => own[option].isRight))),
-    ),
-  );
-}
-
-async function outcomeOn(
-  { components, context }: Pick<Trained, "components" | "context">,
-  heldOut: Corpus,
-): Promise<Outcome> {
-  const documents = documentVectors(components[0].vocabulary, heldOut.texts, components[0].fieldWeights);
-  const fit = await mergeComponents(components, context, documents);
-  return withTrials([fit], [{ training: heldOut, heldOut }], NAMES_CALIBRATION, context, (trials) =>
-    calibrate(trials, NO_EXPANSION, NAMES_CALIBRATION),
-  );
-}
-
-/** The names' weights are fitted to models of the names alone, and then fixed while the mixture's are fitted. */
-const STAGES = [
-  {
-    title: "names alone",
-    isMixture: false,
-    calibration: { NAMES_CALIBRATION },
-    constants: constantsOf({ NAMES }).filter(({ key }) => key !== "all"),
-  },
-  {
-    title: "names and pseudo-labels",
-    isMixture: true,
-    calibration: { MIXTURE_CALIBRATION },
-    constants: constantsOf({ PSEUDO_LABELS }),
-  },
-];
-
-const trained = new Map<boolean, Trained[]>();
-
-async function trainAll(isMixture: boolean): Promise<Trained[]> {
-  const sets =
-    trained.get(isMixture) ??
-    (await inTurn([...SMALLER_CORPORA, ADS], async (name) => train(await loadTask(name, isMixture))));
-  trained.set(isMixture, sets);
-  return sets;
-}
-
-export async function refitZeroShot(): Promise<void> {
-  for (const { title, isMixture, calibration, constants } of STAGES) {
-    const sets = await trainAll(isMixture);
-    await refit(`Zero-shot weights: ${title}`, constants, {
-      objective: () => likelihoodOf(sets),
-      heldOut: () => scoresOf("hF", sets, async (set) => (await outcomeOn(set, set.heldOut)).hF),
-      rounds: 25,
-      isSigned: true,
-    });
-    const fitted = await inTurn(sets, async (set) => ({
-      ...set,
-      fit: await mergeComponents(set.components, set.context),
-    }));
-    await refitCalibration(...Object.entries(calibration)[0], fitted);
-  }
-
-  const tasks = await trainAll(false);
-  const retrained = async ({ corpora, context }: Task, documents: Corpus): Promise<number> =>
-    (await outcomeOn({ components: await trainComponents(corpora, context), context }, documents)).hF;
-  await refit("Zero-shot hyperparameters, on names alone", constantsOf({ ZERO_SHOT_HYPERPARAMETERS }), {
-    objective: async () => mean(await inTurn(tasks, (task) => retrained(task, task.tuning))),
-    heldOut: () => scoresOf("hF", tasks, (task) => retrained(task, task.heldOut)),
-    ...ONE_PASS,
+function loadAll(build: Builder): Promise<Untuned[]> {
+  return inTurn(FEW_LABEL_SETS, async (name) => {
+    const dataset = await loadFewLabelSet(name);
+    return { ...dataset, base: await build(dataset), tuning: sample(dataset.training, TUNING_DOCUMENTS) };
   });
 }
 
-export async function ablateZeroShot(): Promise<void> {
-  for (const { title, isMixture, constants } of STAGES) {
-    const sets = await trainAll(isMixture);
-    await printAblation(`Ablation of the zero-shot model: ${title}`, sets, (names) => {
-      const isLeftOut = ({ key }: Constant): boolean => names.includes(key as MetaFeature);
-      const leftOut = constantsOf({ NAMES, PSEUDO_LABELS }).filter(isLeftOut);
-      const free = constants.filter((constant) => !isLeftOut(constant));
-      return withValues(
-        leftOut,
-        leftOut.map(() => 0),
-        async () => {
-          const values = await coordinateSearch(free, {
-            objective: () => likelihoodOf(sets),
-            rounds: 12,
-            minGain: 1e-4,
-            isSigned: true,
-          });
-          return withValues(free, values, () => inTurn(sets, (set) => outcomeOn(set, set.heldOut)));
-        },
-      );
-    });
-  }
+async function assemble({ base }: Untuned, { texts }: Corpus) {
+  const vocabulary = base.vocabulary();
+  const documents = documentVectors(vocabulary, texts, base.fieldWeights);
+  return { vocabulary, documents, model: await base.merge(vocabulary, documents) };
+}
+
+function taskOf(set: Untuned): Task {
+  const { tuning, context } = set;
+  const tops = range(context.taxonomy.size).map((node) => context.taxonomy.lineage(node)[0]);
+  const truths = range(corpusSize(tuning)).map((document) => labelsOf(tuning.labels, document)[0]);
+  return {
+    assemble: () => assemble(set, tuning),
+    weights: truths.map(() => ((context.taxonomy.size > FINE ? 3 : 1) * TUNING_DOCUMENTS) / truths.length),
+    // Every node is a class.
+    isRight: (document, node) => [tops[node] === tops[truths[document]], node === truths[document]],
+  };
+}
+
+async function fitOf(set: Untuned, corpus: Corpus) {
+  const { model, vocabulary } = await assemble(set, corpus);
+  return withSearchLimits(packModel(model, { ...set.base, vocabulary }), NO_LIMITS);
+}
+
+async function hFOf(set: Untuned, heldOut: Corpus): Promise<number> {
+  return calibrateFits(
+    [await fitOf(set, heldOut)],
+    [{ training: heldOut, heldOut }],
+    NAMES_CALIBRATION,
+    set.context,
+  ).hF;
+}
+
+async function refitStage(
+  title: string,
+  build: Builder,
+  all: Constant[],
+  calibration: Calibration,
+): Promise<void> {
+  const sets = await loadAll(build);
+  const constants = all.filter(({ key }) => !UNUSED.includes(key));
+  const heldOut = () => scoresOf("hF", sets, (set) => hFOf(set, set.heldOut));
+  const [today, before] = [valuesOf(constants), await heldOut()];
+  await maximiseLikelihood(sets.map(taskOf), constants, 3);
+  const [refitted, after] = [valuesOf(constants), await heldOut()];
+  const fitted = await inTurn(sets, async (set) => ({
+    ...set,
+    fit: await fitOf(set, joinCorpora([set.tuning, set.heldOut])),
+  }));
+  await refitCalibration(`${title}: calibration`, calibration, fitted);
+  for (const [i, { owner, key }] of constants.entries()) owner[key] = today[i];
+  report(title, constants, refitted, before, after);
+}
+
+export const refitNames = (): Promise<void> =>
+  refitStage("Names alone", byNames, constantsOf(NAMES), NAMES_CALIBRATION);
+
+export const refitTransfer = (): Promise<void> =>
+  refitStage("Names and the starter corpus", byTransfer, constantsOf(TRANSFER), TRANSFER_CALIBRATION);
+
+export function refitMatching(): Promise<void> {
+  return refit("Matching topics with categories", constantsOf(MATCHING), {
+    objective: async () => mean(await inTurn(await loadAll(byTransfer), (set) => hFOf(set, set.tuning))),
+    heldOut: async () => scoresOf("hF", await loadAll(byTransfer), (set) => hFOf(set, set.heldOut)),
+    ...ONE_PASS,
+  });
 }

@@ -3,7 +3,7 @@ import { listOf } from "../arrays.js";
 import { ENGLISH_VECTORS } from "../assets.js";
 import { type Associations, findAssociations } from "../associations/pmi.js";
 import { QueryLog } from "../associations/query-log.js";
-import { type Corpus, corpusSize, labelMatrix } from "../classify/training/corpus.js";
+import { type Corpus, labelMatrix } from "../classify/training/corpus.js";
 import type { Trainer } from "../classify/training/trainer.js";
 import { tsEngine } from "../engine/ts/engine.js";
 import { AdtopicError, locatedAt } from "../errors.js";
@@ -26,9 +26,9 @@ import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import { ANALYZERS, type AnalyzerName } from "../text/analyzer.js";
 import { concatTexts, type TextBatch } from "../text/text-batch.js";
-import { gatherWordVectors, VECTOR_WORDS, type WordVectors } from "../text/word-vectors.js";
+import { gatherWordVectors, truncate, type WordVectors } from "../text/word-vectors.js";
 import type { BuildOptions } from "./options.js";
-import { searchesOf } from "./starter/corpus-lines.js";
+import { phrasesOf } from "./starter/corpus-lines.js";
 import { topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
 import { readTopics, type Topic } from "./starter/topics.js";
 
@@ -104,21 +104,29 @@ export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpu
 }
 
 /** By default, the starter corpus is used only below both limits: it adds little to more documents than that. */
-const MAX_DOCUMENTS_FOR_STARTER = 200;
-const MAX_PER_CATEGORY_FOR_STARTER = 10;
+const STARTER_LIMITS = { documents: 5000, perCategory: 50 };
+/** Its lines go to `suggest` only below these, as they would crowd out the phrases of more documents. */
+const LENDING_LIMITS = { documents: 200, perCategory: 10 };
+
+function isWithin(limits: typeof STARTER_LIMITS, documents: number, { size }: Taxonomy): boolean {
+  return documents < Math.min(limits.documents, limits.perCategory * size);
+}
+
+export function lendsPhrases({ starter }: BuildOptions, documents: number, taxonomy: Taxonomy): boolean {
+  return starter ?? isWithin(LENDING_LIMITS, documents, taxonomy);
+}
 
 /** The starter corpus, if asked for. The default is to use it for an English taxonomy with few or no documents. */
 export function loadStarter(
   options: BuildOptions,
   trainer: Trainer,
-  corpus: Corpus,
-  { size }: Taxonomy,
+  documents: number,
+  tree: Taxonomy,
 ): Topic[] | undefined {
   const { starter, taxonomy, analyzer = "english", vectors } = options;
   const isSuited =
-    trainer.fitZeroShot !== undefined && ANALYZERS[analyzer].language === "en" && vectors === undefined;
-  const hasFewLabels =
-    corpusSize(corpus) < Math.min(MAX_DOCUMENTS_FOR_STARTER, MAX_PER_CATEGORY_FOR_STARTER * size);
+    trainer.isZeroShot === true && ANALYZERS[analyzer].language === "en" && vectors === undefined;
+  const hasFewLabels = isWithin(STARTER_LIMITS, documents, tree);
   return (starter ?? (taxonomy !== undefined && isSuited && hasFewLabels)) ? readTopics() : undefined;
 }
 
@@ -160,7 +168,7 @@ export async function loadAssociations(
     readQueries(source, { onNotice, columns, countColumn }),
   );
   if (topics && extendsStarter(options)) {
-    const stream = Readable.from([Buffer.from(searchesOf(topics).join("\n"))]);
+    const stream = Readable.from([Buffer.from(topics.flatMap(phrasesOf).join("\n"))]);
     sources.push(readQueries({ name: "starter-searches.txt", stream }));
   }
   if (sources.length === 0) return undefined;
@@ -177,11 +185,24 @@ export async function loadAssociations(
   return findAssociations(log, options);
 }
 
-/** Fewer than usual, to keep the shipped model small. Its corpus already has most of the words that ads use. */
-const STARTER_VECTOR_WORDS = 44_000;
+/**
+ * How much of the built-in vectors a model takes. Their components are in order of variance. A model that is trained
+ * on documents loses nothing with the first 64, which are one cache line, and learns each word's importance itself.
+ */
+const VECTOR_USES = {
+  documents: { dimensions: 64, words: Number.POSITIVE_INFINITY, keepsLengths: false },
+  names: { dimensions: 192, words: 80_000, keepsLengths: true },
+  /** Less, to keep the shipped model small and quick. Its corpus already has most of the words that ads use. */
+  topics: { dimensions: 128, words: 44_000, keepsLengths: true },
+};
+export type VectorUse = keyof typeof VECTOR_USES;
 
-export async function loadWordVectors(options: BuildOptions): Promise<WordVectors | undefined> {
-  const { vectors, starter, vectorWords = starter ? STARTER_VECTOR_WORDS : VECTOR_WORDS, onNotice } = options;
+export async function loadWordVectors(
+  options: BuildOptions,
+  use: VectorUse,
+): Promise<WordVectors | undefined> {
+  const { words, dimensions, keepsLengths } = VECTOR_USES[use];
+  const { vectors, vectorWords, onNotice } = options;
   if (vectors === false) return undefined;
   if (vectors === undefined) {
     const english = readModelFile(
@@ -190,7 +211,9 @@ export async function loadWordVectors(options: BuildOptions): Promise<WordVector
       false,
       (buffer) => decode(buffer) as WordVectors,
     ).contents;
-    return { ...english, words: { ...english.words, ends: english.words.ends.subarray(0, vectorWords) } };
+    const ends = english.words.ends.subarray(0, vectorWords ?? words);
+    const kept = { ...english, words: { ...english.words, ends } };
+    return keepsLengths ? { ...kept, dimensions, keepsLengths } : truncate(kept, dimensions);
   }
   const gathered = await gatherWordVectors(readWordVectors(vectors, { onNotice }), vectorWords);
   if (gathered.dimensions === 0)

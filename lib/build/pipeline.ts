@@ -3,9 +3,9 @@ import { invalid, oneOf, requiredText, threadCount, wholeNumber } from "../check
 import { centroidTrainer, knnTrainer, svmTrainer } from "../classify/baselines/train-baselines.js";
 import { linearTrainer } from "../classify/linear/train-linear.js";
 import { METHOD_NAMES, type MethodName } from "../classify/method.js";
-import { type Corpus, corpusSize, selectDocuments } from "../classify/training/corpus.js";
+import { type Corpus, corpusSize } from "../classify/training/corpus.js";
 import { trainClassifier } from "../classify/training/model-selection.js";
-import { groupNearDuplicates } from "../classify/training/near-duplicates.js";
+import { type DuplicateGroups, groupNearDuplicates } from "../classify/training/near-duplicates.js";
 import { splitCorpus, validationSplit } from "../classify/training/splits.js";
 import type { Trainer } from "../classify/training/trainer.js";
 import { chooseEngine } from "../engine/choose.js";
@@ -20,10 +20,19 @@ import { buildConcepts } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import { conceptInputs, pseudoLabelUnlabelled } from "./concept-inputs.js";
-import { loadAssociations, loadCorpus, loadStarter, loadValidation, loadWordVectors } from "./inputs.js";
+import {
+  lendsPhrases,
+  loadAssociations,
+  loadCorpus,
+  loadStarter,
+  loadValidation,
+  loadWordVectors,
+  type VectorUse,
+} from "./inputs.js";
 import type { BuildOptions } from "./options.js";
-import { corpusOfLines } from "./starter/corpus-lines.js";
-import { describeLabels, labelStarterCorpus } from "./starter/label-corpus.js";
+import { corpusOfLines, isFeedAd } from "./starter/corpus-lines.js";
+import { describeLabels, labelStarterCorpus, nodesOfTopics } from "./starter/label-corpus.js";
+import type { Topic } from "./starter/topics.js";
 import { trainWithStarter } from "./starter/train-with-starter.js";
 
 const TRAINERS: Record<MethodName, Trainer> = {
@@ -44,22 +53,28 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { corpus, taxonomy } = await loadCorpus(options);
   onProgress("finding near-duplicates");
   const groups = groupNearDuplicates(corpus);
-  const topics = loadStarter(options, trainer, selectDocuments(corpus, groups.leaders), taxonomy);
+  const topics = loadStarter(options, trainer, groups.leaders.length, taxonomy);
   if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
   const searches: QueryBatch[] = [];
   const associations = await loadAssociations(options, topics, analyzer, (batch) => searches.push(batch));
-  const wordVectors = trainer.usesWordVectors ? await loadWordVectors(options) : undefined;
+  const wordVectors =
+    trainer.usesWordVectors || topics
+      ? await loadWordVectors(options, vectorUse(topics, groups, taxonomy))
+      : undefined;
 
   const isSmall =
     !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < MIN_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
     const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
-    const starter = topics && (await labelStarterCorpus(topics, context));
-    const starterCorpus = corpusOfLines(starter?.lines ?? [], taxonomy.size);
-    if (starter && options.taxonomy) options.onNotice?.(describeLabels(starter, taxonomy));
-    const training = starter?.lines.length
+    const starter = topics && (await labelStarterCorpus(topics, corpus, context));
+    // Feed ads are chatty, and would give `suggest` phrases that nobody searches for.
+    const lends = starter && lendsPhrases(options, groups.leaders.length, taxonomy);
+    const lent = lends ? starter.lines.filter(({ line }) => !isFeedAd(line)) : [];
+    const starterCorpus = corpusOfLines(lent, taxonomy.size);
+    if (lends && options.taxonomy) options.onNotice?.(describeLabels(lent, taxonomy));
+    const training = starter
       ? trainWithStarter(trainer, corpus, groups, validation, starter, context)
       : trainClassifier(
           trainer,
@@ -95,6 +110,18 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   }
 }
 
+/** Below this many groups of documents, word vectors do most of a model's work. */
+const MIN_TO_LEARN_WORDS = 1000;
+
+function vectorUse(
+  topics: readonly Topic[] | undefined,
+  { leaders }: DuplicateGroups,
+  taxonomy: Taxonomy,
+): VectorUse {
+  if (topics) return nodesOfTopics(topics, taxonomy) ? "topics" : "names";
+  return leaders.length < MIN_TO_LEARN_WORDS ? "names" : "documents";
+}
+
 function checkOptions(options: BuildOptions): BuildOptions {
   const { docs, taxonomy, mapping, queries, validation, vectors, unlabelled } = options;
   requiredText("out", options.out);
@@ -118,7 +145,7 @@ function checkOptions(options: BuildOptions): BuildOptions {
 function checkTrainable(method: MethodName, corpus: Corpus, taxonomy: Taxonomy): void {
   if (taxonomy.size === 0)
     throw new AdtopicError("BAD_INPUT", "there are no labelled documents to learn from");
-  if (!TRAINERS[method].fitZeroShot && corpusSize(corpus) < 2) {
+  if (!TRAINERS[method].isZeroShot && corpusSize(corpus) < 2) {
     throw new AdtopicError(
       "BAD_INPUT",
       `the ${method} method needs two documents or more, as tf-idf is 0 in one; the auto method needs none`,

@@ -10,12 +10,14 @@ import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
 import { type ClassifyOptions, resolveOptions, type Settings } from "./options.js";
 import { type Predictions, predictionsFor, REASONS } from "./predictions.js";
+import { hasClearLead, logSigmoid, productOdds } from "./product-filter.js";
 import { MAX_CANDIDATES } from "./tree-softmax.js";
 
 /** Ads for each call into the engine: enough to hide the call's cost, few enough to stay in cache. */
 const BLOCK = 128;
 const EMPTY = REASONS.indexOf("empty");
 const NO_KNOWN_WORDS = REASONS.indexOf("no-known-words");
+const NO_PRODUCT = REASONS.indexOf("no-product");
 
 /** Text to predictions: vectorize, expand, search, decode. Its methods are named as in scikit-learn. */
 export class Classifier {
@@ -27,6 +29,8 @@ export class Classifier {
   private readonly queries = new Queries();
   /** The filter's flags for each ad of the latest block. */
   private readonly doubts = new Uint8Array(BLOCK);
+  /** `productOdds` of each of those ads. */
+  private readonly odds = new Float64Array(BLOCK);
 
   constructor(
     readonly data: ClassifierData,
@@ -89,18 +93,26 @@ export class Classifier {
   }
 
   private predictBlock(texts: TextBatch, from: number, settings: Settings, out: Predictions): void {
+    const { productFilter } = this.data;
     const { count, margin } = this.decoder.hitsNeeded(settings.top);
     const queries = this.vectorize(texts, from, settings);
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
     for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
       const first = slot * count;
       const end = first + this.foundIn(hits, slot);
-      if (end > first) {
-        this.decoder.predict(hits, first, end, this.doubts[slot], settings.minConfidence, out, ad);
-      } else {
+      if (end === first) {
         out.found[ad] = 0;
         out.reasons[ad] = isBlank(textAt(texts, ad)) ? EMPTY : NO_KNOWN_WORDS;
+        continue;
       }
+      const odds = productFilter ? this.odds[slot] + productFilter.topLogit * hits.scores[first] : 0;
+      if (odds < 0 && !hasClearLead(hits, first, end)) {
+        out.found[ad] = 0;
+        out.reasons[ad] = NO_PRODUCT;
+        continue;
+      }
+      const shift = productFilter ? productFilter.confidence * logSigmoid(odds) : 0;
+      this.decoder.predict(hits, first, end, this.doubts[slot], shift, settings.minConfidence, out, ad);
     }
   }
 
@@ -111,12 +123,15 @@ export class Classifier {
   /** The queries of the block that starts at `from`. */
   private vectorize(texts: TextBatch, from: number, settings: Settings): Queries {
     const { queries, vectorizer, filter } = this;
+    const { productFilter } = this.data;
     const expander = settings.alpha > 0 ? this.scorer.expander(settings.exact) : undefined;
     const to = Math.min(from + BLOCK, texts.ends.length);
     queries.clear();
     for (let ad = from; ad < to; ad++) {
       vectorizer.append(texts, ad, queries);
       if (filter) this.doubts[ad - from] = filter.doubts(texts, ad, queries);
+      if (productFilter)
+        this.odds[ad - from] = productOdds(productFilter, vectorizer.length, queries.size - queries.start);
       expander?.expand(queries, settings);
       queries.endQuery();
     }

@@ -37,6 +37,7 @@ const LOW_CONFIDENCE = REASONS.indexOf("low-confidence");
 /** Turns the hits of a search into predictions. */
 export class Decoder {
   private readonly softmax: TreeSoftmax;
+  private shift = 0;
 
   /** `nodes` has each column's class. Unless `scoresAreLogits`, predictions keep the hits' own scores. */
   constructor(
@@ -56,18 +57,23 @@ export class Decoder {
     };
   }
 
-  /** Writes one ad's prediction from its hits, `first` up to `end`. `doubts` are the gibberish filter's flags. */
+  /**
+   * Writes one ad's prediction from its hits, `first` up to `end`. `doubts` are the gibberish filter's flags, and
+   * `shift` is added to the log-odds of each confidence.
+   */
   predict(
     hits: Hits,
     first: number,
     end: number,
     doubts: number,
+    shift: number,
     minConfidence: number,
     out: Predictions,
     ad: number,
   ): void {
     const { softmax } = this;
     softmax.load(hits, first, end - first);
+    this.shift = shift;
     let node = softmax.bestNode(this.calibration.threshold);
     let probability = softmax.subtreeProbability(node);
     let confidence = this.confidence(probability);
@@ -94,6 +100,7 @@ export class Decoder {
   /** Each text's posterior, or nothing if it has no hits. `hits` has `MAX_CANDIDATES` slots for each. */
   predictProba(hits: Hits): (Posterior | undefined)[] {
     const { softmax } = this;
+    this.shift = 0;
     return Array.from(hits.found, (found, text) => {
       if (found === 0) return undefined;
       const first = text * MAX_CANDIDATES;
@@ -150,9 +157,7 @@ export class Decoder {
   /** The chance that a node with this subtree probability lies on the true path. */
   private confidence(probability: number): number {
     const weights = this.calibration.confidence;
-    return (
-      1 /
-      (1 + Math.exp(-(weights[0] * logOdds(probability) + weights[1] * this.softmax.topLogit + weights[2])))
-    );
+    const odds = weights[0] * logOdds(probability) + weights[1] * this.softmax.topLogit + weights[2];
+    return 1 / (1 + Math.exp(-odds - this.shift));
   }
 }

@@ -6,6 +6,7 @@ import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import type { FieldWeights } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 import type { Calibration } from "./decoder.js";
+import type { ProductFilter } from "./product-filter.js";
 
 export const METHOD_NAMES = ["auto", "centroid", "knn", "svm"] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
@@ -17,6 +18,8 @@ export interface FittedModel<Weights = unknown> {
   readonly fieldWeights: FieldWeights;
   /** Term × associated term, if there was a query log. */
   readonly associations?: SparseMatrix;
+  /** Only in a model of the starter's topics. */
+  readonly productFilter?: ProductFilter;
   /** The method's own matrices. */
   readonly weights: Weights;
 }

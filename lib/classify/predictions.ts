@@ -1,5 +1,5 @@
 /** Why an ad has no category. */
-export const REASONS = ["empty", "no-known-words", "low-confidence"] as const;
+export const REASONS = ["empty", "no-known-words", "low-confidence", "no-product"] as const;
 export type Reason = (typeof REASONS)[number];
 
 /** The results for a batch of ads, as parallel arrays: ad `i` owns the slots from `i * top`. */

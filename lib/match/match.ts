@@ -43,7 +43,7 @@ export interface MatchResult {
   /** Best first. */
   readonly matches: Match[];
   /** Why there are no matches. */
-  readonly reason?: Exclude<Reason, "low-confidence"> | "no-related-ads";
+  readonly reason?: Extract<Reason, "empty" | "no-known-words"> | "no-related-ads";
 }
 
 export type MatchSettings = Required<Omit<MatchOptions, "cattax">> & Pick<MatchOptions, "cattax">;

@@ -87,6 +87,7 @@ const vocabulary = struct<Vocabulary>({
   spellings: ["spellings", texts],
   weights: ["weights", f32],
   bigrams: ["bigrams", optional(struct({ rows: ["rows", i32], filter: ["filter", i32] }))],
+  advertisers: ["advertisers", optional(i32)],
   subwords: ["subwords", optional(subwords)],
 });
 
@@ -146,6 +147,14 @@ const calibration = struct<ClassifierData["calibration"]>({
   confidence: ["confidence", list(number)],
 });
 
+const productFilter = struct<Part<ClassifierData, "productFilter">>({
+  length: ["length", number],
+  entries: ["entries", number],
+  topLogit: ["topLogit", number],
+  intercept: ["intercept", number],
+  confidence: ["confidence", number],
+});
+
 const classifierOf = (name: MethodName): Codec<ClassifierData> =>
   struct({
     method: ["method", method],
@@ -155,6 +164,7 @@ const classifierOf = (name: MethodName): Codec<ClassifierData> =>
     weights: ["weights", WEIGHTS[name]],
     expansion: ["expansion", expansion],
     calibration: ["calibration", calibration],
+    productFilter: ["productFilter", optional(productFilter)],
   });
 
 /** The form of its weights depends on its method. */

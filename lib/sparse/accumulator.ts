@@ -85,3 +85,23 @@ export function keepLargest(matrix: SparseMatrix, k: number): SparseMatrix {
   }
   return builder.finish(matrix.columnCount);
 }
+
+/** The product of two matrices, with at most the `k` largest magnitudes of each row. */
+export function multiply(
+  left: SparseMatrix,
+  right: SparseMatrix,
+  k: number = right.columnCount,
+): SparseMatrix {
+  const sum = new Accumulator(right.columnCount);
+  const builder = new MatrixBuilder();
+  for (let row = 0; row < rowCount(left); row++) {
+    for (let at = left.offsets[row]; at < left.offsets[row + 1]; at++)
+      sum.addRow(right, left.columns[at], left.values[at]);
+    if (sum.size > k) {
+      sum.addLargest(builder, k);
+      sum.clear();
+    }
+    sum.drainInto(builder);
+  }
+  return builder.finish(right.columnCount);
+}

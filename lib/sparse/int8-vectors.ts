@@ -59,7 +59,23 @@ export function dotVector(values: Float32Array, vectors: Vectors, index: number)
   return (even + odd) * scales[index];
 }
 
-export function norm(values: Float32Array): number {
+/** The length of vector `index`, or 0 if there is none. */
+export function lengthOf(vectors: Vectors, index: number): number {
+  const { cells, scales } = vectors;
+  if (!scales[index]) return 0;
+  const stride = strideOf(vectors);
+  return scales[index] * norm(cells.subarray(index * stride, (index + 1) * stride));
+}
+
+export function concatVectors(first: Vectors, second: Vectors): Vectors {
+  const both = createVectors(first.scales.length + second.scales.length, strideOf(first));
+  both.cells.set(first.cells);
+  both.cells.set(second.cells, first.cells.length);
+  both.scales.set([...first.scales, ...second.scales]);
+  return both;
+}
+
+export function norm(values: Float32Array | Int8Array): number {
   let square = 0;
   for (let d = 0; d < values.length; d++) square += values[d] * values[d];
   return Math.sqrt(square);

@@ -2,7 +2,7 @@ import { asBuffer, withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
 import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
-import { FIELD_SEPARATOR, type TextBatch, textStart } from "./text-batch.js";
+import { FIELD_SEPARATOR, type TextBatch, textStart, URL_FIELD } from "./text-batch.js";
 
 /** In a word table: a stop word, which gives no token. */
 export const IGNORED = -2;
@@ -33,8 +33,9 @@ const MAX_CACHED_TOKENS = 2 ** 21;
  */
 export class Tokenizer {
   tokens: Int32Array = new Int32Array(1024);
-  /** Whether the latest text had a `FIELD_END`. */
-  hasFields = false;
+  /** How many `FIELD_END`s the latest text had, and the offset in its batch just after the second, where a URL starts. */
+  fieldEnds = 0;
+  urlStart = 0;
   private found = new Int32Array(0);
   /** From a span's fingerprint to the place in `cached` that has its token count, then its tokens. */
   private readonly spans = new PairTable();
@@ -85,7 +86,7 @@ export class Tokenizer {
     let first = 0;
     let second = 0;
     let wasInSpan = 0;
-    this.hasFields = false;
+    this.fieldEnds = 0;
     // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
     for (let at = 0; at <= length; at = (at + 1) | 0) {
       const byte = LOWER_CASE[bytes[start + at]];
@@ -98,7 +99,7 @@ export class Tokenizer {
       if (byte === FIELD_GAP) {
         found[size + 2] = FIELD_END;
         size += SPAN;
-        this.hasFields = true;
+        if (++this.fieldEnds === URL_FIELD) this.urlStart = start + at + 1;
       }
       wasInSpan = isInSpan;
       first = mixFirst(first, byte) & isInSpan;

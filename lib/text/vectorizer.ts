@@ -1,7 +1,8 @@
 import type { Queries } from "../sparse/queries.js";
+import { AdvertiserFinder } from "./advertisers.js";
 import { BigramFinder, PAIR } from "./bigrams.js";
 import { ABSENT } from "./pair-table.js";
-import type { TextBatch } from "./text-batch.js";
+import { type TextBatch, URL_FIELD } from "./text-batch.js";
 import { FIELD_END, type Tokenizer } from "./tokenizer.js";
 import { createTokenizer, termCount, type Vocabulary } from "./vocabulary.js";
 
@@ -29,6 +30,9 @@ export class Vectorizer {
   readonly tokenizer: Tokenizer;
   /** In the latest text, the number of known words minus the number of unknown ones. */
   knownSurplus = 0;
+  /** The length of the latest vector, before it was normalised. */
+  length = 0;
+  private readonly advertisers: AdvertiserFinder | undefined;
   private readonly bigrams: BigramFinder | undefined;
   private readonly termCount: number;
   private readonly rowWeights: Float32Array;
@@ -48,6 +52,7 @@ export class Vectorizer {
   ) {
     this.tokenizer = createTokenizer(vocabulary);
     this.bigrams = vocabulary.bigrams && new BigramFinder(vocabulary.bigrams);
+    this.advertisers = vocabulary.advertisers && new AdvertiserFinder(vocabulary.advertisers);
     this.termCount = termCount(vocabulary);
     this.rowWeights = vocabulary.weights;
     this.lead = Float32Array.from(
@@ -60,9 +65,10 @@ export class Vectorizer {
   append(texts: TextBatch, index: number, queries: Queries): void {
     const count = this.tokenizer.scan(texts, index);
     if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
-    queries.reserve(2 * count);
+    queries.reserve(2 * count + 1);
     this.addTokens(count, queries);
     if (this.bigrams) this.addBigrams(this.bigrams, count, queries);
+    if (this.advertisers) this.addAdvertiser(this.advertisers, texts, index, queries);
     this.base += queries.size;
 
     const { rowWeights } = this;
@@ -73,7 +79,9 @@ export class Vectorizer {
       weights[at] = weight;
       square += weight * weight;
     }
-    const scale = square > 0 ? 1 / Math.sqrt(square) : 0;
+    const length = Math.sqrt(square);
+    this.length = length;
+    const scale = length > 0 ? 1 / length : 0;
     for (let at = start; at < size; at++) weights[at] *= scale;
   }
 
@@ -85,9 +93,9 @@ export class Vectorizer {
   }
 
   private addTokens(count: number, queries: Queries): void {
-    const { tokens, hasFields } = this.tokenizer;
+    const { tokens, fieldEnds } = this.tokenizer;
     const { fieldWeights, lead, termCount, tokenWeights } = this;
-    let field = hasFields ? TITLE : DESCRIPTION;
+    let field = fieldEnds > 0 ? TITLE : DESCRIPTION;
     let place = 0;
     let weight = 1;
     let surplus = 0;
@@ -120,6 +128,13 @@ export class Vectorizer {
       const row = bigrams.rows.get(pairs[at], pairs[at + 1]);
       if (row !== ABSENT) this.addRow(row, this.tokenWeights[pairs[at + 2]], queries);
     }
+  }
+
+  private addAdvertiser(finder: AdvertiserFinder, texts: TextBatch, index: number, queries: Queries): void {
+    const { fieldEnds, urlStart } = this.tokenizer;
+    if (fieldEnds < URL_FIELD || urlStart === texts.ends[index]) return;
+    const row = finder.find(texts.bytes, urlStart, texts.ends[index]);
+    if (row !== ABSENT) this.addRow(row, 1, queries);
   }
 
   /** Damped tf: each time that a row recurs, tf = max(tf, weight) + repeat × min(tf, weight). */

@@ -18,6 +18,8 @@ export interface Vocabulary {
   /** Each row's weight in a query: its idf, or in the default method a power of it, maybe times a supervised weight. */
   readonly weights: Float32Array;
   readonly bigrams?: Bigrams;
+  /** From the fingerprint of an advertiser's key to the row of its trade. */
+  readonly advertisers?: Int32Array;
   readonly subwords?: Subwords;
 }
 

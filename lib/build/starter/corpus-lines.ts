@@ -2,8 +2,8 @@ import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
 import { joinFields } from "../../text/text-batch.js";
 import type { Topic } from "./topics.js";
 
-const FIELD_MARK = " | ";
-const PHRASE_MARK = ", ";
+const FIELD_MARK = /(?:^| )\| /;
+export const PHRASE_MARK = ", ";
 
 /** A line of the corpus, labelled with a node of some taxonomy. */
 export interface LabelledLine {
@@ -12,8 +12,13 @@ export interface LabelledLine {
 }
 
 /** A line is an ad, `Headline | description | display URL`, or else a list of products, brands or searches. */
-function isList(line: string): boolean {
-  return !line.includes(FIELD_MARK);
+export function isList(line: string): boolean {
+  return !FIELD_MARK.test(line);
+}
+
+/** A feed ad has no headline. */
+export function isFeedAd(line: string): boolean {
+  return line.startsWith("|");
 }
 
 export function textOfLine(line: string): string {
@@ -33,7 +38,6 @@ export function corpusOfLines(lines: readonly LabelledLine[], nodeCount: number)
   return corpusOf(documents, nodeCount);
 }
 
-/** The phrases of the lists, which stand in for a query log. */
-export function searchesOf(topics: readonly Topic[]): string[] {
-  return topics.flatMap(({ lines }) => lines.filter(isList).flatMap((list) => list.split(PHRASE_MARK)));
+export function phrasesOf({ lines }: Topic): string[] {
+  return lines.filter(isList).flatMap((list) => list.split(PHRASE_MARK));
 }

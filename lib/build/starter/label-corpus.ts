@@ -1,48 +1,58 @@
-import { STARTER_MODEL } from "../../assets.js";
 import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
-import { optionsOf } from "../../engine/choose.js";
 import { labelledBatches } from "../../io/read/labelled-batches.js";
-import { LoadedModel } from "../../model/loaded-model.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { textAt } from "../../text/text-batch.js";
+import type { BaseModel } from "./base-model.js";
 import type { LabelledLine } from "./corpus-lines.js";
-import { candidatesOfTopics, pseudoLabel } from "./pseudo-label.js";
+import { lendLines, matchTopics } from "./topic-matches.js";
+import { topicModel } from "./topic-model.js";
+import { sumTopics } from "./topic-sums.js";
 import { IAB_SCHEME, nodesByIabId, type Topic, tuningFiles } from "./topics.js";
+import { transferModel } from "./transfer-model.js";
 
-/** The starter corpus, labelled with the nodes of a build's taxonomy. */
+/** The starter corpus in a build's taxonomy. */
 export interface StarterCorpus {
   readonly lines: readonly LabelledLine[];
   /** Absent if the lines have pseudo-labels, as the ads' true categories are then unknown. */
   readonly tuningAds?: Corpus;
+  baseModel(): BaseModel | Promise<BaseModel>;
 }
 
-/** Labels by id in the starter's own taxonomy and in IAB Ad Product 2.0, and with pseudo-labels in any other. */
-export async function labelStarterCorpus(
-  topics: readonly Topic[],
-  context: TrainingContext,
-): Promise<StarterCorpus> {
-  const { taxonomy } = context;
+/** Each topic's category, by id, if the taxonomy is the starter's own or IAB Ad Product 2.0. */
+export function nodesOfTopics(topics: readonly Topic[], taxonomy: Taxonomy): number[] | undefined {
   const nodes =
     taxonomy.data.scheme === IAB_SCHEME
       ? nodesByIabId(topics, taxonomy).map((coded) => coded?.[0])
       : topics.map(({ id }) => taxonomy.findId(id));
-  if (nodes.every((node) => node !== undefined)) {
-    const lines = topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] })));
-    return { lines, tuningAds: await readTuningAds(topics, nodes, taxonomy) };
-  }
-
-  context.onProgress("matching the starter corpus");
-  const starter = LoadedModel.open(STARTER_MODEL, optionsOf(context.engine));
-  try {
-    return { lines: Array.from(candidatesOfTopics(topics, starter.classifier, context), pseudoLabel).flat() };
-  } finally {
-    starter.close();
-  }
+  return nodes.every((node) => node !== undefined) ? nodes : undefined;
 }
 
-export function describeLabels({ lines }: StarterCorpus, { size }: Taxonomy): string {
+/** Labels by id where it can, and otherwise with pseudo-labels. The base model has the words of the user's `own`. */
+export async function labelStarterCorpus(
+  topics: readonly Topic[],
+  own: Corpus,
+  context: TrainingContext,
+): Promise<StarterCorpus> {
+  const { taxonomy } = context;
+  const nodes = nodesOfTopics(topics, taxonomy);
+  // Only the names' SVMs have weights for 4-grams.
+  const sum = () => sumTopics(topics, { documents: own.texts, hasGrams: !nodes }, context);
+  if (nodes) {
+    return {
+      lines: topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] }))),
+      tuningAds: await readTuningAds(topics, nodes, taxonomy),
+      baseModel: () => topicModel(sum(), nodes, own.labels.columns, context),
+    };
+  }
+  const sums = sum();
+  context.onProgress("matching the starter corpus");
+  const matches = matchTopics(sums, context);
+  return { lines: lendLines(sums, matches), baseModel: () => transferModel(sums, matches, context) };
+}
+
+export function describeLabels(lines: readonly LabelledLine[], { size }: Taxonomy): string {
   const labelled = new Set(lines.map(({ node }) => node)).size;
   return `the starter corpus added ${lines.length} documents to ${labelled} of the ${size} categories`;
 }

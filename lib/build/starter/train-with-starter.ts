@@ -1,22 +1,32 @@
-import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
-import type { Corpus } from "../../classify/training/corpus.js";
+import { range } from "../../arrays.js";
+import { correct } from "../../classify/linear/corrections.js";
+import { packModel } from "../../classify/linear/merge-base-models.js";
+import { withSearchLimits } from "../../classify/linear/search-limits.js";
+import type { FittedModel } from "../../classify/method.js";
+import { calibrateFits } from "../../classify/training/calibrate.js";
+import {
+  type Corpus,
+  corpusSize,
+  joinCorpora,
+  labelMatrix,
+  labelsOf,
+} from "../../classify/training/corpus.js";
 import { type TrainedClassifier, trainClassifier } from "../../classify/training/model-selection.js";
 import type { DuplicateGroups } from "../../classify/training/near-duplicates.js";
-import { splitCorpus, validationSplit } from "../../classify/training/splits.js";
+import { type Split, splitCorpus, validationSplit } from "../../classify/training/splits.js";
 import type { Trainer, TrainingContext } from "../../classify/training/trainer.js";
-import type { FieldWeights } from "../../text/vectorizer.js";
-import { recalibrateOnBlindLabels } from "./blind-labels.js";
+import { documentVectors } from "../../text/tf-idf.js";
+import type { BaseModel } from "./base-model.js";
 import { corpusOfLines, splitLists } from "./corpus-lines.js";
 import type { StarterCorpus } from "./label-corpus.js";
-import { mergeCorpora, oversample, relabel } from "./relabel.js";
 
-/** From this many groups of the user's documents, a fold of them is held out in place of the starter's tuning ads… */
-const MIN_TO_REPLACE_TUNING_ADS = 1500;
-/** …and from this many, if there are no tuning ads. */
+/** From this many groups of the user's documents, some are held out to calibrate on, in a model of the starter's topics… */
+const MIN_TO_TUNE_TOPICS = 1500;
+/** …and in one of any other taxonomy, whose constants are less sure. */
 const MIN_TO_TUNE = 200;
-
-/** Ad headlines are often teasers, so `title` is below its default. Refitted by bench/fit/hyperparameters.ts. */
-export const AD_FIELD_WEIGHTS: FieldWeights = { ...DEFAULT_FIELD_WEIGHTS, title: 1.2, lead: 1 };
+const MAX_SPLITS = 3;
+/** More documents than this are no corrections: the starter's lines are then only more documents beside them. */
+const MAX_CORRECTIONS = 20_000;
 
 /** Trains on the user's documents and the starter corpus. No starter line is ever held out. */
 export async function trainWithStarter(
@@ -24,27 +34,55 @@ export async function trainWithStarter(
   own: Corpus,
   groups: DuplicateGroups,
   validation: Corpus | undefined,
-  { lines, tuningAds }: StarterCorpus,
+  starter: StarterCorpus,
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const starter = corpusOfLines(splitLists(lines), context.taxonomy.size);
-  const corpus = mergeCorpora(starter, own, context);
-  if (validation) return trainClassifier(trainer, corpus, validationSplit(corpus, validation), context);
+  const { tuningAds } = starter;
+  const canHoldOut = groups.leaders.length >= (tuningAds ? MIN_TO_TUNE_TOPICS : MIN_TO_TUNE);
+  const splits = validation ? validationSplit(own, validation) : canHoldOut ? splitCorpus(own, groups) : [];
+  if (!trainer.isZeroShot || corpusSize(own) > MAX_CORRECTIONS) {
+    const lines = corpusOfLines(splitLists(starter.lines), context.taxonomy.size);
+    const [split] = splits.length === 0 && tuningAds ? validationSplit(own, tuningAds) : splits;
+    const joined: Split[] = split ? [{ ...split, training: joinCorpora([lines, split.training]) }] : [];
+    return trainClassifier(trainer, joinCorpora([lines, own]), joined, context);
+  }
 
-  if (groups.leaders.length >= (tuningAds ? MIN_TO_REPLACE_TUNING_ADS : MIN_TO_TUNE)) {
-    const splits = splitCorpus(own, groups)
-      .slice(0, 1)
-      .map(({ training, heldOut }) => ({ training: mergeCorpora(starter, training, context), heldOut }));
-    return trainClassifier(trainer, corpus, splits, context);
+  const correcting = await correctingTrainer(await starter.baseModel(), context);
+  const trained = await trainClassifier(correcting, own, splits.slice(0, MAX_SPLITS), context);
+  if (trained.heldOut || !tuningAds) return trained;
+  const { hF } = calibrateFits(
+    [trained.data],
+    validationSplit(own, tuningAds),
+    trained.data.calibration,
+    context,
+  );
+  return { ...trained, heldOut: { documents: corpusSize(tuningAds), hF, hFWithoutExpansion: hF } };
+}
+
+/** A method that corrects a base model with the documents that it is given. It has nothing to tune. */
+export async function correctingTrainer(base: BaseModel, context: TrainingContext): Promise<Trainer> {
+  const { features, columns, fieldWeights, productFilter } = base;
+  const vocabulary = base.vocabulary();
+  const merged = await base.merge(vocabulary);
+  async function refit(corpus: Corpus): Promise<FittedModel> {
+    let model = merged;
+    if (corpusSize(corpus) > 0) {
+      context.onProgress("correcting");
+      const classes = range(corpusSize(corpus)).map((document) =>
+        labelsOf(corpus.labels, document).map((node) => columns.columnOfNode[node]),
+      );
+      const documents = documentVectors(vocabulary, corpus.texts, fieldWeights);
+      const labels = labelMatrix(classes, columns.nodes.length);
+      model = correct(merged, { documents, labels }, base.corrections, base, context);
+    }
+    const packed = packModel(model, { features, vocabulary, fieldWeights });
+    return { ...withSearchLimits(packed, base.searchLimits), productFilter };
   }
-  if (tuningAds) {
-    const splits = validationSplit(corpus, relabel(tuningAds, own, context));
-    const tuned = await trainClassifier(trainer, corpus, splits, {
-      ...context,
-      fieldWeights: AD_FIELD_WEIGHTS,
-    });
-    return { ...tuned, data: await recalibrateOnBlindLabels(tuned.data, context) };
-  }
-  if (trainer.fitZeroShot) return { data: await trainer.fitZeroShot(oversample(own), corpus, context) };
-  return trainClassifier(trainer, corpus, [], context);
+  return {
+    usesWordVectors: true,
+    async tune(splits) {
+      const fits = await Promise.all(splits.map(({ training }) => refit(training)));
+      return { fits, refit: splits[0]?.isWhole ? async () => fits[0] : refit, calibration: base.calibration };
+    },
+  };
 }

@@ -104,3 +104,26 @@ export function withGroups(matrix: SparseMatrix, { groups, count }: Columns): Sp
   }
   return builder.finish(count);
 }
+
+/** Each column's factor, given a class's, a small group's and a large group's: a sum, as a column may be all three. */
+export function columnFactors(
+  { count, nodes, groups }: Columns,
+  [ofClass, ...ofGroups]: readonly number[],
+): Float32Array {
+  const factors = new Float32Array(count).fill(ofClass, 0, nodes.length);
+  ofGroups.forEach((factor, level) => {
+    for (const group of new Set(groups.filter((_, at) => at % 2 === level))) factors[group] += factor;
+  });
+  return factors;
+}
+
+/** Each class's groups, counted from the first group's column. One that adds nothing is the empty column after all. */
+export function groupsForEngine({ count, nodes, groups }: Columns): Uint32Array {
+  const counted = sharedArray(Uint32Array, groups.length).fill(count - nodes.length);
+  for (const column of nodes.keys()) {
+    const [small, large] = groups.subarray(2 * column, 2 * column + 2);
+    if (small !== column) counted[2 * column] = small - nodes.length;
+    if (large !== column && large !== small) counted[2 * column + 1] = large - nodes.length;
+  }
+  return counted;
+}

@@ -46,8 +46,13 @@ export function labelExamples(corpus: Corpus, { nodes, columnOfNode }: Columns, 
   };
 }
 
+/** The nodes' paths, as ads. */
+export function namesOf(taxonomy: Taxonomy, nodes: readonly number[]): TextBatch {
+  return packTexts(nodes.map((node) => pathText(taxonomy.category(node).path)));
+}
+
 /** A path as an ad: its last name is the title, and the others are the description. */
-export function pathText(path: readonly string[]): string {
+function pathText(path: readonly string[]): string {
   const [title, ...ancestors] = path.toReversed();
   return joinFields({ title, description: ancestors.join(", ") });
 }

@@ -10,6 +10,7 @@ import type { FittedModel } from "../method.js";
 import { nearestColumns } from "../training/nearest-columns.js";
 import type { TrainingContext } from "../training/trainer.js";
 import type { BaseModels } from "./base-models/base-models.js";
+import { groupsForEngine } from "./classes-and-groups.js";
 import { mergeExpansions, mergeRows } from "./merge-rows.js";
 import type { LinearWeights } from "./scorer.js";
 import { TUNING_LIMITS } from "./search-limits.js";
@@ -74,7 +75,7 @@ export async function mergeUnpacked(
 /** Adds the expansion rows, and quantises. */
 export function packModel(
   { nodes, rows, reranking }: UnpackedModel,
-  { features, vocabulary, fieldWeights }: BaseModels,
+  { features, vocabulary, fieldWeights }: Pick<BaseModels, "features" | "vocabulary" | "fieldWeights">,
 ): FittedModel<LinearWeights> {
   const { associations, expansionRows, bigramStart } = features;
   const terms = termCount(vocabulary);
@@ -103,14 +104,13 @@ function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix
   return { ...matrix, offsets: matrix.offsets.subarray(from, to + 1) };
 }
 
-/** The merged model's dense vectors and biases, and each class's groups, counted from the first group's column. */
+/** The merged model's dense vectors and biases. */
 function reranking(models: BaseModels, stacking: StackingWeights, taxonomy: Taxonomy): Reranking {
   const { columns, features } = models;
   const classCount = columns.nodes.length;
   const dimensions = paddedDimensions(features.dimensions);
   const columnVectors = createVectors(classCount, dimensions);
   const biases = sharedArray(Float32Array, classCount);
-  const groups = sharedArray(Uint32Array, 2 * classCount).fill(columns.count - classCount);
   const sum = new Float32Array(features.dimensions);
   for (let column = 0; column < classCount; column++) {
     sum.fill(0);
@@ -119,10 +119,12 @@ function reranking(models: BaseModels, stacking: StackingWeights, taxonomy: Taxo
     setVector(columnVectors, column, sum);
     for (const [name, value] of constantMetaFeatures(models, column))
       biases[column] += stacking[name] * value;
-
-    const [small, large] = columns.groups.subarray(2 * column, 2 * column + 2);
-    if (small !== column) groups[2 * column] = small - classCount;
-    if (large !== column && large !== small) groups[2 * column + 1] = large - classCount;
   }
-  return { dimensions, rowVectors: features.rowVectors, columnVectors, biases, groups };
+  return {
+    dimensions,
+    rowVectors: features.rowVectors,
+    columnVectors,
+    biases,
+    groups: groupsForEngine(columns),
+  };
 }

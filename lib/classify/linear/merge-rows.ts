@@ -3,6 +3,7 @@ import type { Slice } from "../../parallel/workers.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { isNarrow, MatrixBuilder, rowCount, rowLength, type SparseMatrix } from "../../sparse/csr.js";
 import type { BaseModels } from "./base-models/base-models.js";
+import { columnFactors } from "./classes-and-groups.js";
 import type { StackingWeights } from "./stacking.js";
 
 /** Magnitude pruning: a row keeps its `maxCount` largest weights, of those above `minWeight` logits. */
@@ -49,7 +50,7 @@ export function mergeRows(input: MergeInput): SparseMatrix {
   // The extra column is an empty group, for a class that has fewer than two distinct groups.
   const width = columns.count + 1;
   const usual = width <= MAX_TINY_COLUMNS ? "tinyMatrix" : isNarrow(width) ? "narrowMatrix" : "wideMatrix";
-  const factors = svmFactors(columns, stacking);
+  const factors = columnFactors(columns, [stacking.svm, stacking.smallGroupSvm, stacking.largeGroupSvm]);
   const sum = new Accumulator(width);
   const builder = new MatrixBuilder();
   for (let row = input.from; row < input.to; row++) {
@@ -65,18 +66,6 @@ export function mergeRows(input: MergeInput): SparseMatrix {
     endPruned(builder, sum, columns.nodes.length, kind);
   }
   return builder.finish(width);
-}
-
-/** Each SVM's stacking weight: a sum, as one column may be a class, a small group and a large group at once. */
-function svmFactors(
-  { count, nodes, groups }: BaseModels["columns"],
-  stacking: StackingWeights,
-): Float32Array {
-  const factors = new Float32Array(count).fill(stacking.svm, 0, nodes.length);
-  [stacking.smallGroupSvm, stacking.largeGroupSvm].forEach((factor, level) => {
-    for (const group of new Set(groups.filter((_, at) => at % 2 === level))) factors[group] += factor;
-  });
-  return factors;
 }
 
 /** The expansion rows: for each term that has associations, the mean of their rows, weighted by PMI. */

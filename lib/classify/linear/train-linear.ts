@@ -19,7 +19,7 @@ import { findCandidates, mergeBaseModels } from "./merge-base-models.js";
 import type { LinearWeights, SearchLimits } from "./scorer.js";
 import { chooseSearchLimits, withSearchLimits } from "./search-limits.js";
 import { fitStacking, metaFeatures, STACKING_PRIOR, type StackingWeights } from "./stacking.js";
-import { fitNames, fitNamesAndPseudoLabels, NAMES_CALIBRATION } from "./zero-shot.js";
+import { fitNames, NAMES_CALIBRATION } from "./zero-shot.js";
 
 type Preset = Omit<Hyperparameters, "fieldWeights">;
 
@@ -43,7 +43,7 @@ export const CALIBRATION_PRIOR: Calibration = {
   confidence: [0.8, 0, -0.3],
 };
 
-export const linearTrainer: Trainer = { tune, usesWordVectors: true, fitZeroShot: fitNamesAndPseudoLabels };
+export const linearTrainer: Trainer = { tune, usesWordVectors: true, isZeroShot: true };
 
 /** Chooses on held-out documents, in this order: field weights, a preset with its stacking weights, search limits. */
 async function tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned> {
@@ -51,7 +51,7 @@ async function tune(splits: readonly Split[], context: TrainingContext): Promise
     return { fits: [], refit: (corpus) => fitNames(corpus, context), calibration: NAMES_CALIBRATION };
 
   const examples = splits.map(({ training }) => prepareExamples(training, context));
-  const fieldWeights = context.fieldWeights ?? (await chooseFieldWeights(examples, splits, context));
+  const fieldWeights = await chooseFieldWeights(examples, splits, context);
   const compared = splitsToCompareOn(splits);
   const results: StackedModels[] = [];
   for (const preset of compared.length > 0 ? [PRESETS.noisy, PRESETS.clean] : [])

@@ -1,135 +1,85 @@
-// Zero-shot training of the default method. With no labelled documents to hold out, constants stand in for tuning.
-import { NO_EXPANSION } from "../../associations/expansion.js";
+// Training of the default method where labels are too few to tune it on. Constants stand in for tuning.
+
 import type { SparseMatrix } from "../../sparse/csr.js";
-import { concatTexts } from "../../text/text-batch.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, FittedModel } from "../method.js";
+import type { FittedModel } from "../method.js";
 import type { Corpus } from "../training/corpus.js";
 import type { TrainingContext } from "../training/trainer.js";
 import { type BaseModels, trainBaseModels } from "./base-models/base-models.js";
 import { prepareExamples } from "./examples.js";
-import { fitFeatures } from "./features/features.js";
+import { type Features, fitFeatures } from "./features/features.js";
 import { DEFAULT_FIELD_WEIGHTS } from "./features/field-weights.js";
 import { mergeUnpacked, packModel, type UnpackedModel } from "./merge-base-models.js";
-import { mixtureOf } from "./mixture.js";
 import type { LinearWeights } from "./scorer.js";
 import { NO_LIMITS, withSearchLimits } from "./search-limits.js";
 import type { StackingWeights } from "./stacking.js";
 
-/** How one model of the mixture turns its base models' scores into logits. */
-export interface Component {
+/** How base models of the categories' names become logits. `inner` is a bias on non-leaves, as most labels are leaves. */
+export interface NameWeights {
   readonly stacking: StackingWeights;
-  /** Logit biases: `all` for every class, and `inner`, a further penalty on non-leaves, as most labels are leaves. */
-  readonly biases: { readonly all: number; readonly inner: number };
+  readonly inner: number;
 }
 
 /** Refitted by bench/fit/zero-shot.ts, as are the constants below. */
-export const NAMES: Component = {
+export const NAMES: NameWeights = {
   stacking: {
-    svm: 4.7,
-    smallGroupSvm: 0.95,
-    largeGroupSvm: 1.35,
-    centroid: 4,
+    svm: 3.32,
+    smallGroupSvm: 1.05,
+    largeGroupSvm: 0.68,
+    centroid: 1.08,
     naiveBayes: 0,
-    subtreeEmbedding: 3.8,
-    parentEmbedding: 2.5,
+    subtreeEmbedding: 9.71,
+    parentEmbedding: -0.01,
     logPrior: 0,
-    svmBias: -2.7,
-    svmEmbedding: -4,
+    svmBias: -1.78,
+    svmEmbedding: 0.02,
   },
-  biases: { all: 0, inner: -2.3 },
-};
-export const PSEUDO_LABELS: Component = {
-  stacking: {
-    svm: 1.6,
-    smallGroupSvm: 0.65,
-    largeGroupSvm: 0.75,
-    centroid: 8.3,
-    naiveBayes: 0,
-    subtreeEmbedding: 1.6,
-    parentEmbedding: 2.9,
-    logPrior: -0.2,
-    svmBias: -3.3,
-    svmEmbedding: -0.6,
-  },
-  // `all` is the log-odds of the mixing weight. Higher suits ads, and lower suits other kinds of text.
-  biases: { all: -4, inner: -2.3 },
+  inner: -1.12,
 };
 
 export const NAMES_CALIBRATION: Calibration = {
-  inverseTemperature: 1,
-  threshold: 0.47,
-  confidence: [0.48, 0.09, -0.65],
-};
-export const MIXTURE_CALIBRATION: Calibration = {
-  inverseTemperature: 1,
-  threshold: 0.47,
-  confidence: [0.47, 0.1, -0.84],
+  inverseTemperature: 1.07,
+  threshold: 0.26,
+  confidence: [0.56, 0.04, -0.82],
 };
 
-/** Names cannot show which words are common, so the idf also counts background documents of everyday text. */
-export const ZERO_SHOT_HYPERPARAMETERS = {
-  idfPower: 1,
-  supervisedPower: 0,
-  cost: 1,
-  backgroundDocuments: 10_000,
-};
+/** Names cannot show which words are common, so the idf also counts this many documents of everyday text. */
+export const BACKGROUND_DOCUMENTS = 10_000;
+const HYPERPARAMETERS = { fieldWeights: DEFAULT_FIELD_WEIGHTS, idfPower: 1, supervisedPower: 0, cost: 1 };
 
 /** Trains on the categories' names, and on any documents, which are too few to hold some out. */
 export async function fitNames(
   corpus: Corpus,
   context: TrainingContext,
 ): Promise<FittedModel<LinearWeights>> {
-  return mergeComponents(await trainComponents([corpus], context), context);
+  const models = await trainOnNames(corpus, context);
+  return withSearchLimits(packModel(await mergeNames(models, NAMES, context), models), NO_LIMITS);
 }
 
-/**
- * A mixture of two models, both trained on the names: one also on `labelled`, and one on `pseudoLabelled`, the
- * starter's pseudo-labelled lines plus `labelled`. In a single model the pseudo-labels would outnumber the names,
- * and text unlike them would fare worse than by names alone.
- */
-export async function fitNamesAndPseudoLabels(
-  labelled: Corpus,
-  pseudoLabelled: Corpus,
+/** The features are fitted to the names and the documents, unless they are given. */
+export function trainOnNames(
+  corpus: Corpus,
   context: TrainingContext,
-): Promise<ClassifierData> {
-  const fit = await mergeComponents(await trainComponents([labelled, pseudoLabelled], context), context);
-  return { ...fit, expansion: NO_EXPANSION, calibration: MIXTURE_CALIBRATION };
-}
-
-/** Base models of each corpus, over one vocabulary. */
-export async function trainComponents(
-  [first, ...others]: readonly Corpus[],
-  context: TrainingContext,
-): Promise<BaseModels[]> {
-  const { backgroundDocuments, ...preset } = ZERO_SHOT_HYPERPARAMETERS;
-  const hyperparameters = { fieldWeights: DEFAULT_FIELD_WEIGHTS, ...preset };
-  const shared = prepareExamples(first, context, (texts) =>
-    fitFeatures(concatTexts([...others.map((other) => other.texts), texts]), context, backgroundDocuments),
+  features?: Features,
+): Promise<BaseModels> {
+  const examples = prepareExamples(
+    corpus,
+    context,
+    (texts) => features ?? fitFeatures(texts, context, { backgroundDocuments: BACKGROUND_DOCUMENTS }),
   );
-  const models = [await trainBaseModels(shared, hyperparameters, context)];
-  for (const corpus of others) {
-    const examples = prepareExamples(corpus, context, () => shared.features);
-    models.push(await trainBaseModels(examples, hyperparameters, context));
-  }
-  return models;
+  return trainBaseModels(examples, HYPERPARAMETERS, context);
 }
 
-/** Merges the names' base models, and the pseudo-labels' if there are any. `only` is as in `mergeBaseModels`. */
-export async function mergeComponents(
-  components: readonly BaseModels[],
+/** `only` is as in `mergeBaseModels`. */
+export async function mergeNames(
+  models: BaseModels,
+  { stacking, inner }: NameWeights,
   context: TrainingContext,
   only?: SparseMatrix,
-): Promise<FittedModel<LinearWeights>> {
-  const merged: UnpackedModel[] = [];
-  for (const [i, models] of components.entries()) {
-    const { stacking, biases } = [NAMES, PSEUDO_LABELS][i];
-    const model = await mergeUnpacked(models, stacking, context, only);
-    model.nodes.forEach((node, column) => {
-      model.reranking.biases[column] +=
-        biases.all + (context.taxonomy.childCounts[node] > 0 ? biases.inner : 0);
-    });
-    merged.push(model);
-  }
-  return withSearchLimits(packModel(merged.reduce(mixtureOf), components[0]), NO_LIMITS);
+): Promise<UnpackedModel> {
+  const model = await mergeUnpacked(models, stacking, context, only);
+  model.nodes.forEach((node, column) => {
+    if (context.taxonomy.childCounts[node] > 0) model.reranking.biases[column] += inner;
+  });
+  return model;
 }

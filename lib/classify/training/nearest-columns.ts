@@ -10,16 +10,18 @@ interface NearestInput extends Partial<Slice> {
   readonly documents: SparseMatrix;
   readonly top: number;
   readonly rerankMargin?: number;
+  /** Default 0: in a wide matrix, only the columns that a document reaches are scored. */
+  readonly fullScanThreshold?: number;
 }
 
 const BLOCK = 256;
 
 /** Top-k search of an index: a matrix of document × its `top` best columns, with their scores, best first. */
 export function nearestColumns(input: NearestInput): SparseMatrix {
-  const { index, documents, top, rerankMargin = Number.POSITIVE_INFINITY } = input;
+  const { index, documents, top, rerankMargin = Number.POSITIVE_INFINITY, fullScanThreshold = 0 } = input;
   const { from = 0, to = rowCount(documents) } = input;
   const searcher = chooseEngine(input.engine).searcher(index);
-  const options = { ...exactSearch(top), fullScanThreshold: 0, rerankMargin };
+  const options = { ...exactSearch(top), fullScanThreshold, rerankMargin };
   const queries = new Queries();
   const builder = new MatrixBuilder();
   for (let first = from; first < to; first += BLOCK) {

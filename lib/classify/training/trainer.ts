@@ -3,10 +3,9 @@ import type { Engine } from "../../engine/engine.js";
 import type { Workers } from "../../parallel/workers.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import type { AnalyzerName } from "../../text/analyzer.js";
-import type { FieldWeights } from "../../text/vectorizer.js";
 import type { WordVectors } from "../../text/word-vectors.js";
 import type { Calibration } from "../decoder.js";
-import type { ClassifierData, FittedModel } from "../method.js";
+import type { FittedModel } from "../method.js";
 import type { Corpus } from "./corpus.js";
 import type { Split } from "./splits.js";
 
@@ -15,8 +14,6 @@ export interface TrainingContext {
   readonly analyzer: AnalyzerName;
   readonly associations?: Associations;
   readonly wordVectors?: WordVectors;
-  /** If given, the default method does not search for them. */
-  readonly fieldWeights?: FieldWeights;
   readonly engine: Engine;
   readonly workers: Workers;
   readonly onProgress: (stage: string, done?: number) => void;
@@ -36,10 +33,6 @@ export interface Tuned {
 export interface Trainer {
   tune(splits: readonly Split[], context: TrainingContext): Promise<Tuned>;
   readonly usesWordVectors: boolean;
-  /** Trains on category names and pseudo-labels, with no tuning. Absent if the method cannot learn from names. */
-  readonly fitZeroShot?: (
-    labelled: Corpus,
-    pseudoLabelled: Corpus,
-    context: TrainingContext,
-  ) => Promise<ClassifierData>;
+  /** Whether it can learn a category from its name alone. */
+  readonly isZeroShot?: boolean;
 }

@@ -22,23 +22,29 @@ export function fitCentroidsAndBayes(
   classCount: number,
 ): CentroidsAndBayes {
   const byRow = transpose(centroids(documents, members, range(classCount)));
-  const columnTotals = totalsByColumn(byRow);
-  const rowTotals = totalsByColumn(documents);
-  const total = rowTotals.reduce((sum, value) => sum + value, 0);
-
-  const { classOdds, priorTotal } = BAYES_SMOOTHING;
   const kept = keepLargest(byRow, MAX_POSTINGS);
-  const values = sharedArray(Float32Array, kept.values.length);
-  for (let row = 0; row < rowCount(kept); row++) {
-    const overall = (rowTotals[row] + priorTotal) / total;
-    for (let at = kept.offsets[row]; at < kept.offsets[row + 1]; at++) {
-      values[at] = Math.log(1 + (classOdds * kept.values[at]) / columnTotals[kept.columns[at]] / overall);
-    }
-  }
-  return { centroids: kept, naiveBayes: { ...kept, values } };
+  const naiveBayes = logRatios(kept, totalsByColumn(byRow), totalsByColumn(documents), BAYES_SMOOTHING);
+  return { centroids: kept, naiveBayes };
 }
 
-function totalsByColumn({ columnCount, columns, values }: SparseMatrix): Float64Array {
+/** Naive Bayes's weights, from row × class sums, each class's total, and each row's total in all documents. */
+export function logRatios(
+  sums: SparseMatrix,
+  classTotals: Float64Array,
+  rowTotals: Float64Array,
+  { classOdds, priorTotal }: typeof BAYES_SMOOTHING,
+): SparseMatrix {
+  const total = rowTotals.reduce((sum, value) => sum + value, 0);
+  const values = sharedArray(Float32Array, sums.values.length);
+  for (let row = 0; row < rowCount(sums); row++) {
+    const overall = (rowTotals[row] + priorTotal) / total;
+    for (let at = sums.offsets[row]; at < sums.offsets[row + 1]; at++)
+      values[at] = Math.log(1 + (classOdds * sums.values[at]) / classTotals[sums.columns[at]] / overall);
+  }
+  return { ...sums, values };
+}
+
+export function totalsByColumn({ columnCount, columns, values }: SparseMatrix): Float64Array {
   const totals = new Float64Array(columnCount);
   for (let at = 0; at < columns.length; at++) totals[columns[at]] += values[at];
   return totals;

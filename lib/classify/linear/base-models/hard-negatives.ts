@@ -19,11 +19,12 @@ const BUDGET = 15_000_000;
 /** The embedding cosine is computed for the top k by sparse cosine, and for any class within this of the best. */
 const RERANK_MARGIN = 0.1;
 
-/** An index that scores a class by cos(tf-idf centroid) + cos(mean embedding) / 2. `centroids` is row × class. */
+/** An index that scores a class by cos(tf-idf centroid) + `denseWeight` · cos(mean embedding). `centroids` is row × class. */
 export function centroidIndex(
   centroids: SparseMatrix,
   classEmbeddings: Vectors,
   { dimensions, rowVectors }: Features,
+  denseWeight = 0.5,
 ): Index {
   const { columnCount } = centroids;
   return {
@@ -34,7 +35,7 @@ export function centroidIndex(
       rowVectors,
       columnVectors: {
         cells: classEmbeddings.cells,
-        scales: sharedCopy(classEmbeddings.scales.map((scale) => scale / 2)),
+        scales: sharedCopy(classEmbeddings.scales.map((scale) => scale * denseWeight)),
       },
       biases: sharedArray(Float32Array, columnCount),
       groups: sharedArray(Uint32Array, 2 * columnCount),

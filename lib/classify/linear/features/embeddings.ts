@@ -3,6 +3,7 @@ import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../../
 import {
   addVector,
   createVectors,
+  norm,
   paddedDimensions,
   setUnitVector,
   setVector,
@@ -22,12 +23,21 @@ export function meanEmbeddings(
   const means = createVectors(count, paddedDimensions(dimensions));
   const sum = new Float32Array(dimensions);
   for (let row = 0; row < Math.min(count, rowCount(weights)); row++) {
-    sum.fill(0);
-    for (let at = weights.offsets[row]; at < weights.offsets[row + 1]; at++)
-      addVector(sum, vectors, weights.columns[at], weights.values[at]);
+    sumRow(sum, weights, row, vectors);
     setUnitVector(means, row, sum);
   }
   return means;
+}
+
+/** Sets `sum` to one row of `weights` × `vectors`, and returns the row's total weight. */
+function sumRow(sum: Float32Array, weights: SparseMatrix, row: number, vectors: Vectors): number {
+  let total = 0;
+  sum.fill(0);
+  for (let at = weights.offsets[row]; at < weights.offsets[row + 1]; at++) {
+    addVector(sum, vectors, weights.columns[at], weights.values[at]);
+    total += weights.values[at];
+  }
+  return total;
 }
 
 interface TermVectors {
@@ -40,7 +50,7 @@ interface TermVectors {
 /** Appends the words that have vectors to a lexicon. Those that no document holds become embedding-only terms. */
 export function addWordVectors(wordVectors: WordVectors | undefined, lexicon: Lexicon): TermVectors {
   if (!wordVectors) return { backgroundShares: [], finishVectors: () => createVectors(0, 0) };
-  const { words, vectors, dimensions } = wordVectors;
+  const { words, vectors, dimensions, keepsLengths } = wordVectors;
   const termsOfWords = new MatrixBuilder();
   const backgroundShares = lexicon.terms.map(() => 0);
   for (let word = 0; word < words.ends.length; word++) {
@@ -56,8 +66,12 @@ export function addWordVectors(wordVectors: WordVectors | undefined, lexicon: Le
 
   const finishVectors: TermVectors["finishVectors"] = (count, associations, expansionRows) => {
     const wordsOfTerms = transpose(termsOfWords.finish(lexicon.terms.length));
-    const rowVectors = meanEmbeddings(wordsOfTerms, vectors, dimensions, count);
+    const rowVectors = createVectors(count, paddedDimensions(dimensions));
     const sum = new Float32Array(dimensions);
+    for (let term = 0; term < rowCount(wordsOfTerms); term++) {
+      const total = sumRow(sum, wordsOfTerms, term, vectors);
+      setVector(rowVectors, term, sum, 1 / (keepsLengths ? total : norm(sum)));
+    }
     expansionRows?.rows.forEach((row, term) => {
       if (row === 0 || !associations) return;
       sum.fill(0);

@@ -4,7 +4,6 @@ import { adoptAssociations } from "../../../associations/pmi.js";
 import { MatrixBuilder, rowLength, type SparseMatrix } from "../../../sparse/csr.js";
 import type { Vectors } from "../../../sparse/int8-vectors.js";
 import { packBigrams } from "../../../text/bigrams.js";
-import { commonPairs } from "../../../text/common-pairs.js";
 import { getWord, setWord } from "../../../text/fingerprint.js";
 import { Lexicon } from "../../../text/lexicon.js";
 import { ABSENT, PairTable } from "../../../text/pair-table.js";
@@ -14,11 +13,12 @@ import type { TextBatch } from "../../../text/text-batch.js";
 import { fitTfIdf } from "../../../text/tf-idf.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
 import type { TrainingContext } from "../../training/trainer.js";
+import { commonPairs } from "./common-pairs.js";
 import { addWordVectors } from "./embeddings.js";
 
 /**
  * The features of the default model, which are the rows of its weight matrix. In order: terms; expansion rows, each
- * standing for all the associations of one term; bigrams; and character 4-grams.
+ * standing for all the associations of one term; bigrams, followed by any advertisers' trades; and character 4-grams.
  */
 export interface Features {
   /** Its weights are the rows' idf. */
@@ -26,11 +26,14 @@ export interface Features {
   readonly associations?: SparseMatrix;
   readonly expansionRows?: ExpansionRows;
   readonly bigramStart: number;
+  readonly advertiserStart: number;
   readonly gramStart: number;
   /** Row × row: the SVMs see document × featureMap, in which a term is itself plus its 4-grams, as in fastText. */
   readonly featureMap: SparseMatrix;
   readonly dimensions: number;
-  /** A unit word vector for each term, and for each expansion row, the weighted mean of its associations' vectors. */
+  /** Each term's estimated share of everyday documents, if it has a word vector. */
+  readonly backgroundShares: readonly number[];
+  /** A word vector for each term, and for each expansion row, the weighted mean of its associations' vectors. */
   readonly rowVectors: Vectors;
 }
 
@@ -47,9 +50,26 @@ export const FEATURE_SCALES = {
 const MIN_FREQUENCY = 2;
 const MAX_CORRECTED_WORDS = 9000;
 
-/** Fits the vocabulary and its smoothed idf, which counts `backgroundDocuments` pseudo-documents of everyday text. */
-export function fitFeatures(texts: TextBatch, context: TrainingContext, backgroundDocuments = 0): Features {
+export interface FeatureOptions {
+  /** Pseudo-documents of everyday text that the idf counts. */
+  readonly backgroundDocuments?: number;
+  /** Texts whose words become terms too, though they give no bigrams and do not count in the idf. */
+  readonly otherTexts?: TextBatch;
+  /** Each list of advertisers' keys gets a row. */
+  readonly advertisers?: readonly (readonly string[])[];
+  /** Default true. */
+  readonly hasGrams?: boolean;
+}
+
+/** Fits the vocabulary and its smoothed idf. */
+export function fitFeatures(
+  texts: TextBatch,
+  context: TrainingContext,
+  options: FeatureOptions = {},
+): Features {
+  const { backgroundDocuments = 0, otherTexts, hasGrams = true } = options;
   const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer)).addTexts(texts);
+  if (otherTexts) lexicon.addTexts(otherTexts);
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
@@ -62,8 +82,10 @@ export function fitFeatures(texts: TextBatch, context: TrainingContext, backgrou
   const expansionRows = associations && addExpansionRows(associations, frequencies);
   const bigramStart = frequencies.length;
   const bigrams = addBigrams(terms, texts, frequencies);
+  const advertiserStart = frequencies.length;
+  const advertisers = options.advertisers && addAdvertisers(options.advertisers, frequencies);
   const gramStart = frequencies.length;
-  const grams = addGrams(lexicon.terms.slice(0, trainedTerms), frequencies);
+  const grams = addGrams(lexicon.terms.slice(0, hasGrams ? trainedTerms : 0), frequencies);
   const documents = texts.ends.length;
   const idf = Float32Array.from(frequencies, (frequency, row) => {
     const holding = Math.min(frequency, documents) + backgroundDocuments * (backgroundShares[row] ?? 0);
@@ -76,11 +98,13 @@ export function fitFeatures(texts: TextBatch, context: TrainingContext, backgrou
     trainedTerms,
   };
   return {
-    vocabulary: { ...terms, weights: idf, bigrams: packBigrams(bigrams), subwords },
+    vocabulary: { ...terms, weights: idf, bigrams: packBigrams(bigrams), advertisers, subwords },
     associations,
     expansionRows,
     bigramStart,
+    advertiserStart,
     gramStart,
+    backgroundShares,
     featureMap: buildFeatureMap(lexicon.terms, grams, idf, gramStart),
     dimensions: context.wordVectors?.dimensions ?? 0,
     rowVectors: finishVectors(bigramStart, associations, expansionRows),
@@ -108,6 +132,15 @@ function addBigrams(terms: Vocabulary, texts: TextBatch, frequencies: number[]):
   for (const [first, second, count] of commonPairs(terms, texts, minCount))
     rows.set(first, second, frequencies.push(count) - 1);
   return rows;
+}
+
+function addAdvertisers(lists: readonly (readonly string[])[], frequencies: number[]): Int32Array {
+  const rows = new PairTable();
+  for (const keys of lists) {
+    const row = frequencies.push(1) - 1;
+    for (const key of keys) setWord(rows, key, row);
+  }
+  return rows.slots;
 }
 
 function addGrams(terms: readonly string[], frequencies: number[]): PairTable {

@@ -3,7 +3,7 @@ import { type EngineOptions, optionsOf } from "../../../engine/choose.js";
 import { rowCount, type SparseMatrix, transpose } from "../../../sparse/csr.js";
 import { HierarchicalScore, truthOfNodes } from "../../../taxonomy/metrics.js";
 import { ROOT, Taxonomy, type TaxonomyData } from "../../../taxonomy/taxonomy.js";
-import { FIELD_SEPARATOR, type TextBatch, textAt } from "../../../text/text-batch.js";
+import { FIELD_SEPARATOR, type TextBatch, textAt, URL_FIELD } from "../../../text/text-batch.js";
 import { documentVectors } from "../../../text/tf-idf.js";
 import type { FieldWeights } from "../../../text/vectorizer.js";
 import type { Vocabulary } from "../../../text/vocabulary.js";
@@ -29,7 +29,7 @@ const ALTERNATIVES: [keyof FieldWeights, number[], (fields: string[]) => boolean
   ["lead", [1, 2.5], () => true],
   ["title", [1.2, 2.7], (fields) => fields.length > 1 && fields[0] !== ""],
   ["titleEnd", [1.4], (fields) => fields.length > 1 && fields[0] !== ""],
-  ["url", [0.5], (fields) => Boolean(fields[2])],
+  ["url", [0.5], (fields) => fields.slice(URL_FIELD).some(Boolean)],
 ];
 /** A change must raise hF by MIN_GAIN + 3 / (held-out documents), as a smaller gain may be noise. */
 const MIN_GAIN = 0.001;

@@ -30,7 +30,7 @@ export function weighTerms(
  * Supervised term weights: ln(1 + classes · P), where P is the smoothed chance that two examples with the term are
  * of one class (Simpson's index). Unlike idf, it is low for a rare but off-topic word. `members` is class × example.
  */
-function supervisedWeights(documents: SparseMatrix, members: SparseMatrix): Float64Array {
+export function supervisedWeights(documents: SparseMatrix, members: SparseMatrix): Float64Array {
   const classes = rowCount(members);
   const frequencies = new Float64Array(documents.columnCount);
   const sharedPairs = new Float64Array(documents.columnCount);

@@ -25,7 +25,7 @@ export function tuningFiles(): string[] {
   return filesIn("tuning");
 }
 
-function filesIn(folder: string): string[] {
+export function filesIn(folder: string): string[] {
   return readdirSync(join(STARTER_SOURCES, folder))
     .filter((name) => !name.startsWith("."))
     .sort()

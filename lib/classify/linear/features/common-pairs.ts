@@ -1,6 +1,6 @@
-import { ABSENT, hashPair, PairTable } from "./pair-table.js";
-import type { TextBatch } from "./text-batch.js";
-import { createTokenizer, type Vocabulary } from "./vocabulary.js";
+import { ABSENT, hashPair, PairTable } from "../../../text/pair-table.js";
+import type { TextBatch } from "../../../text/text-batch.js";
+import { createTokenizer, type Vocabulary } from "../../../text/vocabulary.js";
 
 /** The pairs of neighbouring terms that occur `minCount` times or more, with their counts, commonest first. */
 export function commonPairs(

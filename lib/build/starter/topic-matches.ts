@@ -1,0 +1,135 @@
+// Which starter topics are like which categories of another taxonomy.
+import { range, sumOf } from "../../arrays.js";
+import { centroidIndex } from "../../classify/linear/base-models/hard-negatives.js";
+import { namesOf } from "../../classify/linear/examples.js";
+import { meanEmbeddings } from "../../classify/linear/features/embeddings.js";
+import { idfWeighted } from "../../classify/linear/features/features.js";
+import { DEFAULT_FIELD_WEIGHTS } from "../../classify/linear/features/field-weights.js";
+import { centroids } from "../../classify/training/centroids.js";
+import { labelMatrix } from "../../classify/training/corpus.js";
+import { nearestColumns } from "../../classify/training/nearest-columns.js";
+import type { TrainingContext } from "../../classify/training/trainer.js";
+import { optionsOf } from "../../engine/choose.js";
+import { Accumulator } from "../../sparse/accumulator.js";
+import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../sparse/csr.js";
+import { addVector, dotVector, type Vectors } from "../../sparse/int8-vectors.js";
+import { packTexts } from "../../text/text-batch.js";
+import { documentVectors } from "../../text/tf-idf.js";
+import { type LabelledLine, textOfLine } from "./corpus-lines.js";
+import type { TopicSums } from "./topic-sums.js";
+import { nodesByIabId } from "./topics.js";
+
+/** Refitted by bench/fit/zero-shot.ts. */
+export const MATCHING = {
+  /** A similarity is the cosine of a path's embedding with a topic's, plus this times that of their tf-idf vectors. */
+  tfIdf: 0.2,
+  /** The inverse temperatures of the softmax over a category's topics, and of that over a topic's categories. */
+  overTopics: 20,
+  overCategories: 15,
+  /** The similarity of "none of them", which a topic's categories compete with. */
+  none: 0.45,
+};
+/** Added where a category has a topic's IAB id, which outweighs any cosine. */
+const CODE_BONUS = 1;
+const MIN_SHARE = 0.02;
+/** Categories × the topics that each is compared with. */
+const MAX_PAIRS = 1_000_000;
+const MIN_TOPICS = 16;
+
+export interface TopicMatches {
+  /** Category × topic. In the first, each category's shares sum to 1. In the second, each topic's to at most 1. */
+  readonly nearest: SparseMatrix;
+  readonly assigned: SparseMatrix;
+  /** Each category's path, as a unit embedding. */
+  readonly paths: Vectors;
+}
+
+export function matchTopics(starter: TopicSums, context: TrainingContext): TopicMatches {
+  const { features, topics, sums } = starter;
+  const { taxonomy } = context;
+  const texts = namesOf(taxonomy, range(taxonomy.size));
+  const documents = documentVectors(idfWeighted(features, 1), texts, DEFAULT_FIELD_WEIGHTS);
+  const each = labelMatrix(
+    topics.map((_, topic) => [topic]),
+    topics.length,
+  );
+  const index = centroidIndex(
+    transpose(centroids(sums, each, topics.keys())),
+    starter.embeddings,
+    features,
+    1 / MATCHING.tfIdf,
+  );
+  const top = Math.min(topics.length, Math.max(MIN_TOPICS, Math.floor(MAX_PAIRS / taxonomy.size)));
+  const found = nearestColumns({ engine: optionsOf(context.engine), index, documents, top });
+  // With no word vectors, the tf-idf cosine is all there is, and it runs lower.
+  const scale = features.dimensions > 0 ? MATCHING.tfIdf : 2;
+  const coded = transpose(
+    labelMatrix(
+      nodesByIabId(topics, taxonomy).map((nodes) => nodes ?? []),
+      taxonomy.size,
+    ),
+  );
+
+  const sum = new Accumulator(topics.length);
+  const builder = new MatrixBuilder();
+  for (let node = 0; node < taxonomy.size; node++) {
+    sum.addRow(found, node, scale);
+    sum.addRow(coded, node, CODE_BONUS);
+    sum.drainInto(builder);
+  }
+  const similarities = builder.finish(topics.length);
+  return {
+    nearest: softmaxOfRows(similarities, MATCHING.overTopics, Number.NEGATIVE_INFINITY),
+    assigned: transpose(softmaxOfRows(transpose(similarities), MATCHING.overCategories, MATCHING.none)),
+    paths: meanEmbeddings(documents, features.rowVectors, features.dimensions),
+  };
+}
+
+/** Each row's softmax, in which one more score, `rest`, takes a share. Small shares are dropped. */
+function softmaxOfRows(matrix: SparseMatrix, inverseTemperature: number, rest: number): SparseMatrix {
+  const { offsets, columns, values } = matrix;
+  const builder = new MatrixBuilder();
+  for (let row = 0; row < rowCount(matrix); row++) {
+    const odds = Array.from(values.subarray(offsets[row], offsets[row + 1]), (value) =>
+      Math.exp(inverseTemperature * value),
+    );
+    const total = Math.exp(inverseTemperature * rest) + sumOf(odds, (value) => value);
+    odds.forEach((value, i) => {
+      if (value >= MIN_SHARE * total) builder.add(columns[offsets[row] + i], value / total);
+    });
+    builder.endRow();
+  }
+  return builder.finish(matrix.columnCount);
+}
+
+/** A topic's lines are lent only if its categories have this share between them. */
+const MIN_SHARE_TO_LEND = 0.5;
+
+/** Pseudo-labels: each line of a topic that has a place goes to one of the topic's categories, the nearest to both. */
+export function lendLines(
+  { topics, features }: TopicSums,
+  { assigned, paths }: TopicMatches,
+): LabelledLine[] {
+  const { offsets, columns, values } = transpose(assigned);
+  const all = topics.flatMap(({ lines }, topic) => {
+    const hasPlace =
+      values.subarray(offsets[topic], offsets[topic + 1]).reduce((sum, share) => sum + share, 0) >=
+      MIN_SHARE_TO_LEND;
+    return hasPlace ? lines.map((line) => ({ line, topic })) : [];
+  });
+  const documents = documentVectors(
+    idfWeighted(features, 1),
+    packTexts(all.map(({ line }) => textOfLine(line))),
+  );
+  const embeddings = meanEmbeddings(documents, features.rowVectors, features.dimensions);
+  const embedding = new Float32Array(features.dimensions);
+  return all.map(({ line, topic }, at) => {
+    addVector(embedding.fill(0), embeddings, at, MATCHING.overCategories);
+    const nodes = columns.subarray(offsets[topic], offsets[topic + 1]);
+    const scores = Array.from(
+      nodes,
+      (node, i) => Math.log(values[offsets[topic] + i]) + dotVector(embedding, paths, node),
+    );
+    return { line, node: nodes[scores.indexOf(Math.max(...scores))] };
+  });
+}

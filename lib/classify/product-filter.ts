@@ -1,0 +1,33 @@
+import type { Hits } from "../engine/engine.js";
+
+/**
+ * A logistic regression for whether an ad names a product. The starter's term weights are high for words that do, so
+ * such an ad has a long vector for its number of terms. Confidence alone hardly tells, as every query has unit length.
+ */
+export interface ProductFilter {
+  /** The weights of ln(the vector's length before it is normalised), ln(its entries) and the best class's logit. */
+  readonly length: number;
+  readonly entries: number;
+  readonly topLogit: number;
+  readonly intercept: number;
+  /** An ad that passes may still name none, so this times ln P(it names one) is added to the log-odds of its confidence. */
+  readonly confidence: number;
+}
+
+/** An ad whose best class leads the next by this many logits passes, as one that the user has labelled does. */
+const CLEAR_LEAD = 2;
+
+/** For the ad whose hits are from `first` up to `end`. */
+export function hasClearLead({ scores }: Hits, first: number, end: number): boolean {
+  return end === first + 1 || scores[first] - scores[first + 1] >= CLEAR_LEAD;
+}
+
+/** ln P, from log-odds. */
+export function logSigmoid(odds: number): number {
+  return -Math.log(1 + Math.exp(-odds));
+}
+
+/** The log-odds that an ad names a product, but for the term of its top logit. */
+export function productOdds(filter: ProductFilter, length: number, entries: number): number {
+  return filter.length * Math.log(length) + filter.entries * Math.log(entries) + filter.intercept;
+}
