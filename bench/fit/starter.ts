@@ -19,7 +19,7 @@ import { logOdds, MAX_CANDIDATES } from "../../dist/classify/tree-softmax.js";
 import { labelledBatches } from "../../dist/io/read/labelled-batches.js";
 import { Queries } from "../../dist/sparse/queries.js";
 import { HierarchicalScore, truthOfNodes } from "../../dist/taxonomy/metrics.js";
-import { ROOT, splitPath, type Taxonomy } from "../../dist/taxonomy/taxonomy.js";
+import { ROOT, type Taxonomy } from "../../dist/taxonomy/taxonomy.js";
 import { joinFields, packTexts, textAt } from "../../dist/text/text-batch.js";
 import { documentVectors } from "../../dist/text/tf-idf.js";
 import { IAB_FILE, readFittingAds } from "../support/real-ads.ts";
@@ -54,7 +54,7 @@ const FALSE_ALARMS = 0.06;
 const THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5];
 
 async function readAds(iab: Taxonomy): Promise<Ad[]> {
-  const nodeOf = (label: string): number => iab.findId(splitPath(label).at(-1) ?? "") as number;
+  const nodeOf = (label: string): number => iab.findId(label) as number;
   const ads = readFittingAds().named.map((ad) => ({
     text: joinFields(ad),
     truth: nodeOf(ad.category),
