@@ -89,7 +89,7 @@ export async function refitCorrections(): Promise<void> {
     // `overshoot` is left as it is: it serves a user who disagrees with the model on purpose, as none here does.
     await refit(
       "Corrections",
-      constantsOf(settings).filter(({ key }) => key !== "overshoot"),
+      constantsOf(settings).filter(({ owner, key }) => key !== "overshoot" && owner[key] > 0),
       {
         objective: async () => mean(await inTurn(trials, (trial) => trial.hFOn(0))),
         heldOut: () => scoresOf("hF", trials, (trial) => trial.hFOn(1)),

@@ -30,12 +30,12 @@ export async function load(
   use: VectorUse,
 ): Promise<{ corpus: Corpus; context: TrainingContext }> {
   const options = { ...inputs, out: "" };
-  const { corpus, taxonomy } = await loadCorpus(options);
+  const { corpus, taxonomy, synonyms } = await loadCorpus(options);
   const wordVectors = await loadWordVectors(options, use);
   const [engine, workers] = [chooseEngine(), new Workers(1)];
   return {
     corpus,
-    context: { taxonomy, analyzer: "english", wordVectors, engine, workers, onProgress() {} },
+    context: { taxonomy, synonyms, analyzer: "english", wordVectors, engine, workers, onProgress() {} },
   };
 }
 

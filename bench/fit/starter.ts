@@ -198,7 +198,7 @@ export async function refitStarter(write = false): Promise<void> {
   const { taxonomy } = context;
   const topics = readTopics();
   const fitted = readFitted();
-  const sums = sumTopics(topics, { documents: packTexts([]), hasGrams: false }, context);
+  const sums = sumTopics(topics, { hasGrams: false }, context);
   const base = topicModel(sums, nodesOfTopics(topics, taxonomy) ?? [], [], context, fitted);
   const toIab = range(taxonomy.size).map((node) => iab.findId(iabIdOf(taxonomy, node) ?? "") as number);
   const setting = { base, fitted, context, iab, toIab };

@@ -29,7 +29,7 @@ import { concatTexts, type TextBatch } from "../text/text-batch.js";
 import { gatherWordVectors, truncate, type WordVectors } from "../text/word-vectors.js";
 import type { BuildOptions } from "./options.js";
 import { phrasesOf } from "./starter/corpus-lines.js";
-import { topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
+import { synonymsOf, topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
 import { readTopics, type Topic } from "./starter/topics.js";
 
 /** Whether the build takes the starter taxonomy as its own. */
@@ -79,7 +79,9 @@ export function visibleTo({ analyzer = "english" }: BuildOptions, texts: TextBat
 }
 
 /** The documents, and the tree that their labels and the taxonomy file make up. */
-export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpus; taxonomy: Taxonomy }> {
+export async function loadCorpus(
+  options: BuildOptions,
+): Promise<{ corpus: Corpus; taxonomy: Taxonomy; synonyms?: Map<number, number[]> }> {
   const starter = extendsStarter(options) ? widenTaxonomy(readTopics(), []) : undefined;
   const read = options.taxonomy === undefined ? await readAllDocuments(options, starter) : undefined;
   const written = starter && read?.flatMap(({ labels }) => labels.flat());
@@ -100,7 +102,8 @@ export async function loadCorpus(options: BuildOptions): Promise<{ corpus: Corpu
   const { taxonomy, nodeOfEntry } = builder.finish();
   const labels = labelMatrix(entries, taxonomy.size);
   labels.columns.set(labels.columns.map((entry) => nodeOfEntry[entry]));
-  return { corpus: { texts: concatTexts(batches), labels }, taxonomy };
+  const synonyms = written && synonymsOf(readTopics(), written, taxonomy);
+  return { corpus: { texts: concatTexts(batches), labels }, taxonomy, synonyms };
 }
 
 /** By default, the starter corpus is used only below both limits: it adds little to more documents than that. */

@@ -50,7 +50,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
   const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
-  const { corpus, taxonomy } = await loadCorpus(options);
+  const { corpus, taxonomy, synonyms } = await loadCorpus(options);
   onProgress("finding near-duplicates");
   const groups = groupNearDuplicates(corpus);
   const topics = loadStarter(options, trainer, groups.leaders.length, taxonomy);
@@ -67,7 +67,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
     !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < MIN_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
-    const context = { taxonomy, analyzer, associations, wordVectors, engine, workers, onProgress };
+    const context = { taxonomy, synonyms, analyzer, associations, wordVectors, engine, workers, onProgress };
     const starter = topics && (await labelStarterCorpus(topics, corpus, context));
     // Feed ads are chatty, and would give `suggest` phrases that nobody searches for.
     const lends = starter && lendsPhrases(options, groups.leaders.length, taxonomy);

@@ -1,6 +1,6 @@
 import { AdtopicError } from "../../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
-import { pathKey, splitPath } from "../../taxonomy/taxonomy.js";
+import { pathKey, splitPath, type Taxonomy } from "../../taxonomy/taxonomy.js";
 import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
 
 type Categories = TaxonomySource["categories"];
@@ -12,6 +12,23 @@ const MAX_NAMED = 5;
 export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
   const broadestLast = topics.toSorted((left, right) => left.path.length - right.path.length).reverse();
   return new Map(broadestLast.map((topic) => [topic.codes[IAB_SCHEME], topic]));
+}
+
+/** For each topic that some label gives by IAB id, all the topics that carry that id. The label fits any of them. */
+export function synonymsOf(
+  topics: readonly Topic[],
+  labels: Iterable<string>,
+  taxonomy: Taxonomy,
+): Map<number, number[]> {
+  const byCode = topicsByCode(topics);
+  const nodeOf = ({ id }: Topic): number => taxonomy.findId(id) as number;
+  const synonyms = new Map<number, number[]>();
+  for (const label of new Set(labels)) {
+    const broadest = byCode.get(label);
+    if (broadest)
+      synonyms.set(nodeOf(broadest), topics.filter(({ codes }) => codes[IAB_SCHEME] === label).map(nodeOf));
+  }
+  return synonyms;
 }
 
 /** The starter taxonomy, with a new category for each label that is no topic's id, IAB id, path or name. */

@@ -1,4 +1,4 @@
-import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
+import { type Corpus, corpusOf, corpusSize } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { labelledBatches } from "../../io/read/labelled-batches.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
@@ -38,7 +38,8 @@ export async function labelStarterCorpus(
   const { taxonomy } = context;
   const nodes = nodesOfTopics(topics, taxonomy);
   // Only the names' SVMs have weights for 4-grams.
-  const sum = () => sumTopics(topics, { documents: own.texts, hasGrams: !nodes }, context);
+  const sum = () =>
+    sumTopics(topics, { documents: corpusSize(own) > 0 ? own.texts : undefined, hasGrams: !nodes }, context);
   if (nodes) {
     return {
       lines: topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] }))),

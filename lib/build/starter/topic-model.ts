@@ -44,10 +44,11 @@ export function readFitted(): Fitted {
 
 /** Refitted by bench/fit/corrections.ts. */
 export const TOPIC_CORRECTIONS: CorrectionSettings = {
-  sparseCost: 8,
-  denseCost: 4,
+  sparseCost: 14,
+  denseCost: 1,
   groupShare: 0.5,
-  offsetShare: 1,
+  offsetShare: 0.6,
+  prior: 0,
   overshoot: 0.5,
 };
 const SEARCH_LIMITS: SearchLimits = { rerankMargin: 6, fullScanThreshold: 3 };

@@ -42,7 +42,7 @@ const MAX_POSTINGS = 256;
 /** The features also cover the taxonomy's names, and the words of the user's `documents`. */
 export function sumTopics(
   topics: readonly Topic[],
-  { documents, hasGrams }: { documents: TextBatch; hasGrams: boolean },
+  { documents, hasGrams }: { documents?: TextBatch; hasGrams: boolean },
   context: TrainingContext,
 ): TopicSums {
   context.onProgress("reading the starter corpus");

@@ -15,6 +15,7 @@ import { type TrainedClassifier, trainClassifier } from "../../classify/training
 import type { DuplicateGroups } from "../../classify/training/near-duplicates.js";
 import { type Split, splitCorpus, validationSplit } from "../../classify/training/splits.js";
 import type { Trainer, TrainingContext } from "../../classify/training/trainer.js";
+import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { BaseModel } from "./base-model.js";
 import { corpusOfLines, splitLists } from "./corpus-lines.js";
@@ -24,7 +25,11 @@ import type { StarterCorpus } from "./label-corpus.js";
 const MIN_TO_TUNE_TOPICS = 1500;
 /** …and in one of any other taxonomy, whose constants are less sure. */
 const MIN_TO_TUNE = 200;
+/** With fewer for each label, holding one out often leaves its category with none, and the figures mislead. */
+const MIN_PER_LABEL = 3;
 const MAX_SPLITS = 3;
+/** The held-out hF by which a model of the documents alone must win, since it knows less of all else. */
+const MIN_GAIN = 0.01;
 /** More documents than this are no corrections: the starter's lines are then only more documents beside them. */
 const MAX_CORRECTIONS = 20_000;
 
@@ -38,7 +43,11 @@ export async function trainWithStarter(
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
   const { tuningAds } = starter;
-  const canHoldOut = groups.leaders.length >= (tuningAds ? MIN_TO_TUNE_TOPICS : MIN_TO_TUNE);
+  const fewest = Math.max(
+    tuningAds ? MIN_TO_TUNE_TOPICS : MIN_TO_TUNE,
+    MIN_PER_LABEL * new Set(own.labels.columns).size,
+  );
+  const canHoldOut = groups.leaders.length >= fewest;
   const splits = validation ? validationSplit(own, validation) : canHoldOut ? splitCorpus(own, groups) : [];
   if (!trainer.isZeroShot || corpusSize(own) > MAX_CORRECTIONS) {
     const lines = corpusOfLines(splitLists(starter.lines), context.taxonomy.size);
@@ -48,7 +57,13 @@ export async function trainWithStarter(
   }
 
   const correcting = await correctingTrainer(await starter.baseModel(), context);
-  const trained = await trainClassifier(correcting, own, splits.slice(0, MAX_SPLITS), context);
+  const compared = splits.slice(0, MAX_SPLITS);
+  const trained = await trainClassifier(correcting, own, compared, context);
+  if (trained.heldOut && !tuningAds && coversLeaves(own, context.taxonomy)) {
+    // Enough labels teach more on their own, and only held-out documents can tell how many are enough.
+    const alone = await trainClassifier(trainer, own, compared, context);
+    return (alone.heldOut?.hF ?? 0) > trained.heldOut.hF + MIN_GAIN ? alone : trained;
+  }
   if (trained.heldOut || !tuningAds) return trained;
   const { hF } = calibrateFits(
     [trained.data],
@@ -57,6 +72,11 @@ export async function trainWithStarter(
     context,
   );
   return { ...trained, heldOut: { documents: corpusSize(tuningAds), hF, hFWithoutExpansion: hF } };
+}
+
+/** Whether most leaves have a label. Otherwise held-out documents say little of the taxonomy as a whole. */
+function coversLeaves({ labels }: Corpus, { childCounts }: Taxonomy): boolean {
+  return 2 * new Set(labels.columns).size > childCounts.filter((count) => count === 0).length;
 }
 
 /** A method that corrects a base model with the documents that it is given. It has nothing to tune. */
@@ -68,9 +88,12 @@ export async function correctingTrainer(base: BaseModel, context: TrainingContex
     let model = merged;
     if (corpusSize(corpus) > 0) {
       context.onProgress("correcting");
-      const classes = range(corpusSize(corpus)).map((document) =>
-        labelsOf(corpus.labels, document).map((node) => columns.columnOfNode[node]),
-      );
+      const classes = range(corpusSize(corpus)).map((document) => {
+        const nodes = labelsOf(corpus.labels, document).flatMap(
+          (node) => context.synonyms?.get(node) ?? node,
+        );
+        return new Set(nodes.map((node) => columns.columnOfNode[node]));
+      });
       const documents = documentVectors(vocabulary, corpus.texts, fieldWeights);
       const labels = labelMatrix(classes, columns.nodes.length);
       model = correct(merged, { documents, labels }, base.corrections, base, context);

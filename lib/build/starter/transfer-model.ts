@@ -76,6 +76,7 @@ export const TRANSFER_CORRECTIONS: CorrectionSettings = {
   denseCost: 12,
   groupShare: 0.5,
   offsetShare: 0.5,
+  prior: 0.7,
   overshoot: 0,
 };
 

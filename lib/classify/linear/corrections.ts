@@ -3,14 +3,22 @@
 import { range, sumOf } from "../../arrays.js";
 import { optionsOf } from "../../engine/choose.js";
 import { Random } from "../../random.js";
-import type { SparseMatrix } from "../../sparse/csr.js";
+import { rowCount, type SparseMatrix } from "../../sparse/csr.js";
 import { pack } from "../../sparse/packed-csr.js";
 import { labelsOf } from "../training/corpus.js";
 import { nearestColumns } from "../training/nearest-columns.js";
 import type { TrainingContext } from "../training/trainer.js";
+import { totalsByColumn } from "./base-models/centroids-and-bayes.js";
 import type { Columns } from "./classes-and-groups.js";
 import type { Features } from "./features/features.js";
-import { asPart, embeddingOf, logitsUnder, type Pruning, sumOfParts } from "./linear-parts.js";
+import {
+  asPart,
+  embeddingOf,
+  type LinearPart,
+  logitsUnder,
+  type Pruning,
+  sumOfParts,
+} from "./linear-parts.js";
 import type { UnpackedModel } from "./merge-base-models.js";
 import { type Example, Residual } from "./residual.js";
 
@@ -21,11 +29,13 @@ export interface CorrectionSettings {
   readonly groupShare: number;
   /** The residual is fitted as if the offset were this share of itself. Under 1, right ads teach something too. */
   readonly offsetShare: number;
+  /** The weight of ln(1 + a class's labels) as a bias, if half of the classes have some, and less as fewer do. */
+  readonly prior: number;
   /** An ad that was wrong is pushed past its label by this share of its error, so that like ads follow it. */
   readonly overshoot: number;
 }
 
-/** Labelled documents as unit vectors, and document × its classes. */
+/** Labelled documents as unit vectors, and document × the classes of which any is right. */
 export interface Labelled {
   readonly documents: SparseMatrix;
   readonly labels: SparseMatrix;
@@ -51,8 +61,8 @@ export function correct(
   context: TrainingContext,
 ): UnpackedModel {
   const keep: Pruning = (builder, sum) => sum.addLargest(builder, sum.size, MIN_WEIGHT);
-  const plus = (model: UnpackedModel, residual: Residual): UnpackedModel =>
-    sumOfParts([asPart(model), residual.finish()], columns, features, keep);
+  const plus = (model: UnpackedModel, ...parts: LinearPart[]): UnpackedModel =>
+    sumOfParts([asPart(model), ...parts], columns, features, keep);
 
   const examples = examplesUnder(base, labelled, context);
   const leads = examples.map((example) => {
@@ -61,7 +71,7 @@ export function correct(
   });
   const regression = new Residual(examples, labelled.documents, columns, settings);
   fitSoftmax(regression, examples, settings.offsetShare);
-  let model = plus(base, regression);
+  let model = plus(base, regression.finish(), priorOf(labelled, settings));
 
   const pushed = examples.map(() => 0);
   for (let search = 0; search < MAX_SEARCHES; search++) {
@@ -72,9 +82,16 @@ export function correct(
       groupShare: 0,
     });
     if (!enforceLeads(own, current, leads, pushed)) break;
-    model = plus(model, own);
+    model = plus(model, own.finish());
   }
   return model;
+}
+
+/** Labels on a few classes are likelier to be those that the user cares for than a sample of all. */
+function priorOf({ labels }: Labelled, { prior }: CorrectionSettings): LinearPart {
+  const counts = totalsByColumn(labels);
+  const coverage = new Set(labels.columns).size / counts.length;
+  return { biases: counts.map(Math.log1p), weight: prior * Math.min(1, 2 * coverage) };
 }
 
 /** Each document with its labels and the model's best classes for it. */
@@ -87,7 +104,7 @@ function examplesUnder(
   const search = { engine: optionsOf(engine), index, documents, top: CANDIDATES };
   const nearest = nearestColumns({ ...search, fullScanThreshold: Number.POSITIVE_INFINITY });
   const logitsOf = logitsUnder(model, documents);
-  return range(labels.offsets.length - 1).map((document) => {
+  return range(rowCount(labels)).map((document) => {
     const right = labelsOf(labels, document);
     const classes = [...new Set([...right, ...labelsOf(nearest, document)])];
     const embedding = embeddingOf(model, documents, document);
@@ -110,8 +127,10 @@ function fitSoftmax(residual: Residual, examples: readonly Example[], offsetShar
     for (const at of random.shuffle(range(examples.length))) {
       const { offsets, rightCount } = examples[at];
       const logits = residual.logits(at).map((logit, i) => logit + offsetShare * offsets[i]);
+      // Any of the labels will do, so the target is the model's own distribution over them.
+      const targets = softmax(logits.slice(0, rightCount)).probabilities;
       const steps = softmax(logits).probabilities.map((probability, i) => {
-        const step = STEP * ((i < rightCount ? 1 / rightCount : 0) - probability - duals[at][i]);
+        const step = STEP * ((targets[i] ?? 0) - probability - duals[at][i]);
         duals[at][i] += step;
         return step;
       });

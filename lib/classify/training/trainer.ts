@@ -11,6 +11,8 @@ import type { Split } from "./splits.js";
 
 export interface TrainingContext {
   readonly taxonomy: Taxonomy;
+  /** For a label that stands for several nodes equally, those nodes. */
+  readonly synonyms?: ReadonlyMap<number, readonly number[]>;
   readonly analyzer: AnalyzerName;
   readonly associations?: Associations;
   readonly wordVectors?: WordVectors;

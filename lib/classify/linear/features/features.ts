@@ -8,10 +8,16 @@ import { getWord, setWord } from "../../../text/fingerprint.js";
 import { Lexicon } from "../../../text/lexicon.js";
 import { ABSENT, PairTable } from "../../../text/pair-table.js";
 import { fewStopWords } from "../../../text/stop-words.js";
-import { forEachDeletionVariant, forEachGram, MIN_CORRECTED_LENGTH } from "../../../text/subwords.js";
+import {
+  forEachDeletionVariant,
+  forEachGram,
+  MIN_CORRECTED_LENGTH,
+  type Subwords,
+} from "../../../text/subwords.js";
 import type { TextBatch } from "../../../text/text-batch.js";
 import { fitTfIdf } from "../../../text/tf-idf.js";
-import type { Vocabulary } from "../../../text/vocabulary.js";
+import { UNKNOWN } from "../../../text/tokenizer.js";
+import { createTokenizer, type Vocabulary } from "../../../text/vocabulary.js";
 import type { TrainingContext } from "../../training/trainer.js";
 import { commonPairs } from "./common-pairs.js";
 import { addWordVectors } from "./embeddings.js";
@@ -53,7 +59,7 @@ const MAX_CORRECTED_WORDS = 9000;
 export interface FeatureOptions {
   /** Pseudo-documents of everyday text that the idf counts. */
   readonly backgroundDocuments?: number;
-  /** Texts whose words become terms too, though they give no bigrams and do not count in the idf. */
+  /** Texts whose new words become terms too, though they give no bigrams and do not count in the idf. */
   readonly otherTexts?: TextBatch;
   /** Each list of advertisers' keys gets a row. */
   readonly advertisers?: readonly (readonly string[])[];
@@ -69,10 +75,11 @@ export function fitFeatures(
 ): Features {
   const { backgroundDocuments = 0, otherTexts, hasGrams = true } = options;
   const lexicon = new Lexicon(context.analyzer, fewStopWords(context.analyzer)).addTexts(texts);
-  if (otherTexts) lexicon.addTexts(otherTexts);
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
+  const deletionVariants = listDeletionVariants(lexicon).slots;
+  if (otherTexts) addUnreadWords(lexicon, otherTexts, { deletionVariants, trainedTerms });
   // Keep raw document frequencies as the weights: the idf is computed below, for all kinds of row at once.
   const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);
   const associations = finishAssociations?.();
@@ -92,11 +99,7 @@ export function fitFeatures(
     return 1 + Math.log((documents + backgroundDocuments + 1) / (holding + 1));
   });
 
-  const subwords = {
-    grams: grams.slots,
-    deletionVariants: listDeletionVariants(lexicon).slots,
-    trainedTerms,
-  };
+  const subwords = { grams: grams.slots, deletionVariants, trainedTerms };
   return {
     vocabulary: { ...terms, weights: idf, bigrams: packBigrams(bigrams), advertisers, subwords },
     associations,
@@ -116,6 +119,17 @@ export function idfWeighted({ vocabulary, bigramStart, gramStart }: Features, id
   const factor = (row: number): number =>
     row < bigramStart ? 1 : row < gramStart ? FEATURE_SCALES.bigram : FEATURE_SCALES.unknownWordGram;
   return { ...vocabulary, weights: vocabulary.weights.map((idf, row) => factor(row) * idf ** idfPower) };
+}
+
+/** A rare word that reads as a misspelling or as joined words, as a domain does, would lose that meaning as a term. */
+function addUnreadWords(lexicon: Lexicon, texts: TextBatch, subwords: Omit<Subwords, "grams">): void {
+  const tokenizer = createTokenizer({
+    ...lexicon.finish(),
+    subwords: { ...subwords, grams: new PairTable().slots },
+  });
+  const { words, wordCounts } = new Lexicon(lexicon.analyzer.name, []).addTexts(texts);
+  for (const [at, word] of words.entries())
+    if (wordCounts[at] > MIN_FREQUENCY || tokenizer.tokensOf(word)[0] === UNKNOWN) lexicon.add(word);
 }
 
 function addExpansionRows(associations: SparseMatrix, frequencies: number[]): ExpansionRows {

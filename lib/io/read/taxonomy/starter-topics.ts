@@ -15,9 +15,12 @@ export interface Topic extends Required<Category> {
 
 const HEADING = /^= (.+) \[(\d+)\]$/;
 
+let parsed: readonly Topic[] | undefined;
+
 /** Every topic of the corpus, each after its parent. */
 export function readTopics(): Topic[] {
-  return filesIn("topics").flatMap((file) => parseTopics(readFileSync(file, "utf8"), file));
+  parsed ??= filesIn("topics").flatMap((file) => parseTopics(readFileSync(file, "utf8"), file));
+  return [...parsed];
 }
 
 /** Labelled ads that are no part of the corpus, to tune and calibrate on. */
