@@ -1,9 +1,20 @@
+import { basename, dirname } from "node:path";
 import type { Inventory, MatchOptions } from "../../dist/index.js";
 import { type Document, readSplit } from "../support/corpus.js";
 
+/** Whether the data is one labelled file, whose labels need not be the model's, and not a corpus's folder. */
+export const isOneFile = (data: string): boolean => data.endsWith(".tsv");
+
+/** One file's odd rows, counted from 0, are its validation split, and its even rows its test split. */
+function documentsOf(data: string, split: string): Document[] {
+  if (!isOneFile(data)) return readSplit(data, split);
+  const parity = split === "test" ? 0 : 1;
+  return readSplit(dirname(data), basename(data, ".tsv")).filter((_, i) => i % 2 === parity);
+}
+
 /** Alternate documents of a split as pages and as ads, and what is measured on an inventory of those ads. */
-export function pagesAndAds(corpus: string, split: string) {
-  const documents = readSplit(corpus, split);
+export function pagesAndAds(data: string, split: string) {
+  const documents = documentsOf(data, split);
   const pages = documents.filter((_, i) => i % 2 === 0);
   const ads = documents.filter((_, i) => i % 2 === 1);
   const categories = [...new Set(ads.map(({ category }) => category))];

@@ -1,10 +1,10 @@
 // Alternate documents of a split are pages and ads. How many of a page's top five ads are from its own
 // category, and how many ads of a blocked category still get through?
-// Usage: npx tsx bench/match/quality.ts MODEL CORPUS_FOLDER [SPLIT]
+// Usage: npx tsx bench/match/quality.ts MODEL CORPUS_FOLDER|LABELLED.tsv [SPLIT]
 
 import { openModel } from "../../dist/index.js";
 import { printTable } from "../support/table.js";
-import { pagesAndAds } from "./measures.js";
+import { isOneFile, pagesAndAds } from "./measures.js";
 
 const [modelPath, corpus, split = "test"] = process.argv.slice(2);
 const { pages, ads, precision, blocking } = pagesAndAds(corpus, split);
@@ -25,8 +25,17 @@ printTable(`${pages.length} pages, ${ads.length} ads: share of the top five from
     exact: precision(inventory, () => ({ exact: true })),
     "shared words alone": precision(inventory, () => ({ termWeight: 1 })),
     "long pages": precision(inventory, () => ({}), longPages),
-    "its category blocked": precision(inventory, ({ category }) => ({ block: [category] })),
   },
 ]);
-const { passed, lost } = blocking(inventory);
-printTable("Blocking", [{ "pass a block on their category": passed, "lost to a block on another": lost }]);
+if (!isOneFile(corpus)) {
+  const { passed, lost } = blocking(inventory);
+  printTable("Blocking", [
+    {
+      "precision with the page's category blocked": precision(inventory, ({ category }) => ({
+        block: [category],
+      })),
+      "pass a block on their category": passed,
+      "lost to a block on another": lost,
+    },
+  ]);
+}

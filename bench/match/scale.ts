@@ -2,7 +2,7 @@
 // Each ad is half of one training document and half of another from its category.
 // Usage: npx tsx bench/match/scale.ts MODEL CORPUS_FOLDER
 
-import { appendTo } from "../../dist/arrays.js";
+import { appendTo, sumOf } from "../../dist/arrays.js";
 import { type MatchOptions, type MatchResult, openModel } from "../../dist/index.js";
 import { Random } from "../../dist/random.js";
 import { processorTime } from "../support/clock.js";
@@ -14,6 +14,22 @@ const model = openModel(modelPath);
 const documents = readSplit(corpus, "train");
 const pages = readSplit(corpus, "test").filter((_, i) => i % 3 === 0);
 const checked = pages.filter((_, i) => i % 40 === 0);
+
+// The predicted category, as the corpus's need not be the model's.
+const blocks = new Map(
+  pages.map((page) => [
+    page,
+    model
+      .classify(page)
+      .categories.slice(0, 1)
+      .map(({ id }) => id),
+  ]),
+);
+
+function bytesOf(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  return value instanceof Object ? sumOf(Object.values(value), bytesOf) : 0;
+}
 
 function* inventedAds(count: number): Generator<string> {
   const random = new Random(1);
@@ -49,8 +65,9 @@ for (const size of [1000, 100_000, 1_000_000]) {
   rows.push({
     ads: size,
     "indexing, s": indexing,
+    "index, MB": bytesOf(inventory.share()) / 1e6,
     "µs a page": time(() => ({})),
-    "with its category blocked": time(({ category }) => ({ block: [category] })),
+    "with its category blocked": time((page) => ({ block: blocks.get(page) })),
     "score against exact": quick / exact,
   });
 }

@@ -1,11 +1,13 @@
 import { sharedArray } from "../arrays.js";
 import type { Classifier } from "../classify/classifier.js";
 import { MatrixBuilder, type SparseMatrix, sortRowsByValue, transpose } from "../sparse/csr.js";
+import { createVectors, setVector, type Vectors } from "../sparse/int8-vectors.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import { Lexicon } from "../text/lexicon.js";
 import { sliceTexts, type TextBatch } from "../text/text-batch.js";
 import { documentVectors, fitTfIdf } from "../text/tf-idf.js";
 import type { Vocabulary } from "../text/vocabulary.js";
+import { embedderOf } from "./embedder.js";
 
 // Every array of an index is shared memory, so posting one to a thread copies nothing.
 
@@ -29,6 +31,8 @@ export interface AdIndex extends AdWords {
   readonly topics: SparseMatrix;
   /** Category × ad, likeliest first. */
   readonly adsByTopic: SparseMatrix;
+  /** Unit vectors, if the model has an `Embedder`. That of an ad with no category is zero. */
+  readonly embeddings: Vectors | undefined;
 }
 
 const CHUNK = 4096;
@@ -55,5 +59,16 @@ export function indexTopics(words: AdWords, classifier: Classifier): AdIndex {
     });
   }
   const topics = builder.finish(classifier.taxonomy.size);
-  return { ...words, predictions, confidences, topics, adsByTopic: sortRowsByValue(transpose(topics)) };
+  const adsByTopic = sortRowsByValue(transpose(topics));
+  const embeddings = embedAds(words.texts, predictions, classifier);
+  return { ...words, predictions, confidences, topics, adsByTopic, embeddings };
+}
+
+function embedAds(texts: TextBatch, predictions: Int32Array, classifier: Classifier): Vectors | undefined {
+  const embedder = embedderOf(classifier);
+  if (!embedder) return undefined;
+  const embeddings = createVectors(predictions.length, embedder.embedding.length);
+  for (let ad = 0; ad < predictions.length; ad++)
+    if (predictions[ad] !== ROOT) setVector(embeddings, ad, embedder.embed(texts, ad));
+  return embeddings;
 }

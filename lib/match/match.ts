@@ -30,6 +30,7 @@ export interface Match {
   readonly why: {
     /** Where the page and the ad meet in the taxonomy, or null if they do not. */
     readonly topic: Category | null;
+    /** From 0 to 1: how near their categories are and, in a model that has them, their embeddings. */
     readonly nearness: number;
     /** The words that they share, weightiest first. */
     readonly terms: string[];

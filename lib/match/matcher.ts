@@ -2,6 +2,7 @@ import type { Classifier } from "../classify/classifier.js";
 import { toFourPlaces } from "../rounding.js";
 import { Blocker } from "../screen/blocking.js";
 import type { SparseMatrix } from "../sparse/csr.js";
+import { dotVector } from "../sparse/int8-vectors.js";
 import { TopK, topK } from "../sparse/top-k.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, isBlank, textAt } from "../text/text-batch.js";
@@ -12,6 +13,14 @@ import { Shortlister } from "./shortlist.js";
 
 /** Up to this many ads, scoring them all is as quick as a shortlist. */
 const FULL_SCAN_THRESHOLD = 1500;
+
+// bench/match/fit-embeddings.ts sweeps these three.
+/** The share of nearness that goes to the cosine of the embeddings, where there are any. */
+const EMBEDDING_WEIGHT = 0.4;
+/** Unrelated texts have cosines up to about this, so it counts as 0. */
+const UNRELATED_COSINE = 0.2;
+/** Only the best ads by categories and words, `top` and this many more, get the dense product. It trades time for recall. */
+const RERANKED_ADS = 32;
 
 // These two err towards blocking. bench/match/fit.ts shows how many ads other values wrongly pass or block.
 /** An ad is blocked when blocked categories hold this much of its probability. */
@@ -71,14 +80,35 @@ export class Matcher {
             ),
           ];
     const best = new TopK(top);
+    const scoreOf = (ad: number, nearness: number): number =>
+      (1 - termWeight) * nearness + termWeight * dotRow(index.terms, ad, page.terms.sums);
+    const offer = (ad: number): void => {
+      const score = scoreOf(ad, this.nearness(ad));
+      if (score > 0 && score >= minScore) best.push(ad, score);
+    };
+    const reranked = page.embedding && !exact ? new TopK(top + RERANKED_ADS) : undefined;
     for (let i = 0, end = shortlist?.length ?? count; i < end; i++) {
       const ad = shortlist ? shortlist[i] : i;
       if (!isAllowed(ad)) continue;
-      const nearness = dotRow(index.topics, ad, page.nearness);
-      const score = (1 - termWeight) * nearness + termWeight * dotRow(index.terms, ad, page.terms.sums);
-      if (score > 0 && score >= minScore) best.push(ad, score);
+      if (reranked) reranked.push(ad, scoreOf(ad, this.treeNearness(ad)));
+      else offer(ad);
     }
+    reranked?.ids.forEach(offer);
     return best.sort();
+  }
+
+  private nearness(ad: number): number {
+    const { embeddings } = this.index;
+    const { embedding } = this.page;
+    if (!embeddings || !embedding) return this.treeNearness(ad);
+    // Rounding to int8 can take a cosine just past 1.
+    const cosine = Math.min(1, dotVector(embedding, embeddings, ad));
+    const rescaled = Math.max(0, (cosine - UNRELATED_COSINE) / (1 - UNRELATED_COSINE));
+    return (1 - EMBEDDING_WEIGHT) * this.treeNearness(ad) + EMBEDDING_WEIGHT * rescaled;
+  }
+
+  private treeNearness(ad: number): number {
+    return dotRow(this.index.topics, ad, this.page.nearness);
   }
 
   private passes(ad: number, blocked: Uint8Array): boolean {
@@ -97,7 +127,7 @@ export class Matcher {
       category: taxonomy.categoryOrNull(index.predictions[ad]),
       why: {
         topic: taxonomy.categoryOrNull(this.sharedTopic(ad)),
-        nearness: toFourPlaces(dotRow(index.topics, ad, page.nearness)),
+        nearness: toFourPlaces(this.nearness(ad)),
         terms: this.sharedTerms(ad),
         similarity: toFourPlaces(dotRow(index.terms, ad, page.terms.sums)),
       },

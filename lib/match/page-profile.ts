@@ -5,6 +5,7 @@ import { ROOT } from "../taxonomy/taxonomy.js";
 import { FIELD_SEPARATOR, packTexts, type TextBatch } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
+import { type Embedder, embedderOf } from "./embedder.js";
 
 /** About 5,000 words. The rest of a page is ignored, to bound the time. */
 const MAX_CHARACTERS = 32_000;
@@ -19,7 +20,10 @@ export class PageProfile {
   readonly nearness: Float64Array;
   /** The page's tf-idf vector over the ads' terms. */
   readonly terms: Accumulator;
+  /** Undefined if the model has no `Embedder`, or finds no topic in the page. */
+  embedding: Float32Array | undefined;
 
+  private readonly embedder: Embedder | undefined;
   private readonly vectorizer: Vectorizer;
   private readonly query = new Queries();
   /** 1 / √depth of each category. */
@@ -33,6 +37,7 @@ export class PageProfile {
     this.topics = new Accumulator(size);
     this.nearness = new Float64Array(size);
     this.terms = new Accumulator(vocabulary.weights.length);
+    this.embedder = embedderOf(classifier);
     this.vectorizer = new Vectorizer(vocabulary);
     this.scales = Float64Array.from(depths, (depth) => 1 / Math.sqrt(depth));
   }
@@ -41,7 +46,9 @@ export class PageProfile {
     const text = page.slice(0, MAX_CHARACTERS);
     const body = text.replaceAll(FIELD_SEPARATOR, "\n");
     const passages = body.match(PASSAGE) ?? [];
-    this.readTopics(packTexts(passages.length > 1 ? [text, ...passages] : [text]));
+    const texts = packTexts(passages.length > 1 ? [text, ...passages] : [text]);
+    this.readTopics(texts);
+    this.embedding = this.topics.size > 0 ? this.embedder?.embed(texts, 0) : undefined;
     this.computeNearness();
     this.readTerms(packTexts([body]));
   }
