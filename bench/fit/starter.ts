@@ -62,7 +62,11 @@ async function readAds(iab: Taxonomy): Promise<Ad[]> {
   }));
   for await (const { texts, labels } of labelledBatches(tuningFiles(), { labelColumn: "blind label" }))
     ads.push(
-      ...labels.map(([label], ad) => ({ text: textAt(texts, ad), truth: nodeOf(label), isReal: false })),
+      ...labels.map(([label], ad) => ({
+        text: textAt(texts, ad),
+        truth: nodeOf(label),
+        isReal: false,
+      })),
     );
   return ads;
 }
@@ -70,7 +74,7 @@ async function readAds(iab: Taxonomy): Promise<Ad[]> {
 const textsOf = (ads: readonly Ad[]) => packTexts(ads.map(({ text }) => text));
 
 async function fitWeights({ base, fitted, context, iab, toIab }: Setting, ads: readonly Ad[]): Promise<void> {
-  const { queryWeighting, stacking, fieldWeights, prior } = fitted;
+  const { queryWeighting, products, stacking, fieldWeights, prior } = fitted;
   const ids = range(context.taxonomy.size).map((node) => context.taxonomy.category(node).id);
   for (const id of ids) prior[id] = 0;
   const texts = textsOf(ads);
@@ -86,7 +90,7 @@ async function fitWeights({ base, fitted, context, iab, toIab }: Setting, ads: r
     isRight: (ad: number, node: number) =>
       [tops[toIab[node]] === tops[ads[ad].truth], toIab[node] === ads[ad].truth] as const,
   };
-  const constants = constantsOf({ queryWeighting, stacking, fieldWeights }).filter(
+  const constants = constantsOf({ queryWeighting, products, stacking, fieldWeights }).filter(
     ({ key }) => !UNFITTED.includes(key),
   );
   await maximiseLikelihood([task], constants, 4, {
@@ -114,7 +118,13 @@ function filterFeatures(classifier: Classifier, strings: readonly string[]) {
     const first = ad * MAX_CANDIDATES;
     queries.clear();
     classifier.vectorizer.append(texts, ad, queries);
-    const features = [Math.log(classifier.vectorizer.length), Math.log(queries.size), hits.scores[first], 1];
+    const features = [
+      Math.log(classifier.vectorizer.length),
+      Math.log(queries.size),
+      classifier.vectorizer.productShare,
+      hits.scores[first],
+      1,
+    ];
     return hits.found[ad] > 0
       ? { features, passes: hasClearLead(hits, first, first + hits.found[ad]) }
       : undefined;
@@ -122,13 +132,19 @@ function filterFeatures(classifier: Classifier, strings: readonly string[]) {
 }
 
 function oddsOf(
-  { length, entries, topLogit, intercept }: ProductFilter,
+  { length, entries, share, topLogit, intercept }: ProductFilter,
   features: readonly number[],
 ): number {
-  return length * features[0] + entries * features[1] + topLogit * features[2] + intercept;
+  return [length, entries, share, topLogit, intercept].reduce(
+    (sum, weight, i) => sum + weight * features[i],
+    0,
+  );
 }
 
-/** Short searches are among the positives, as real ads are all long, and a word alone may name a product. */
+/**
+ * Real ads are all long, so short searches are among the positives. So are the vague ads with a search added to each,
+ * since talk around a product must not hide it.
+ */
 function fitFilter(
   { fitted }: Setting,
   classifier: Classifier,
@@ -136,16 +152,19 @@ function fitFilter(
   vague: readonly string[],
 ): void {
   const searches = readTopics().flatMap((topic) => phrasesOf(topic).slice(0, 2));
+  const buried = searches
+    .slice(0, 3 * vague.length)
+    .map((_, at) => `${vague[at % vague.length]} ${searches[(7 * at) % searches.length]}`);
   const [real, written, negatives] = [
     ads.filter(({ isReal }) => isReal).map(({ text }) => text),
-    [...ads.filter(({ isReal }) => !isReal).map(({ text }) => text), ...searches],
+    [...ads.filter(({ isReal }) => !isReal).map(({ text }) => text), ...searches, ...buried],
     vague,
   ].map((texts) => filterFeatures(classifier, texts));
   const samples = [real, written, negatives].flatMap((set) =>
     set.flatMap((own) => (own ? binarySample(own.features, set !== negatives) : [])),
   );
-  const [length, entries, topLogit] = fitLogit(samples, [0, 0, 0, 0], [0.1, 0.1, 0.1, 0.01]);
-  const filter = Object.assign(fitted.productFilter, { length, entries, topLogit, intercept: 0 });
+  const [length, entries, share, topLogit] = fitLogit(samples, [0, 0, 0, 0, 0], [0.1, 0.1, 0.1, 0.1, 0.01]);
+  const filter = Object.assign(fitted.productFilter, { length, entries, share, topLogit, intercept: 0 });
   const scores = real.flatMap((own) => (own && !own.passes ? oddsOf(filter, own.features) : []));
   filter.intercept = -scores.sort((left, right) => left - right)[Math.floor(FALSE_ALARMS * real.length)];
 }

@@ -131,7 +131,7 @@ export class Classifier {
       vectorizer.append(texts, ad, queries);
       if (filter) this.doubts[ad - from] = filter.doubts(texts, ad, queries);
       if (productFilter)
-        this.odds[ad - from] = productOdds(productFilter, vectorizer.length, queries.size - queries.start);
+        this.odds[ad - from] = productOdds(productFilter, vectorizer, queries.size - queries.start);
       expander?.expand(queries, settings);
       queries.endQuery();
     }

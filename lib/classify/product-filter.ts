@@ -1,13 +1,15 @@
 import type { Hits } from "../engine/engine.js";
+import type { Vectorizer } from "../text/vectorizer.js";
 
 /**
  * A logistic regression for whether an ad names a product. The starter's term weights are high for words that do, so
  * such an ad has a long vector for its number of terms. Confidence alone hardly tells, as every query has unit length.
  */
 export interface ProductFilter {
-  /** The weights of ln(the vector's length before it is normalised), ln(its entries) and the best class's logit. */
+  /** The weights of ln(the vector's length before it is normalised), ln(its entries), its product share and its top logit. */
   readonly length: number;
   readonly entries: number;
+  readonly share: number;
   readonly topLogit: number;
   readonly intercept: number;
   /** An ad that passes may still name none, so this times ln P(it names one) is added to the log-odds of its confidence. */
@@ -28,6 +30,11 @@ export function logSigmoid(odds: number): number {
 }
 
 /** The log-odds that an ad names a product, but for the term of its top logit. */
-export function productOdds(filter: ProductFilter, length: number, entries: number): number {
-  return filter.length * Math.log(length) + filter.entries * Math.log(entries) + filter.intercept;
+export function productOdds(
+  filter: ProductFilter,
+  { length, productShare }: Vectorizer,
+  entries: number,
+): number {
+  const ofSize = filter.length * Math.log(length) + filter.entries * Math.log(entries);
+  return ofSize + filter.share * productShare + filter.intercept;
 }

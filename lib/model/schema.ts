@@ -88,6 +88,7 @@ const vocabulary = struct<Vocabulary>({
   weights: ["weights", f32],
   bigrams: ["bigrams", optional(struct({ rows: ["rows", i32], filter: ["filter", i32] }))],
   advertisers: ["advertisers", optional(i32)],
+  products: ["products", optional(struct({ shares: ["shares", f32], boost: ["boost", number] }))],
   subwords: ["subwords", optional(subwords)],
 });
 
@@ -150,6 +151,7 @@ const calibration = struct<ClassifierData["calibration"]>({
 const productFilter = struct<Part<ClassifierData, "productFilter">>({
   length: ["length", number],
   entries: ["entries", number],
+  share: ["share", number],
   topLogit: ["topLogit", number],
   intercept: ["intercept", number],
   confidence: ["confidence", number],

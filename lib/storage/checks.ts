@@ -105,7 +105,7 @@ export function checkTermsOnly(vocabulary: Vocabulary): number {
 
 export function checkVocabulary(vocabulary: Vocabulary): void {
   const part = "the vocabulary";
-  const { words, stems, spellings, weights, bigrams, advertisers, subwords } = vocabulary;
+  const { words, stems, spellings, weights, bigrams, advertisers, products, subwords } = vocabulary;
   const terms = termCount(vocabulary);
   const checkTable = (slots: Int32Array, min: number, bound: number): void =>
     expect(PairTable.isSound(slots, min, bound), part);
@@ -115,6 +115,7 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   checkTable(stems, 0, terms);
   if (bigrams) checkTable(bigrams.rows, terms, weights.length);
   if (advertisers) checkTable(advertisers, terms, weights.length);
+  if (products) expect(products.shares.length === weights.length, part);
   if (subwords) {
     checkTable(subwords.grams, terms, weights.length);
     checkTable(subwords.deletionVariants, 0, terms);

@@ -32,6 +32,9 @@ export class Vectorizer {
   knownSurplus = 0;
   /** The length of the latest vector, before it was normalised. */
   length = 0;
+  /** The largest of its rows' product shares. */
+  productShare = 0;
+  private readonly products: Vocabulary["products"];
   private readonly advertisers: AdvertiserFinder | undefined;
   private readonly bigrams: BigramFinder | undefined;
   private readonly termCount: number;
@@ -53,6 +56,7 @@ export class Vectorizer {
     this.tokenizer = createTokenizer(vocabulary);
     this.bigrams = vocabulary.bigrams && new BigramFinder(vocabulary.bigrams);
     this.advertisers = vocabulary.advertisers && new AdvertiserFinder(vocabulary.advertisers);
+    this.products = vocabulary.products;
     this.termCount = termCount(vocabulary);
     this.rowWeights = vocabulary.weights;
     this.lead = Float32Array.from(
@@ -83,6 +87,15 @@ export class Vectorizer {
     this.length = length;
     const scale = length > 0 ? 1 / length : 0;
     for (let at = start; at < size; at++) weights[at] *= scale;
+    if (this.products && size > start) this.boostProduct(this.products, queries);
+  }
+
+  private boostProduct({ shares, boost }: NonNullable<Vocabulary["products"]>, queries: Queries): void {
+    const { rows, weights, start, size } = queries;
+    let best = start;
+    for (let at = start + 1; at < size; at++) if (shares[rows[at]] > shares[rows[best]]) best = at;
+    this.productShare = shares[rows[best]];
+    weights[best] += boost * this.productShare;
   }
 
   private makeRoom(count: number): void {

@@ -20,6 +20,11 @@ export interface Vocabulary {
   readonly bigrams?: Bigrams;
   /** From the fingerprint of an advertiser's key to the row of its trade. */
   readonly advertisers?: Int32Array;
+  /**
+   * How surely each row names a product, from 0 to 1. An ad's surest row gains `boost` times that after the vector is
+   * normalised, so that no amount of talk around it can outvote it.
+   */
+  readonly products?: { readonly shares: Float32Array; readonly boost: number };
   readonly subwords?: Subwords;
 }
 

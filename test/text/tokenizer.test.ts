@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { commonPairs } from "../../lib/classify/linear/features/common-pairs.js";
 import { ANALYZERS } from "../../lib/text/analyzer.js";
-import { commonPairs } from "../../lib/text/common-pairs.js";
 import { Lexicon } from "../../lib/text/lexicon.js";
 import { ABSENT, PairTable } from "../../lib/text/pair-table.js";
 import { joinFields, packTexts } from "../../lib/text/text-batch.js";

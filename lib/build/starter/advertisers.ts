@@ -22,7 +22,7 @@ interface Claim {
   path: readonly string[];
 }
 
-/** Each topic's advertisers. One that is listed under several goes to their common ancestor, if they have one. */
+/** Each topic's advertisers. One that is listed under several goes to their common ancestor, or else to the broadest. */
 export function readAdvertisers(topics: readonly Topic[]): Advertisers[] {
   const lists = new Map(topics.map(({ id }): [string, Advertisers] => [id, { names: [], keys: [] }]));
   const claims = new Map<string, Claim>();
@@ -30,7 +30,7 @@ export function readAdvertisers(topics: readonly Topic[]): Advertisers[] {
   function claim(key: string, next: Claim): void {
     const earlier = claims.get(key);
     if (!earlier) claims.set(key, next);
-    else if (isLast(earlier.file) === isLast(next.file)) earlier.path = commonStart(earlier.path, next.path);
+    else if (isLast(earlier.file) === isLast(next.file)) earlier.path = reconcile(earlier.path, next.path);
   }
 
   for (const file of filesIn("advertisers").sort((left, right) => +isLast(left) - +isLast(right))) {
@@ -55,7 +55,8 @@ export function readAdvertisers(topics: readonly Topic[]): Advertisers[] {
   return [...lists.values()];
 }
 
-function commonStart(left: readonly string[], right: readonly string[]): readonly string[] {
+function reconcile(left: readonly string[], right: readonly string[]): readonly string[] {
   const end = left.findIndex((name, depth) => name !== right[depth]);
+  if (end === 0) return right.length < left.length ? right : left;
   return end < 0 ? left : left.slice(0, end);
 }

@@ -27,14 +27,14 @@ const PREDICTORS = {
   vectorLength: ({ features }, row) => Math.log(lengthOf(features.rowVectors, row) || 1),
   noVector: ({ features, lineCounts, brandCounts }, row) =>
     +(
-      row < features.bigramStart &&
+      row < features.advertiserStart &&
       !features.rowVectors.scales[row] &&
       lineCounts[row] + brandCounts[row] > 0
     ),
   unseen: ({ lineCounts, brandCounts }, row) => +(lineCounts[row] + brandCounts[row] === 0),
   brand: ({ brandCounts }, row) => +(brandCounts[row] > 0),
-  bigram: ({ features }, row) => +(row >= features.bigramStart && row < features.advertiserStart),
-  advertiser: ({ features }, row) => +(row >= features.advertiserStart && row < features.gramStart),
+  bigram: ({ features }, row) => +(row >= features.bigramStart && row < features.gramStart),
+  advertiser: ({ features }, row) => +(row >= features.advertiserStart && row < features.bigramStart),
   gram: ({ features }, row) => +(row >= features.gramStart),
 } satisfies Record<string, (statistics: RowStatistics, row: number) => number>;
 

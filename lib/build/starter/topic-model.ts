@@ -24,12 +24,15 @@ import { concatVectors } from "../../sparse/int8-vectors.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { FieldWeights } from "../../text/vectorizer.js";
 import { type BaseModel, pruneByMagnitude } from "./base-model.js";
+import { productShares } from "./product-shares.js";
 import { type QueryWeighting, queryWeigher } from "./query-weights.js";
 import { bayesOfMixtures, type TopicSums } from "./topic-sums.js";
 
 /** What bench/fit/starter.ts fits to real ads. It holds no word of them. */
 export interface Fitted {
   readonly queryWeighting: QueryWeighting;
+  /** As in `Vocabulary.products`. */
+  readonly products: { readonly boost: number };
   readonly fieldWeights: FieldWeights;
   readonly stacking: Record<"bayes" | "smallGroupBayes" | "largeGroupBayes" | "embedding", number>;
   readonly calibration: Calibration;
@@ -78,6 +81,7 @@ export function topicModel(
   const { rowVectors, dimensions } = features;
   const embeddings = concatVectors(starter.embeddings, meanEmbeddings(names, rowVectors, dimensions));
   const vectors = meanEmbeddings(transpose(classes), embeddings, dimensions);
+  const shares = productShares(starter);
   const weigh = queryWeigher(starter);
   return {
     ...fitted,
@@ -85,7 +89,7 @@ export function topicModel(
     columns,
     searchLimits: SEARCH_LIMITS,
     corrections: TOPIC_CORRECTIONS,
-    vocabulary: () => weigh(fitted.queryWeighting),
+    vocabulary: () => ({ ...weigh(fitted.queryWeighting), products: { shares, ...fitted.products } }),
     async merge(vocabulary, only) {
       const { stacking } = fitted;
       const factors = columnFactors(columns, [

@@ -10,7 +10,7 @@ import { labelMatrix, labelsOf } from "../../classify/training/corpus.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { keepLargest, multiply } from "../../sparse/accumulator.js";
 import { MatrixBuilder, rowCount, type SparseMatrix, stack, transpose } from "../../sparse/csr.js";
-import type { Vectors } from "../../sparse/int8-vectors.js";
+import { addVector, setVector, type Vectors } from "../../sparse/int8-vectors.js";
 import { concatTexts, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import { readAdvertisers } from "./advertisers.js";
@@ -82,12 +82,19 @@ export function sumTopics(
   const sums = multiply(members, all);
   const { rowVectors, dimensions } = features;
   const lineEmbeddings = meanEmbeddings(lines, rowVectors, dimensions);
+  const embeddings = meanEmbeddings(transpose(phrases.labels, ads.labels), lineEmbeddings, dimensions);
+  // An advertiser's row has the vector of its trade.
+  const vector = new Float32Array(dimensions);
+  for (const topic of topics.keys()) {
+    addVector(vector.fill(0), embeddings, topic, 1);
+    setVector(rowVectors, features.advertiserStart + topic, vector);
+  }
   return {
     topics,
     features,
     sums,
     rowTotals: totalsByColumn(sums),
-    embeddings: meanEmbeddings(transpose(phrases.labels, ads.labels), lineEmbeddings, dimensions),
+    embeddings,
     lineCounts,
     phraseCounts: frequenciesIn(ofPhrases),
     brandCounts: frequenciesIn(ofBrands),
@@ -110,12 +117,12 @@ const MAX_ENTRIES = 8_000_000;
  * document for each topic, with only the row of its advertisers.
  */
 function brandVectors(names: SparseMatrix, lineCounts: Uint32Array, features: Features): SparseMatrix {
-  const { backgroundShares, advertiserStart, gramStart } = features;
+  const { backgroundShares, advertiserStart, bigramStart } = features;
   const isDistinctive = (row: number): boolean =>
     lineCounts[row] === 0 && (backgroundShares[row] ?? 0) < MAX_BRAND_SHARE;
   const builder = new MatrixBuilder();
   const ofNames = range(rowCount(names)).map((name) => labelsOf(names, name).filter(isDistinctive));
-  const ofTrades = range(gramStart - advertiserStart).map((topic) => [advertiserStart + topic]);
+  const ofTrades = range(bigramStart - advertiserStart).map((topic) => [advertiserStart + topic]);
   for (const rows of [...ofNames, ...ofTrades]) {
     for (const row of rows) builder.add(row, rows.length ** -0.5);
     builder.endRow();

@@ -20,13 +20,9 @@ import {
   sumOfParts,
 } from "./linear-parts.js";
 import type { UnpackedModel } from "./merge-base-models.js";
-import { type Example, Residual } from "./residual.js";
+import { type Costs, type Example, Residual } from "./residual.js";
 
-export interface CorrectionSettings {
-  /** The inverse L2 penalties of the sparse and the dense weights, and those of a group's as a share of a class's. */
-  readonly sparseCost: number;
-  readonly denseCost: number;
-  readonly groupShare: number;
+export interface CorrectionSettings extends Costs {
   /** The residual is fitted as if the offset were this share of itself. Under 1, right ads teach something too. */
   readonly offsetShare: number;
   /** The weight of ln(1 + a class's labels) as a bias, if half of the classes have some, and less as fewer do. */
@@ -44,7 +40,7 @@ export interface Labelled {
 const CANDIDATES = 24;
 const EPOCHS = 15;
 const STEP = 0.1;
-/** A labelled ad's class must lead all others together by this many logits. It is over `CLEAR_LEAD`, for rounding. */
+/** A labelled ad's class must lead all others together by this many logits. That also passes the product filter. */
 const MIN_LEAD = 2.5;
 /** Bounds what one label can change, as two alike ads with different labels would push without end. */
 const MAX_PUSH = 60;

@@ -77,13 +77,17 @@ export function packModel(
   { nodes, rows, reranking }: UnpackedModel,
   { features, vocabulary, fieldWeights }: Pick<BaseModels, "features" | "vocabulary" | "fieldWeights">,
 ): FittedModel<LinearWeights> {
-  const { associations, expansionRows, bigramStart } = features;
+  const { associations, expansionRows, advertiserStart } = features;
   const terms = termCount(vocabulary);
   const expansions =
     associations && expansionRows
       ? [mergeExpansions(rows, nodes.length, associations, expansionRows.topN)]
       : [];
-  const matrix = pack(sliceRows(rows, 0, terms), ...expansions, sliceRows(rows, bigramStart, rowCount(rows)));
+  const matrix = pack(
+    sliceRows(rows, 0, terms),
+    ...expansions,
+    sliceRows(rows, advertiserStart, rowCount(rows)),
+  );
   return {
     method: "auto",
     vocabulary,

@@ -2,7 +2,6 @@ import { MatrixBuilder, type SparseMatrix } from "../../sparse/csr.js";
 import { createVectors, setVector } from "../../sparse/int8-vectors.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import type { Columns } from "./classes-and-groups.js";
-import type { CorrectionSettings } from "./corrections.js";
 import type { LinearPart } from "./linear-parts.js";
 
 /** A labelled document's candidate classes, of which the first `rightCount` are its labels, and their logits so far. */
@@ -13,7 +12,12 @@ export interface Example {
   readonly embedding: Float32Array;
 }
 
-type Costs = Pick<CorrectionSettings, "sparseCost" | "denseCost" | "groupShare">;
+/** The inverse L2 penalties of the sparse and the dense weights, and those of a group's as a share of a class's. */
+export interface Costs {
+  readonly sparseCost: number;
+  readonly denseCost: number;
+  readonly groupShare: number;
+}
 
 /** Where an example's weights are. */
 interface Layout {

@@ -98,7 +98,7 @@ function tableRowsOf({ page, matches, reason }: PageResult): object[] {
       score,
       ad: ad.length > AD_WIDTH ? `${ad.slice(0, AD_WIDTH - 1).join("")}…` : ad.join(""),
       category: category?.path,
-      why: reasons.filter(Boolean).join("; "),
+      why: reasons.filter(Boolean).join("; ") || "close in meaning",
     };
   });
 }

@@ -24,15 +24,15 @@ import { addWordVectors } from "./embeddings.js";
 
 /**
  * The features of the default model, which are the rows of its weight matrix. In order: terms; expansion rows, each
- * standing for all the associations of one term; bigrams, followed by any advertisers' trades; and character 4-grams.
+ * standing for all the associations of one term; advertisers' trades; bigrams; and character 4-grams.
  */
 export interface Features {
   /** Its weights are the rows' idf. */
   readonly vocabulary: Vocabulary;
   readonly associations?: SparseMatrix;
   readonly expansionRows?: ExpansionRows;
-  readonly bigramStart: number;
   readonly advertiserStart: number;
+  readonly bigramStart: number;
   readonly gramStart: number;
   /** Row × row: the SVMs see document × featureMap, in which a term is itself plus its 4-grams, as in fastText. */
   readonly featureMap: SparseMatrix;
@@ -87,10 +87,10 @@ export function fitFeatures(
   // Each row's document frequency (an upper bound for bigrams and 4-grams). Rows are numbered by being pushed here.
   const frequencies = Array.from(terms.weights);
   const expansionRows = associations && addExpansionRows(associations, frequencies);
-  const bigramStart = frequencies.length;
-  const bigrams = addBigrams(terms, texts, frequencies);
   const advertiserStart = frequencies.length;
   const advertisers = options.advertisers && addAdvertisers(options.advertisers, frequencies);
+  const bigramStart = frequencies.length;
+  const bigrams = addBigrams(terms, texts, frequencies);
   const gramStart = frequencies.length;
   const grams = addGrams(lexicon.terms.slice(0, hasGrams ? trainedTerms : 0), frequencies);
   const documents = texts.ends.length;
