@@ -1,7 +1,11 @@
 // npx tsx bench/real-ads.ts [corrections]: the starter model on real ads, or what a user's labelled ads do to it.
-import { range, sumOf } from "../dist/arrays.js";
+import { range } from "../dist/arrays.js";
 import { buildModel, type Evaluation, type Model, openModel } from "../dist/index.js";
+import { IAB_SCHEME } from "../dist/io/read/taxonomy/starter-topics.js";
+import { HierarchicalScore, truthOfLabels } from "../dist/taxonomy/metrics.js";
+import { ROOT } from "../dist/taxonomy/taxonomy.js";
 import { advertiserKey } from "../dist/text/advertisers.js";
+import { load } from "./fit/data.ts";
 import { mean } from "./fit/optimise.ts";
 import { temporary } from "./support/paths.ts";
 import { IAB_FILE, readFittingAds, withIabId } from "./support/real-ads.ts";
@@ -59,20 +63,17 @@ async function measureCorrections(): Promise<void> {
   const { "search ads": search } = SETS;
   const domains = [...new Set(search.map(({ url }) => advertiserKey(url)))];
   const foldOf = ({ url }: Row): number => domains.indexOf(advertiserKey(url)) % FOLDS;
-  const folds = [];
+  const iab = (await load({ taxonomy: IAB_FILE }, "topics")).context.taxonomy;
+  const score = new HierarchicalScore(iab);
   for (const fold of range(FOLDS)) {
     const model = await corrected(search.filter((ad) => foldOf(ad) !== fold));
-    folds.push(
-      await evaluate(
-        model,
-        search.filter((ad) => foldOf(ad) === fold),
-      ),
-    );
+    for (const ad of search.filter((own) => foldOf(own) === fold)) {
+      const code = model.classify(ad).categories[0]?.codes?.[IAB_SCHEME];
+      score.add(iab.findId(code ?? "") ?? ROOT, truthOfLabels(iab, [ad.category]));
+    }
     model.close();
   }
-  console.log(
-    `Search ads, corrected by other advertisers': ${fixed(sumOf(folds, ({ hF, count }) => hF * count) / search.length)}`,
-  );
+  console.log(`Search ads, corrected by other advertisers': ${fixed(score.hF)}`);
 
   const { named } = readFittingAds();
   const choices = [[], search, named.slice(0, 400), named.slice(0, 1600), named];

@@ -11,7 +11,7 @@ import { sumTopics } from "../../dist/build/starter/topic-sums.js";
 import { iabIdOf, readTopics, tuningFiles } from "../../dist/build/starter/topics.js";
 import { correctingTrainer } from "../../dist/build/starter/train-with-starter.js";
 import { Classifier } from "../../dist/classify/classifier.js";
-import { hasClearLead, logSigmoid, type ProductFilter } from "../../dist/classify/product-filter.js";
+import { hasClearLead, logDoubt, type ProductFilter } from "../../dist/classify/product-filter.js";
 import { binarySample, fitLogit } from "../../dist/classify/training/conditional-logit.js";
 import { corpusOf } from "../../dist/classify/training/corpus.js";
 import type { TrainingContext } from "../../dist/classify/training/trainer.js";
@@ -50,7 +50,9 @@ const TUNING_WEIGHT = 2;
 const UNFITTED = ["gram", "inNames", "advertiser"];
 const PRIOR_PENALTY = 3;
 /** The share of real ads with a product that the filter may take for ads with none. */
-const FALSE_ALARMS = 0.06;
+const FALSE_ALARMS = 0.07;
+/** A confident answer to an ad that names nothing misleads more than a timid one to an ad that does. */
+const VAGUE_COPIES = 3;
 const THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5];
 
 async function readAds(iab: Taxonomy): Promise<Ad[]> {
@@ -193,7 +195,10 @@ function fitCalibration(
     return measure(setting, open(), ads);
   };
   const scores = THRESHOLDS.map((threshold) => outcomeAt(threshold).hF);
-  const ads = [...named, ...vague.map((text) => ({ text, truth: ROOT, isReal: true }))];
+  const ads = [
+    ...named,
+    ...vague.flatMap((text) => range(VAGUE_COPIES).map(() => ({ text, truth: ROOT, isReal: true }))),
+  ];
   const { isRight, answered } = outcomeAt(THRESHOLDS[scores.indexOf(Math.max(...scores))], ads);
   const filtered = filterFeatures(
     open(),
@@ -202,7 +207,7 @@ function fitCalibration(
   const posteriors = open().predictProba(textsOf(ads));
   const samples = answered.map((ad) => {
     const { probability = 0, topLogit = 0 } = { ...posteriors[ad] };
-    const product = logSigmoid(oddsOf(productFilter, filtered[ad]?.features ?? []));
+    const product = logDoubt(oddsOf(productFilter, filtered[ad]?.features ?? []));
     return binarySample([product, logOdds(probability), topLogit, 1], isRight[ad]);
   });
   const [ofProduct, ...confidence] = fitLogit(samples, [0, 1, 0, 0], [1, 1, 1, 0.1]);

@@ -1,6 +1,7 @@
 import { listOf } from "../arrays.js";
 import { requiredText } from "../check-options.js";
 import { Classifier } from "../classify/classifier.js";
+import { withoutDoubt } from "../classify/product-filter.js";
 import { calibrate } from "../classify/training/calibrate.js";
 import { labelMatrix } from "../classify/training/corpus.js";
 import { LabelReader } from "../evaluate/labels.js";
@@ -106,7 +107,8 @@ async function saveTuned(
     heldOut: { texts, labels: labelMatrix(nodes, taxonomy.size) },
   };
   const { calibration } = calibrate([trial], expansion, contents.classifier.calibration);
-  const classifier = { ...contents.classifier, expansion, calibration };
+  const productFilter = withoutDoubt(contents.classifier.productFilter);
+  const classifier = { ...contents.classifier, expansion, calibration, productFilter };
 
   const measure = measureOn(model.own(new Classifier(classifier, taxonomy, engine)), texts, truths, false);
   const saved = measure(expansion);

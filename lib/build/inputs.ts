@@ -190,10 +190,10 @@ export async function loadAssociations(
 
 /**
  * How much of the built-in vectors a model takes. Their components are in order of variance. A model that is trained
- * on documents loses nothing with the first 64, which are one cache line, and learns each word's importance itself.
+ * on documents loses nothing with the first 128, and learns each word's importance itself.
  */
 const VECTOR_USES = {
-  documents: { dimensions: 64, words: Number.POSITIVE_INFINITY, keepsLengths: false },
+  documents: { dimensions: 128, words: Number.POSITIVE_INFINITY, keepsLengths: false },
   names: { dimensions: 192, words: 80_000, keepsLengths: true },
   /** Less, to keep the shipped model small and quick. Its corpus already has most of the words that ads use. */
   topics: { dimensions: 128, words: 44_000, keepsLengths: true },

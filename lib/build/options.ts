@@ -28,7 +28,7 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly validation?: Documents;
   /** Word vectors in GloVe's or fastText's text format, or `false` for none. Default: the built-in English ones. */
   readonly vectors?: Source | false;
-  /** How many of the commonest words keep vectors, at about 150 bytes each. Default 100,000; 44,000 with `starter`. */
+  /** How many of the commonest words keep vectors, at 100 to 250 bytes each. The default depends on the kind of model. */
   readonly vectorWords?: number;
   /** Default `auto`. */
   readonly method?: MethodName;

@@ -10,7 +10,7 @@ import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
 import { type ClassifyOptions, resolveOptions, type Settings } from "./options.js";
 import { type Predictions, predictionsFor, REASONS } from "./predictions.js";
-import { hasClearLead, logSigmoid, productOdds } from "./product-filter.js";
+import { hasClearLead, logDoubt, productOdds } from "./product-filter.js";
 import { MAX_CANDIDATES } from "./tree-softmax.js";
 
 /** Ads for each call into the engine: enough to hide the call's cost, few enough to stay in cache. */
@@ -111,7 +111,7 @@ export class Classifier {
         out.reasons[ad] = NO_PRODUCT;
         continue;
       }
-      const shift = productFilter ? productFilter.confidence * logSigmoid(odds) : 0;
+      const shift = productFilter ? productFilter.confidence * logDoubt(odds) : 0;
       this.decoder.predict(hits, first, end, this.doubts[slot], shift, settings.minConfidence, out, ad);
     }
   }

@@ -14,6 +14,8 @@ import { MAX_CANDIDATES } from "./tree-softmax.js";
 
 const MAX_TERMS = 10;
 const MIN_SHARE = 0.005;
+/** The name of the one row that no word stands behind. */
+const ADVERTISER = "(advertiser)";
 
 interface Parts {
   readonly data: ClassifierData;
@@ -51,7 +53,9 @@ export function explain(
     scorer.contributions(queries, column).forEach((amount, at) => {
       const row = queries.rows[at];
       const [sums, name] =
-        at < ownSize ? [own, written.get(row) ?? ""] : [expanded, textAt(data.vocabulary.spellings, row)];
+        at < ownSize
+          ? [own, written.get(row) ?? ADVERTISER]
+          : [expanded, textAt(data.vocabulary.spellings, row)];
       sums.set(name, (sums.get(name) ?? 0) + amount);
     });
     const total = sumOf([...own.values(), ...expanded.values()], (amount) => Math.max(0, amount));

@@ -24,9 +24,14 @@ export function hasClearLead({ scores }: Hits, first: number, end: number): bool
   return end === first + 1 || scores[first] - scores[first + 1] >= CLEAR_LEAD;
 }
 
-/** ln P, from log-odds. */
-export function logSigmoid(odds: number): number {
-  return -Math.log(1 + Math.exp(-odds));
+/** For a model whose confidence has been fitted again, by Platt scaling alone. */
+export function withoutDoubt(filter: ProductFilter | undefined): ProductFilter | undefined {
+  return filter && { ...filter, confidence: 0 };
+}
+
+/** What `confidence` multiplies: ln P(product), at a temperature that lets doubt reach well past the threshold. */
+export function logDoubt(odds: number): number {
+  return -Math.log(1 + Math.exp(-odds / 3));
 }
 
 /** The log-odds that an ad names a product, but for the term of its top logit. */

@@ -2,13 +2,15 @@
 // "Boots" there is a pharmacy, though it is footwear in running text.
 import { asBuffer } from "../arrays.js";
 import { ANALYZERS } from "./analyzer.js";
-import { getWord } from "./fingerprint.js";
+import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
 import { ABSENT, PairTable } from "./pair-table.js";
-import { ADVERTISER_SEPARATOR, FIELD_SEPARATOR } from "./text-batch.js";
+import { ADVERTISER_SEPARATOR } from "./text-batch.js";
 
-/** A host's label before its public suffix, as "boots" in "https://m.boots.co.uk/offers". */
-const DOMAIN =
-  /^(?:\w+:\/\/)?(?:[\w-]+\.)*?([\w-]+)\.(?:(?:com?|org|net|ac|gov|edu)\.[a-z]{2}|[a-z]{2,})(?:[/:?#\s]|$)/i;
+/** The second level of a public suffix, as in "co.uk". */
+const SECOND_LEVEL = /^(?:com?|org|net|ac|gov|edu)$/i;
+/** 1 for a byte of a host name. */
+const IN_HOST = Uint8Array.from({ length: 256 }, (_, byte) => +/[a-z\d.-]/i.test(String.fromCharCode(byte)));
+const [DOT, HYPHEN, SLASH, COLON] = Buffer.from(".-/:");
 /** Words that a company's name may be written with or without. */
 const LEADING_WORD = "the";
 const TRAILING_WORD =
@@ -18,11 +20,30 @@ const MAX_BYTES = 512;
 
 /** The key of a name or a domain: "The Home Depot, Inc." and "www.homedepot.com" are both "homedepot". */
 export function advertiserKey(name: string): string {
-  return domainKey(name.trim()) ?? nameKey(name);
+  const bytes = Buffer.from(name.trim());
+  const start = bytes.includes(" ") ? -1 : domainStart(bytes, 0, bytes.length);
+  if (start < 0) return nameKey(name);
+  return bytes.toString("latin1", start, bytes.indexOf(DOT, start)).replaceAll("-", "").toLowerCase();
 }
 
-function domainKey(url: string): string | undefined {
-  return DOMAIN.exec(url)?.[1].replaceAll("-", "").toLowerCase();
+/** Where a host's label before its public suffix starts, as "boots" in "https://m.boots.co.uk/offers", or -1. */
+function domainStart(bytes: Uint8Array, start: number, end: number): number {
+  // The starts of the last three labels.
+  let [third, second, last] = [-1, -1, start];
+  let at = start;
+  for (; at < end && IN_HOST[bytes[at]]; at++) {
+    if (bytes[at] !== DOT) continue;
+    third = second;
+    second = last;
+    last = at + 1;
+  }
+  if (second < 0 && bytes[at] === COLON && bytes[at + 1] === SLASH)
+    return domainStart(bytes, at + 3, Math.min(end, start + MAX_BYTES));
+  if (at - last < 2) return -1;
+  const mayHaveTwo = at - last === 2 && third >= 0 && last - second <= 4;
+  return mayHaveTwo && SECOND_LEVEL.test(asBuffer(bytes).toString("latin1", second, last - 1))
+    ? third
+    : second;
 }
 
 function nameKey(name: string): string {
@@ -40,17 +61,28 @@ export class AdvertiserFinder {
     this.rows = new PairTable(slots);
   }
 
-  /** The row of the first known advertiser, or `ABSENT`. The bytes are a text's URL and all that follows it. */
-  find(bytes: Uint8Array, start: number, end: number): number {
-    const fields = asBuffer(bytes).toString("utf8", start, Math.min(end, start + 8 * MAX_BYTES));
-    const split = fields.indexOf(FIELD_SEPARATOR);
-    if (split >= 0) {
-      for (const name of fields.slice(split + 1, split + MAX_BYTES).split(ADVERTISER_SEPARATOR)) {
-        const row = getWord(this.rows, advertiserKey(name));
-        if (row !== ABSENT) return row;
-      }
+  /** The row of the first known one of the advertisers that lie between two offsets, or `ABSENT`. */
+  byName(bytes: Uint8Array, start: number, end: number): number {
+    const names = asBuffer(bytes).toString("utf8", start, Math.min(end, start + MAX_BYTES));
+    for (const name of names.split(ADVERTISER_SEPARATOR)) {
+      const row = getWord(this.rows, advertiserKey(name));
+      if (row !== ABSENT) return row;
     }
-    const key = domainKey(fields.slice(0, Math.min(split < 0 ? MAX_BYTES : split, MAX_BYTES)));
-    return key === undefined ? ABSENT : getWord(this.rows, key);
+    return ABSENT;
+  }
+
+  /** Most ads have a URL, so it makes no string. */
+  byUrl(bytes: Uint8Array, start: number, end: number): number {
+    let first = 0;
+    let second = 0;
+    const label = domainStart(bytes, start, end);
+    if (label < 0) return ABSENT;
+    for (let at = label; bytes[at] !== DOT; at++) {
+      if (bytes[at] === HYPHEN) continue;
+      // This bit makes a letter lower case, and digits have it already.
+      first = mixFirst(first, bytes[at] | 32);
+      second = mixSecond(second, bytes[at] | 32);
+    }
+    return this.rows.get(first, second);
   }
 }

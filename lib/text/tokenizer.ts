@@ -33,9 +33,9 @@ const MAX_CACHED_TOKENS = 2 ** 21;
  */
 export class Tokenizer {
   tokens: Int32Array = new Int32Array(1024);
-  /** How many `FIELD_END`s the latest text had, and the offset in its batch just after the second, where a URL starts. */
+  /** How many `FIELD_END`s the latest text had, and the offsets in its batch after the first few of them. */
   fieldEnds = 0;
-  urlStart = 0;
+  readonly fieldStarts = new Uint32Array(URL_FIELD + 2);
   private found = new Int32Array(0);
   /** From a span's fingerprint to the place in `cached` that has its token count, then its tokens. */
   private readonly spans = new PairTable();
@@ -99,7 +99,7 @@ export class Tokenizer {
       if (byte === FIELD_GAP) {
         found[size + 2] = FIELD_END;
         size += SPAN;
-        if (++this.fieldEnds === URL_FIELD) this.urlStart = start + at + 1;
+        if (++this.fieldEnds <= URL_FIELD + 1) this.fieldStarts[this.fieldEnds] = start + at + 1;
       }
       wasInSpan = isInSpan;
       first = mixFirst(first, byte) & isInSpan;

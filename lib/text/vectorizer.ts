@@ -144,9 +144,11 @@ export class Vectorizer {
   }
 
   private addAdvertiser(finder: AdvertiserFinder, texts: TextBatch, index: number, queries: Queries): void {
-    const { fieldEnds, urlStart } = this.tokenizer;
-    if (fieldEnds < URL_FIELD || urlStart === texts.ends[index]) return;
-    const row = finder.find(texts.bytes, urlStart, texts.ends[index]);
+    const { fieldEnds, fieldStarts } = this.tokenizer;
+    if (fieldEnds < URL_FIELD) return;
+    const end = texts.ends[index];
+    let row = fieldEnds > URL_FIELD ? finder.byName(texts.bytes, fieldStarts[URL_FIELD + 1], end) : ABSENT;
+    if (row === ABSENT) row = finder.byUrl(texts.bytes, fieldStarts[URL_FIELD], end);
     if (row !== ABSENT) this.addRow(row, 1, queries);
   }
 

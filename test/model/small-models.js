@@ -4,6 +4,11 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { METHOD_NAMES } from "../../dist/classify/method.js";
 import { buildModel } from "../../dist/index.js";
+import { writeModel } from "../../dist/io/write/model-file.js";
+import { LoadedModel } from "../../dist/model/loaded-model.js";
+import { setWord } from "../../dist/text/fingerprint.js";
+import { PairTable } from "../../dist/text/pair-table.js";
+import { termCount } from "../../dist/text/vocabulary.js";
 
 const TITLES = {
   "Travel > Hotels": ["beach resort hotel", "hotel rooms downtown", "spa resort suites", "cheap hotel rooms"],
@@ -76,13 +81,7 @@ const VARIATIONS = {
   }),
   wide: () => ({ docs: MANY_CATEGORIES, taxonomy: undefined }),
   "wide-centroid": () => ({ method: "centroid", docs: MANY_CATEGORIES, taxonomy: undefined }),
-  mixture: () => ({
-    taxonomy: { categories: [{ path: ["Travel", "Hotels"] }, { path: ["Cars"] }, { path: ["Cats"] }] },
-    docs: undefined,
-    starter: true,
-    vectors: undefined,
-    vectorWords: 300,
-  }),
+  products: () => ({}),
   expansion: () => ({
     queries: sourceOf("searches.txt", [
       ...SEARCHES,
@@ -104,6 +103,20 @@ export function keptModels() {
     .map((file) => join(KEPT, file));
 }
 
+/** The parts that only the starter corpus makes, put on a small model, as one that is built on it takes megabytes. */
+async function addProductParts(path) {
+  const model = LoadedModel.open(path, { engine: "ts" });
+  const { classifier } = model.contents;
+  const { weights } = classifier.vocabulary;
+  const advertisers = new PairTable();
+  setWord(advertisers, "example", termCount(classifier.vocabulary) + 1);
+  const products = { shares: weights.map((_, row) => (row % 4) / 4), boost: 0.2 };
+  const vocabulary = { ...classifier.vocabulary, advertisers: advertisers.slots, products };
+  const productFilter = { length: 1, entries: -1, share: 2, topLogit: 0.1, intercept: -1, confidence: 1 };
+  await writeModel(path, { ...model.contents, classifier: { ...classifier, vocabulary, productFilter } });
+  model.close();
+}
+
 /** Builds them all into a folder, and gives their paths. */
 export async function buildVariety(folder) {
   const builds = SMALL_MODELS.map((name) => ({
@@ -111,6 +124,7 @@ export async function buildVariety(folder) {
     ...VARIATIONS[name](),
   }));
   for (const options of builds) await buildModel(options);
+  await addProductParts(join(folder, "products.model"));
   return builds.map(({ out }) => out);
 }
 

@@ -1,5 +1,6 @@
 import { AdtopicError } from "../../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
+import { truthOfLabels } from "../../taxonomy/metrics.js";
 import { pathKey, splitPath, type Taxonomy } from "../../taxonomy/taxonomy.js";
 import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
 
@@ -14,7 +15,10 @@ export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
   return new Map(broadestLast.map((topic) => [topic.codes[IAB_SCHEME], topic]));
 }
 
-/** For each topic that some label gives by IAB id, all the topics that carry that id. The label fits any of them. */
+/**
+ * For each topic that some label gives by IAB id, all the topics that carry that id. The label fits any of them,
+ * unless another label names the topic itself.
+ */
 export function synonymsOf(
   topics: readonly Topic[],
   labels: Iterable<string>,
@@ -23,9 +27,13 @@ export function synonymsOf(
   const byCode = topicsByCode(topics);
   const nodeOf = ({ id }: Topic): number => taxonomy.findId(id) as number;
   const synonyms = new Map<number, number[]>();
-  for (const label of new Set(labels)) {
+  const distinct = [...new Set(labels)];
+  const named = new Set(
+    distinct.flatMap((label) => (byCode.has(label) ? [] : truthOfLabels(taxonomy, [label]).nodes)),
+  );
+  for (const label of distinct) {
     const broadest = byCode.get(label);
-    if (broadest)
+    if (broadest && !named.has(nodeOf(broadest)))
       synonyms.set(nodeOf(broadest), topics.filter(({ codes }) => codes[IAB_SCHEME] === label).map(nodeOf));
   }
   return synonyms;

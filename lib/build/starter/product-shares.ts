@@ -26,5 +26,6 @@ export function productShares(starter: TopicSums): Float32Array {
     const listed = (phraseCounts[row] + brandCounts[row]) / (lineCounts[row] + brandCounts[row]);
     shares[row] = Math.max(shares[row], (Math.sqrt(listed) * values[at]) / (rowTotals[row] + SMOOTHING));
   }
+  for (const row of starter.talk) shares[row] = 0;
   return shares.fill(ADVERTISER_SHARE, features.advertiserStart, features.bigramStart);
 }

@@ -13,6 +13,8 @@ export interface RowStatistics {
   readonly brandCounts: Uint32Array;
   /** How many of the taxonomy's paths hold it. */
   readonly nameCounts: Uint32Array;
+  /** The rows of starter/talk.txt. */
+  readonly talk: ReadonlySet<number>;
   /** Its supervised weight over the top-level topics: high if it keeps to one. */
   readonly concentrations: Float64Array;
 }
@@ -22,6 +24,7 @@ const PREDICTORS = {
   idf: ({ features }, row) => Math.log(features.vocabulary.weights[row]),
   phrases: ({ phraseCounts }, row) => Math.log1p(phraseCounts[row]),
   inNames: ({ nameCounts }, row) => +(nameCounts[row] > 0),
+  talk: ({ talk }, row) => +talk.has(row),
   concentration: ({ concentrations }, row) => Math.log(concentrations[row]),
   everyday: ({ features }, row) => Math.log1p(100 * (features.backgroundShares[row] ?? 0)),
   vectorLength: ({ features }, row) => Math.log(lengthOf(features.rowVectors, row) || 1),

@@ -13,10 +13,11 @@ import { MatrixBuilder, rowCount, type SparseMatrix, stack, transpose } from "..
 import { addVector, setVector, type Vectors } from "../../sparse/int8-vectors.js";
 import { concatTexts, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { documentVectors } from "../../text/tf-idf.js";
+import type { Vocabulary } from "../../text/vocabulary.js";
 import { readAdvertisers } from "./advertisers.js";
-import { isList, phrasesOf, textOfLine } from "./corpus-lines.js";
+import { isList, PHRASE_MARK, phrasesOf, textOfLine } from "./corpus-lines.js";
 import type { RowStatistics } from "./query-weights.js";
-import type { Topic } from "./topics.js";
+import { readTalk, type Topic } from "./topics.js";
 
 export interface TopicSums extends RowStatistics {
   readonly topics: readonly Topic[];
@@ -99,6 +100,7 @@ export function sumTopics(
     phraseCounts: frequenciesIn(ofPhrases),
     brandCounts: frequenciesIn(ofBrands),
     nameCounts: frequenciesIn(documentVectors(vocabulary, names)),
+    talk: talkRows(vocabulary, features),
     concentrations: supervisedWeights(all, membersOfBranches(topics, members)),
   };
 }
@@ -128,6 +130,17 @@ function brandVectors(names: SparseMatrix, lineCounts: Uint32Array, features: Fe
     builder.endRow();
   }
   return builder.finish(names.columnCount);
+}
+
+/** A word's own row, or a phrase's bigrams: "free shipping" is talk, but "free" and "shipping" need not be. */
+function talkRows(vocabulary: Vocabulary, { bigramStart }: Features): Set<number> {
+  const phrases = readTalk().flatMap((line) => line.split(PHRASE_MARK));
+  const vectors = documentVectors(vocabulary, packTexts(phrases));
+  return new Set(
+    phrases.flatMap((phrase, at) =>
+      labelsOf(vectors, at).filter((row) => !phrase.includes(" ") || row >= bigramStart),
+    ),
+  );
 }
 
 function frequenciesIn({ columns, columnCount }: SparseMatrix): Uint32Array {

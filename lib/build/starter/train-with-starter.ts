@@ -3,6 +3,7 @@ import { correct } from "../../classify/linear/corrections.js";
 import { packModel } from "../../classify/linear/merge-base-models.js";
 import { withSearchLimits } from "../../classify/linear/search-limits.js";
 import type { FittedModel } from "../../classify/method.js";
+import { withoutDoubt } from "../../classify/product-filter.js";
 import { calibrateFits } from "../../classify/training/calibrate.js";
 import {
   type Corpus,
@@ -56,7 +57,9 @@ export async function trainWithStarter(
     return trainClassifier(trainer, joinCorpora([lines, own]), joined, context);
   }
 
-  const correcting = await correctingTrainer(await starter.baseModel(), context);
+  const base = await starter.baseModel();
+  const productFilter = splits.length > 0 ? withoutDoubt(base.productFilter) : base.productFilter;
+  const correcting = await correctingTrainer({ ...base, productFilter }, context);
   const compared = splits.slice(0, MAX_SPLITS);
   const trained = await trainClassifier(correcting, own, compared, context);
   if (trained.heldOut && !tuningAds && coversLeaves(own, context.taxonomy)) {

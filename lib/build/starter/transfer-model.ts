@@ -52,6 +52,7 @@ export const TRANSFER = {
     idf: 3.07,
     phrases: 0.22,
     inNames: -0.27,
+    talk: 0,
     concentration: 0.28,
     everyday: 0.07,
     vectorLength: 0.23,

@@ -35,7 +35,7 @@ export function addBuild(program: Command): void {
     .option("--vectors <file>", "word vectors in GloVe or fastText text format (default: built-in English)")
     .option(
       "--vector-words <n>",
-      "how many of the commonest words keep their vectors (default: 100000)",
+      "how many of the commonest words keep their vectors (default: by the kind of model)",
       toNumber,
     )
     .option("--no-vectors", "use no word vectors")

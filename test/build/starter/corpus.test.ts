@@ -36,7 +36,7 @@ describe("the corpus", () => {
 
   test("has lines for every topic, each a list or an ad of up to three fields", () => {
     expect(topics.filter((topic) => topic.lines.length < 5)).toEqual([]);
-    expect(lines.filter((line) => !/^[^|\t]+( \| [^|\t]+){0,2}$/.test(line))).toEqual([]);
+    expect(lines.filter((line) => !/^(\| )?[^|\t]+( \| [^|\t]+){0,2}$/.test(line))).toEqual([]);
   });
 
   test("repeats no line", () => {

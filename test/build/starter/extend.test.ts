@@ -1,8 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { widenTaxonomy } from "../../../lib/build/starter/extend-taxonomy.js";
 import { readTopics } from "../../../lib/build/starter/topics.js";
+import { openModel } from "../../../lib/index.js";
 import { run, scratch } from "../../helpers.js";
-import { best, pathFor, trained } from "./helpers.js";
+import { best, pathFor, trained, tuningRows } from "./helpers.js";
 
 describe("labels", () => {
   const topics = readTopics();
@@ -88,5 +89,39 @@ describe("an extended model", () => {
     expect(notices).toContain(
       'added to the starter taxonomy: "Travel > Flights > Private Jets", "Competitors"',
     );
+  });
+});
+
+describe("corrections", () => {
+  const tuning = tuningRows().map(([category, title, description, url]) => ({
+    category,
+    title,
+    description,
+    url,
+  }));
+  const others = tuning.filter((_, at) => at % 10 > 0);
+  // A user who disagrees with the model on every tenth ad, and also labels one that names nothing and one by IAB's id.
+  const refiled = tuning
+    .filter((_, at) => at % 10 === 0)
+    .map((ad, at) => ({ ...ad, category: others[(37 * at) % others.length].category }));
+  const vague = { category: "Travel > Cruises", title: "The wait is over" };
+  const coded = { category: "1085", title: "CRM software for sales teams" };
+  let model;
+  beforeAll(async () => {
+    ({ model } = await trained({ starter: true, docs: [...refiled, vague, coded], maxPhrase: 1 }));
+  });
+
+  test("give every labelled ad its label", () => {
+    const docs = [...refiled, vague];
+    expect(docs.map((ad) => pathFor(model, ad))).toEqual(docs.map(({ category }) => category));
+  });
+
+  test("take an IAB id for any topic that carries it", () => {
+    expect(pathFor(model, coded)).toBe("Software > Business Software > CRM & Sales Tools");
+  });
+
+  test("leave the other ads nearly as they were", async () => {
+    const [before, after] = [await openModel().evaluate(others), await model.evaluate(others)];
+    expect(after.hF).toBeGreaterThan(before.hF - 0.04);
   });
 });

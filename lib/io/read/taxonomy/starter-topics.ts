@@ -28,6 +28,12 @@ export function tuningFiles(): string[] {
   return filesIn("tuning");
 }
 
+/** Lines of the words and phrases that ads of any trade use. */
+export function readTalk(): string[] {
+  const lines = readFileSync(join(STARTER_SOURCES, "talk.txt"), "utf8").split(/\r?\n/);
+  return lines.filter((line) => line !== "" && !line.startsWith("#"));
+}
+
 export function filesIn(folder: string): string[] {
   return readdirSync(join(STARTER_SOURCES, folder))
     .filter((name) => !name.startsWith("."))
