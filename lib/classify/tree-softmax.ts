@@ -29,7 +29,7 @@ export function logOdds(probability: number): number {
 export class TreeSoftmax {
   /** The best score, times the inverse temperature. */
   topLogit = 0;
-  /** Whether a class may have two columns, as in a mixture. Otherwise the columns are in the nodes' order. */
+  /** Whether a class may have two columns, as in a zero-shot model of format 1. Otherwise they are in order. */
   readonly hasDuplicates: boolean;
   private count = 0;
   private readonly candidates = new Int32Array(MAX_CANDIDATES);

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { openModel } from "../../lib/index.js";
 import { LoadedModel } from "../../lib/model/loaded-model.js";
 import { FORMAT_VERSION } from "../../lib/storage/container.js";
-import { answersOf, KEPT, keptModels, SMALL_MODELS } from "./small-models.js";
+import { answersOf, KEPT, keptModels, nameIn, SMALL_MODELS } from "./small-models.js";
 
 const models = keptModels().map((path) => relative(KEPT, path));
 
@@ -17,15 +17,18 @@ describe.each(versions)("the models of %s", (version) => {
   const classifierOf = (name) => LoadedModel.open(join(KEPT, version, `${name}.model`)).contents.classifier;
 
   test("are all kept", () => {
-    for (const name of SMALL_MODELS) expect(models).toContain(join(version, `${name}.model`));
+    for (const name of SMALL_MODELS)
+      expect(models).toContain(join(version, `${nameIn(version, name)}.model`));
   });
 
   test("have the parts that they are kept for", () => {
     expect(classifierOf("vectors").weights.index.reranking.dimensions).toBeGreaterThan(0);
     expect(classifierOf("wide").weights.index.matrix.columnCount).toBeGreaterThan(2048);
     expect(classifierOf("wide-centroid").weights.index.transposed).toBeDefined();
-    const { nodes } = classifierOf("mixture").weights;
-    expect(new Set(nodes).size).toBeLessThan(nodes.length);
+    if (version === "v1") {
+      const { nodes } = classifierOf("mixture").weights;
+      expect(new Set(nodes).size).toBeLessThan(nodes.length);
+    } else expect(classifierOf("products").vocabulary.advertisers).toBeDefined();
     expect(classifierOf("expansion").expansion.alpha).toBeGreaterThan(0);
     expect(classifierOf("expansion").weights.expansionRows).toBeDefined();
   });

@@ -6,10 +6,12 @@ import { migrate } from "../../lib/model/migrate.js";
 import { MODEL_SCHEMA } from "../../lib/model/schema.js";
 import { decode, encode, FORMAT_VERSION } from "../../lib/storage/container.js";
 import { scratch } from "../helpers.js";
-import { answersOf, KEPT, SMALL_MODELS } from "./small-models.js";
+import { answersOf, KEPT, nameIn, SMALL_MODELS } from "./small-models.js";
 
 const manifestOf = (version, name) =>
-  decode(Uint8Array.from(readFileSync(join(KEPT, `v${version}`, `${name}.model`))).buffer);
+  decode(
+    Uint8Array.from(readFileSync(join(KEPT, `v${version}`, `${nameIn(`v${version}`, name)}.model`))).buffer,
+  );
 const withoutUndefined = (manifest) => decode(Uint8Array.from(Buffer.concat(encode(manifest))).buffer);
 
 describe.each(SMALL_MODELS)("the %s model", (name) => {

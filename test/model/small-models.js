@@ -93,6 +93,9 @@ const VARIATIONS = {
 
 export const SMALL_MODELS = Object.keys(VARIATIONS);
 
+/** Version 1 has a mixture of two models, which nothing builds now, and none with a product filter. */
+export const nameIn = (version, name) => (version === "v1" && name === "products" ? "mixture" : name);
+
 export const KEPT = join(import.meta.dirname, "../fixtures/models");
 
 /** The paths of those that releases wrote. */

@@ -31,7 +31,7 @@ export const linear: Method<LinearWeights> = {
   check({ weights: { nodes, index, expansionRows }, vocabulary }, nodeCount) {
     const part = "the classifier";
     checkIndexes(nodes, nodeCount, part);
-    // A model has at most a class and two groups for each node, plus an empty group. A mixture has two models.
+    // A model has at most a class and two groups for each node, plus an empty group. Format 1 may mix two models.
     checkPacked(index.matrix, vocabulary.weights.length, 2 * (3 * nodeCount + 1), part);
     checkReranking(index.reranking, index.matrix, nodes.length, part);
     if (expansionRows !== undefined)

@@ -105,7 +105,7 @@ describe("corrections", () => {
     .filter((_, at) => at % 10 === 0)
     .map((ad, at) => ({ ...ad, category: others[(37 * at) % others.length].category }));
   const vague = { category: "Travel > Cruises", title: "The wait is over" };
-  const coded = { category: "1085", title: "CRM software for sales teams" };
+  const coded = { category: "1170", title: "Sugar-free chewing gum and mints" };
   let model;
   beforeAll(async () => {
     ({ model } = await trained({ starter: true, docs: [...refiled, vague, coded], maxPhrase: 1 }));
@@ -117,7 +117,7 @@ describe("corrections", () => {
   });
 
   test("take an IAB id for any topic that carries it", () => {
-    expect(pathFor(model, coded)).toBe("Software > Business Software > CRM & Sales Tools");
+    expect(pathFor(model, coded)).toBe("Groceries > Pantry > Sweets, Gum & Mints");
   });
 
   test("leave the other ads nearly as they were", async () => {

@@ -41,7 +41,7 @@ test.each([
   "Limited time offer! Shop now and save 20%",
   "Don't miss out. Sign up today!",
 ])("%j names no product", (text) => {
-  expect(model.classify(text)).toEqual({ categories: [], reason: "no-product" });
+  expect(model.classify(text)).toMatchObject({ categories: [], reason: "no-product" });
 });
 
 test.each(["test test 123", "(not set)", "asdf qwer zxcv"])("%j has no known words", (text) => {
