@@ -6,12 +6,9 @@ import type { BaseModel } from "../../dist/build/starter/base-model.js";
 import { labelStarterCorpus } from "../../dist/build/starter/label-corpus.js";
 import { TOPIC_CORRECTIONS } from "../../dist/build/starter/topic-model.js";
 import { readTopics, tuningFiles } from "../../dist/build/starter/topics.js";
-import { correctingTrainer } from "../../dist/build/starter/train-with-starter.js";
+import { correctingTrainer, hFOn as hFOf } from "../../dist/build/starter/train-with-starter.js";
 import { TRANSFER_CORRECTIONS } from "../../dist/build/starter/transfer-model.js";
-import { Classifier } from "../../dist/classify/classifier.js";
 import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../../dist/classify/training/corpus.js";
-import { HierarchicalScore, truthOfNodes } from "../../dist/taxonomy/metrics.js";
-import { ROOT } from "../../dist/taxonomy/taxonomy.js";
 import { IAB_FILE, readFittingAds } from "../support/real-ads.ts";
 import { type Dataset, FEW_LABEL_SETS, folds, inTurn, load, loadFewLabelSet, sample } from "./data.ts";
 import { constantsOf, mean, ONE_PASS, refit, scoresOf } from "./optimise.ts";
@@ -32,23 +29,9 @@ async function trialOf(
 ): Promise<Trial> {
   const base: BaseModel = await (await labelStarterCorpus(readTopics(), training, context)).baseModel();
   const { refit, calibration } = await (await correctingTrainer(base, context)).tune([], context);
-  const { taxonomy, engine } = context;
   async function hFOn(half: 0 | 1): Promise<number> {
-    const classifier = new Classifier(
-      { ...(await refit(training)), calibration, expansion: NO_EXPANSION },
-      taxonomy,
-      engine,
-    );
-    const scores = judged.map((corpus) => {
-      const { texts, labels } = folds(corpus, 2)[half];
-      const { found, nodes } = classifier.predict(texts);
-      const score = new HierarchicalScore(taxonomy);
-      for (const ad of texts.ends.keys())
-        score.add(found[ad] ? nodes[ad] : ROOT, truthOfNodes(taxonomy, labelsOf(labels, ad)));
-      return score.hF;
-    });
-    classifier.close();
-    return mean(scores);
+    const data = { ...(await refit(training)), calibration, expansion: NO_EXPANSION };
+    return mean(judged.map((corpus) => hFOf(folds(corpus, 2)[half], data, context)));
   }
   return { name, hFOn };
 }

@@ -31,6 +31,7 @@ import type { BuildOptions } from "./options.js";
 import { phrasesOf } from "./starter/corpus-lines.js";
 import { synonymsOf, topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
 import { readTopics, type Topic } from "./starter/topics.js";
+import { MAX_CORRECTION_BYTES } from "./starter/train-with-starter.js";
 
 /** Whether the build takes the starter taxonomy as its own. */
 function extendsStarter({ starter, taxonomy }: BuildOptions): boolean {
@@ -123,13 +124,13 @@ export function lendsPhrases({ starter }: BuildOptions, documents: number, taxon
 export function loadStarter(
   options: BuildOptions,
   trainer: Trainer,
-  documents: number,
+  { documents, bytes }: { readonly documents: number; readonly bytes: number },
   tree: Taxonomy,
 ): Topic[] | undefined {
   const { starter, taxonomy, analyzer = "english", vectors } = options;
   const isSuited =
     trainer.isZeroShot === true && ANALYZERS[analyzer].language === "en" && vectors === undefined;
-  const hasFewLabels = isWithin(STARTER_LIMITS, documents, tree);
+  const hasFewLabels = isWithin(STARTER_LIMITS, documents, tree) && bytes <= MAX_CORRECTION_BYTES;
   return (starter ?? (taxonomy !== undefined && isSuited && hasFewLabels)) ? readTopics() : undefined;
 }
 

@@ -53,7 +53,12 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   const { corpus, taxonomy, synonyms } = await loadCorpus(options);
   onProgress("finding near-duplicates");
   const groups = groupNearDuplicates(corpus);
-  const topics = loadStarter(options, trainer, groups.leaders.length, taxonomy);
+  const topics = loadStarter(
+    options,
+    trainer,
+    { documents: groups.leaders.length, bytes: corpus.texts.bytes.length },
+    taxonomy,
+  );
   if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
   const validation = await loadValidation(options, taxonomy);
   const searches: QueryBatch[] = [];
@@ -69,6 +74,7 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
   try {
     const context = { taxonomy, synonyms, analyzer, associations, wordVectors, engine, workers, onProgress };
     const starter = topics && (await labelStarterCorpus(topics, corpus, context));
+    if (starter?.lines.length === 0) checkTrainable(method, corpus, taxonomy);
     // Feed ads are chatty, and would give `suggest` phrases that nobody searches for.
     const lends = starter && lendsPhrases(options, groups.leaders.length, taxonomy);
     const lent = lends ? starter.lines.filter(({ line }) => !isFeedAd(line)) : [];

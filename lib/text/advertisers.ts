@@ -1,5 +1,5 @@
-// Finds who placed an ad, by the advertiser's field or else by the URL's domain. A name counts only as a whole, so
-// "Boots" there is a pharmacy, though it is footwear in running text.
+// Finds who placed an ad, by the advertiser's field or else by the URL's domain. A whole name is looked up, so
+// "Boots" there is a pharmacy too, though as a word it is only footwear.
 import { asBuffer } from "../arrays.js";
 import { ANALYZERS } from "./analyzer.js";
 import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
@@ -11,6 +11,11 @@ const SECOND_LEVEL = /^(?:com?|org|net|ac|gov|edu)$/i;
 /** 1 for a byte of a host name. */
 const IN_HOST = Uint8Array.from({ length: 256 }, (_, byte) => +/[a-z\d.-]/i.test(String.fromCharCode(byte)));
 const [DOT, HYPHEN, SLASH, COLON] = Buffer.from(".-/:");
+/** A space, or a capitalised word after the last dot, as in "J.Crew". */
+const NOT_A_HOST = /\s|\.[A-Z][a-z]+$/;
+/** A page on one of these is somebody else's: a profile, a video or an app. */
+const ON_A_PLATFORM =
+  /^(?:facebook|instagram|youtube|tiktok|twitter|linkedin|pinterest|reddit|google|apple|spotify|eventbrite)\.[a-z.]+\/\w/i;
 /** Words that a company's name may be written with or without. */
 const LEADING_WORD = "the";
 const TRAILING_WORD =
@@ -21,7 +26,7 @@ const MAX_BYTES = 512;
 /** The key of a name or a domain: "The Home Depot, Inc." and "www.homedepot.com" are both "homedepot". */
 export function advertiserKey(name: string): string {
   const bytes = Buffer.from(name.trim());
-  const start = bytes.includes(" ") ? -1 : domainStart(bytes, 0, bytes.length);
+  const start = NOT_A_HOST.test(name.trim()) ? -1 : domainStart(bytes, 0, bytes.length);
   if (start < 0) return nameKey(name);
   return bytes.toString("latin1", start, bytes.indexOf(DOT, start)).replaceAll("-", "").toLowerCase();
 }
@@ -71,7 +76,7 @@ export class AdvertiserFinder {
     return ABSENT;
   }
 
-  /** Most ads have a URL, so it makes no string. */
+  /** Most ads have a URL, so it makes no string unless the domain is known. */
   byUrl(bytes: Uint8Array, start: number, end: number): number {
     let first = 0;
     let second = 0;
@@ -83,6 +88,10 @@ export class AdvertiserFinder {
       first = mixFirst(first, bytes[at] | 32);
       second = mixSecond(second, bytes[at] | 32);
     }
-    return this.rows.get(first, second);
+    const row = this.rows.get(first, second);
+    if (row === ABSENT) return row;
+    return ON_A_PLATFORM.test(asBuffer(bytes).toString("latin1", label, Math.min(end, label + 32)))
+      ? ABSENT
+      : row;
   }
 }

@@ -25,7 +25,7 @@ const DESCRIPTION = 1;
 const LEAD_LENGTH = 64;
 const MAX_BASE = 2 ** 30;
 
-/** Turns texts into tf-idf vectors of unit length. A text without fields is read as a description. */
+/** Turns texts into tf-idf vectors of unit length, before any boost. A text without fields is read as a description. */
 export class Vectorizer {
   readonly tokenizer: Tokenizer;
   /** In the latest text, the number of known words minus the number of unknown ones. */

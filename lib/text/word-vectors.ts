@@ -21,7 +21,7 @@ export interface WordVectors {
 }
 
 /** How many of a file's words to keep. Vector files are sorted by frequency, and rarer words add size but little accuracy. */
-export const VECTOR_WORDS = 100_000;
+const VECTOR_WORDS = 100_000;
 const WORDS_IN_MEAN = 20_000;
 
 /** Keeps the first vector of each lower-cased word that is one token, mean-centred and L2-normalised. */

@@ -23,13 +23,20 @@ test("names lose their accents and signs, but a lone word stays", () => {
   ).toEqual(["loreal", "marksspencer", "marksspencer", "the", "drmartens"]);
 });
 
+test("a name with dots is no domain", () => {
+  expect(["J.Crew", "L.L.Bean", "Hotels.com"].map(advertiserKey)).toEqual(["jcrew", "llbean", "hotels"]);
+});
+
 test("a URL counts by its registered domain alone", () => {
   const table = new PairTable();
   setWord(table, "homedepot", 7);
+  setWord(table, "facebook", 8);
   const find = (url) =>
     new AdvertiserFinder(table.slots).byUrl(Buffer.from(`${url}\n`), 0, Buffer.byteLength(url));
   expect(URLS.map(find)).toEqual(URLS.map(() => 7));
+  expect(find("facebook.com")).toBe(8);
   const others = [
+    "https://www.facebook.com/mybakery",
     "",
     "homedepot",
     "homedepot.example.com",

@@ -10,7 +10,7 @@ const SMOOTHING = 1;
 const ADVERTISER_SHARE = 0.6;
 
 /**
- * How surely each row names a product: its largest share in one top-level topic, times the share of its documents that
+ * How surely each row names a product: its largest share in one top-level topic, times the root of the share of its documents that
  * are phrases or names and not ads. Talk is spread over topics, and is found in ads.
  */
 export function productShares(starter: TopicSums): Float32Array {

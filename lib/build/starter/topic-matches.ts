@@ -37,7 +37,7 @@ const MAX_PAIRS = 1_000_000;
 const MIN_TOPICS = 16;
 
 export interface TopicMatches {
-  /** Category × topic. In the first, each category's shares sum to 1. In the second, each topic's to at most 1. */
+  /** Category × topic. In the first, each category's shares sum to at most 1. In the second, each topic's do. */
   readonly nearest: SparseMatrix;
   readonly assigned: SparseMatrix;
   /** Each category's path, as a unit embedding. */
@@ -85,7 +85,7 @@ export function matchTopics(starter: TopicSums, context: TrainingContext): Topic
   };
 }
 
-/** Each row's softmax, in which one more score, `rest`, takes a share. Small shares are dropped. */
+/** Each row's softmax, in which one more score, `rest`, takes a share. Small shares and scores of 0 are dropped. */
 function softmaxOfRows(matrix: SparseMatrix, inverseTemperature: number, rest: number): SparseMatrix {
   const { offsets, columns, values } = matrix;
   const builder = new MatrixBuilder();
@@ -95,7 +95,7 @@ function softmaxOfRows(matrix: SparseMatrix, inverseTemperature: number, rest: n
     );
     const total = Math.exp(inverseTemperature * rest) + sumOf(odds, (value) => value);
     odds.forEach((value, i) => {
-      if (value >= MIN_SHARE * total) builder.add(columns[offsets[row] + i], value / total);
+      if (value > 1 && value >= MIN_SHARE * total) builder.add(columns[offsets[row] + i], value / total);
     });
     builder.endRow();
   }

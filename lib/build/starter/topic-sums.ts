@@ -28,8 +28,8 @@ export interface TopicSums extends RowStatistics {
   readonly embeddings: Vectors;
 }
 
-/** Refitted by bench/fit/starter.ts. */
-export const CORPUS_SETTINGS = {
+/** Round numbers, which the fitted weights are fitted around. */
+const CORPUS_SETTINGS = {
   /** An ad counts as this many phrases. */
   adWeight: 2.5,
   idfPower: 0.5,

@@ -1,10 +1,10 @@
 import { range } from "../../arrays.js";
+import { Classifier } from "../../classify/classifier.js";
 import { correct } from "../../classify/linear/corrections.js";
 import { packModel } from "../../classify/linear/merge-base-models.js";
 import { withSearchLimits } from "../../classify/linear/search-limits.js";
-import type { FittedModel } from "../../classify/method.js";
+import type { ClassifierData, FittedModel } from "../../classify/method.js";
 import { withoutDoubt } from "../../classify/product-filter.js";
-import { calibrateFits } from "../../classify/training/calibrate.js";
 import {
   type Corpus,
   corpusSize,
@@ -16,7 +16,8 @@ import { type TrainedClassifier, trainClassifier } from "../../classify/training
 import type { DuplicateGroups } from "../../classify/training/near-duplicates.js";
 import { type Split, splitCorpus, validationSplit } from "../../classify/training/splits.js";
 import type { Trainer, TrainingContext } from "../../classify/training/trainer.js";
-import type { Taxonomy } from "../../taxonomy/taxonomy.js";
+import { HierarchicalScore, truthOfNodes } from "../../taxonomy/metrics.js";
+import { ROOT, type Taxonomy } from "../../taxonomy/taxonomy.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { BaseModel } from "./base-model.js";
 import { corpusOfLines, splitLists } from "./corpus-lines.js";
@@ -31,8 +32,8 @@ const MIN_PER_LABEL = 3;
 const MAX_SPLITS = 3;
 /** The held-out hF by which a model of the documents alone must win, since it knows less of all else. */
 const MIN_GAIN = 0.01;
-/** More documents than this are no corrections: the starter's lines are then only more documents beside them. */
-const MAX_CORRECTIONS = 20_000;
+/** More text than this, some 25,000 ads, takes too much memory as corrections. The lines are then added to it. */
+export const MAX_CORRECTION_BYTES = 5_000_000;
 
 /** Trains on the user's documents and the starter corpus. No starter line is ever held out. */
 export async function trainWithStarter(
@@ -48,9 +49,10 @@ export async function trainWithStarter(
     tuningAds ? MIN_TO_TUNE_TOPICS : MIN_TO_TUNE,
     MIN_PER_LABEL * new Set(own.labels.columns).size,
   );
-  const canHoldOut = groups.leaders.length >= fewest;
+  // Calibration would take a synonym of the true topic for an error.
+  const canHoldOut = groups.leaders.length >= fewest && !context.synonyms?.size;
   const splits = validation ? validationSplit(own, validation) : canHoldOut ? splitCorpus(own, groups) : [];
-  if (!trainer.isZeroShot || corpusSize(own) > MAX_CORRECTIONS) {
+  if (!trainer.isZeroShot || own.texts.bytes.length > MAX_CORRECTION_BYTES) {
     const lines = corpusOfLines(splitLists(starter.lines), context.taxonomy.size);
     const [split] = splits.length === 0 && tuningAds ? validationSplit(own, tuningAds) : splits;
     const joined: Split[] = split ? [{ ...split, training: joinCorpora([lines, split.training]) }] : [];
@@ -58,7 +60,10 @@ export async function trainWithStarter(
   }
 
   const base = await starter.baseModel();
-  const productFilter = splits.length > 0 ? withoutDoubt(base.productFilter) : base.productFilter;
+  // The filter's constants hold only for the built-in word vectors and analyzer.
+  const filter =
+    context.wordVectors?.keepsLengths && context.analyzer === "english" ? base.productFilter : undefined;
+  const productFilter = splits.length > 0 ? withoutDoubt(filter) : filter;
   const correcting = await correctingTrainer({ ...base, productFilter }, context);
   const compared = splits.slice(0, MAX_SPLITS);
   const trained = await trainClassifier(correcting, own, compared, context);
@@ -68,13 +73,22 @@ export async function trainWithStarter(
     return (alone.heldOut?.hF ?? 0) > trained.heldOut.hF + MIN_GAIN ? alone : trained;
   }
   if (trained.heldOut || !tuningAds) return trained;
-  const { hF } = calibrateFits(
-    [trained.data],
-    validationSplit(own, tuningAds),
-    trained.data.calibration,
-    context,
-  );
+  const hF = hFOn(tuningAds, trained.data, context);
   return { ...trained, heldOut: { documents: corpusSize(tuningAds), hF, hFWithoutExpansion: hF } };
+}
+
+export function hFOn(
+  { texts, labels }: Corpus,
+  data: ClassifierData,
+  { taxonomy, engine }: TrainingContext,
+): number {
+  const classifier = new Classifier(data, taxonomy, engine);
+  const { found, nodes } = classifier.predict(texts);
+  classifier.close();
+  const score = new HierarchicalScore(taxonomy);
+  for (const ad of texts.ends.keys())
+    score.add(found[ad] > 0 ? nodes[ad] : ROOT, truthOfNodes(taxonomy, labelsOf(labels, ad)));
+  return score.hF;
 }
 
 /** Whether most leaves have a label. Otherwise held-out documents say little of the taxonomy as a whole. */

@@ -31,7 +31,7 @@ export interface CorrectionSettings extends Costs {
   readonly overshoot: number;
 }
 
-/** Labelled documents as unit vectors, and document × the classes of which any is right. */
+/** Labelled documents as vectors, and document × the classes of which any is right. */
 export interface Labelled {
   readonly documents: SparseMatrix;
   readonly labels: SparseMatrix;

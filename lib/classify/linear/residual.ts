@@ -85,7 +85,7 @@ export class Residual {
   }
 
   finish(): LinearPart {
-    return { rows: this.sparseRows(), vectors: this.classVectors() };
+    return { rows: this.sparseRows(), vectors: this.dense.size > 0 ? this.classVectors() : undefined };
   }
 
   private layOut({ classes }: Example, document: number): Layout {
@@ -131,10 +131,9 @@ export class Residual {
     const dimensions = this.examples[0].embedding.length;
     const vectors = createVectors(this.columns.nodes.length, dimensions);
     for (const column of this.columns.nodes.keys()) {
-      const own = this.withGroups(column).flatMap((summed) => this.dense.get(summed) ?? []);
-      const sum = new Float32Array(dimensions).map((_, d) =>
-        own.reduce((total, vector) => total + vector[d], 0),
-      );
+      const sum = new Float32Array(dimensions);
+      for (const summed of this.withGroups(column))
+        for (const [d, value] of this.dense.get(summed)?.entries() ?? []) sum[d] += value;
       setVector(vectors, column, sum);
     }
     return vectors;

@@ -25,8 +25,8 @@ const MAX_HF_LOSS = 0.002;
  * How often a rerank margin must give the exact search's prediction. It is over the goal of 99%, as users' ads
  * differ from the held-out ones. The held-out rate must exceed it by `STANDARD_ERRORS` standard errors.
  */
-const MIN_AGREEMENT = 0.992;
-const STANDARD_ERRORS = 3;
+const MIN_AGREEMENT = 0.991;
+const STANDARD_ERRORS = 2;
 
 export function withSearchLimits(
   fit: FittedModel<LinearWeights>,
