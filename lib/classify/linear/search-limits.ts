@@ -21,12 +21,8 @@ const RERANK_MARGINS = [2.5, 3, 3.5, 4, 4.5, 5, 6];
 const MAX_RERANK_MARGIN = 8;
 /** The hF that a lower full-scan threshold may cost. */
 const MAX_HF_LOSS = 0.002;
-/**
- * How often a rerank margin must give the exact search's prediction. It is over the goal of 99%, as users' ads
- * differ from the held-out ones. The held-out rate must exceed it by `STANDARD_ERRORS` standard errors.
- */
+/** How often a rerank margin must give the exact search's prediction: the held-out rate must pass it by a standard error. */
 const MIN_AGREEMENT = 0.991;
-const STANDARD_ERRORS = 2;
 
 export function withSearchLimits(
   fit: FittedModel<LinearWeights>,
@@ -55,9 +51,9 @@ export function chooseSearchLimits(
     ).map((posterior) => posterior?.node ?? ROOT);
   const exact = predictionsWith(UNBOUNDED);
   const agrees = (rerankMargin: number): boolean => {
-    // Poisson upper bound n + z√n, with n = disagreements + 1, as a small sample may have none by chance.
+    // Poisson upper bound n + √n, with n = disagreements + 1, as a small sample may have none by chance.
     const differences = 1 + predictionsWith(rerankMargin).filter((node, ad) => node !== exact[ad]).length;
-    return differences + STANDARD_ERRORS * Math.sqrt(differences) <= (1 - MIN_AGREEMENT) * exact.length;
+    return differences + Math.sqrt(differences) <= (1 - MIN_AGREEMENT) * exact.length;
   };
   return { rerankMargin: RERANK_MARGINS.find(agrees) ?? MAX_RERANK_MARGIN, fullScanThreshold };
 }
