@@ -1,6 +1,6 @@
 import type { Classifier } from "../classify/classifier.js";
 import type { LinearWeights } from "../classify/linear/scorer.js";
-import { addVector, lengthOf, norm, type Vectors } from "../sparse/int8-vectors.js";
+import { lengthOf, norm, sumVectors, type Vectors } from "../sparse/int8-vectors.js";
 import { Queries } from "../sparse/queries.js";
 import type { TextBatch } from "../text/text-batch.js";
 import type { Vectorizer } from "../text/vectorizer.js";
@@ -29,9 +29,7 @@ export class Embedder {
     const { embedding, query } = this;
     query.clear();
     this.vectorizer.append(texts, index, query);
-    embedding.fill(0);
-    for (let at = 0; at < query.size; at++)
-      addVector(embedding, this.vectors, query.rows[at], query.weights[at]);
+    sumVectors(embedding, this.vectors, query.rows, query.weights, 0, query.size);
     const scale = 1 / (norm(embedding) || 1);
     for (let d = 0; d < embedding.length; d++) embedding[d] *= scale;
     return embedding;

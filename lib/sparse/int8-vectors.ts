@@ -44,6 +44,20 @@ export function addVector(sums: Float32Array, vectors: Vectors, index: number, w
   for (let d = 0; d < sums.length; d++) sums[d] += factor * cells[start + d];
 }
 
+/** Sets `sum` to the sum of the vectors that `indexes` lists from `from` up to `to`, each times its weight. */
+export function sumVectors(
+  sum: Float32Array,
+  vectors: Vectors,
+  indexes: Uint32Array,
+  weights: Float32Array,
+  from: number,
+  to: number,
+): Float32Array {
+  sum.fill(0);
+  for (let at = from; at < to; at++) addVector(sum, vectors, indexes[at], weights[at]);
+  return sum;
+}
+
 export function dotVector(values: Float32Array, vectors: Vectors, index: number): number {
   const { cells, scales } = vectors;
   const start = index * strideOf(vectors);

@@ -9,6 +9,7 @@ import {
   norm,
   paddedDimensions,
   setVector,
+  sumVectors,
   type Vectors,
 } from "../../sparse/int8-vectors.js";
 import { type Columns, groupsForEngine } from "./classes-and-groups.js";
@@ -87,9 +88,9 @@ export function embeddingOf(
   documents: SparseMatrix,
   document: number,
 ): Float32Array {
+  const { offsets, columns, values } = documents;
   const embedding = new Float32Array(reranking.dimensions);
-  for (let at = documents.offsets[document]; at < documents.offsets[document + 1]; at++)
-    addVector(embedding, reranking.rowVectors, documents.columns[at], documents.values[at]);
+  sumVectors(embedding, reranking.rowVectors, columns, values, offsets[document], offsets[document + 1]);
   const length = norm(embedding) || 1;
   return embedding.map((value) => value / length);
 }

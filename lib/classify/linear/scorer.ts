@@ -1,6 +1,6 @@
 import { type ExpansionRows, LinearExpander } from "../../associations/expansion.js";
 import type { Reranking } from "../../engine/engine.js";
-import { addVector, dotVector, norm } from "../../sparse/int8-vectors.js";
+import { addVector, dotVector, norm, sumVectors } from "../../sparse/int8-vectors.js";
 import { type PackedMatrix, packedValueAt } from "../../sparse/packed-csr.js";
 import type { Queries } from "../../sparse/queries.js";
 import { checkIndexes, checkPacked, checkReranking } from "../../storage/checks.js";
@@ -68,7 +68,7 @@ function contributions(
 ): number[] {
   const { dimensions, rowVectors, columnVectors, biases, groups } = reranking;
   const embedding = new Float32Array(dimensions);
-  queries.map((row, weight) => addVector(embedding, rowVectors, row, weight));
+  sumVectors(embedding, rowVectors, queries.rows, queries.weights, 0, queries.offsets[1]);
   const direction = new Float32Array(dimensions);
   addVector(direction, columnVectors, column, 1 / (norm(embedding) || 1));
   const summed = [column, biases.length + groups[2 * column], biases.length + groups[2 * column + 1]];

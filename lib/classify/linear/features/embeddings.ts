@@ -7,6 +7,7 @@ import {
   paddedDimensions,
   setUnitVector,
   setVector,
+  sumVectors,
   type Vectors,
 } from "../../../sparse/int8-vectors.js";
 import type { Lexicon } from "../../../text/lexicon.js";
@@ -31,13 +32,9 @@ export function meanEmbeddings(
 
 /** Sets `sum` to one row of `weights` × `vectors`, and returns the row's total weight. */
 function sumRow(sum: Float32Array, weights: SparseMatrix, row: number, vectors: Vectors): number {
-  let total = 0;
-  sum.fill(0);
-  for (let at = weights.offsets[row]; at < weights.offsets[row + 1]; at++) {
-    addVector(sum, vectors, weights.columns[at], weights.values[at]);
-    total += weights.values[at];
-  }
-  return total;
+  const { offsets, columns, values } = weights;
+  sumVectors(sum, vectors, columns, values, offsets[row], offsets[row + 1]);
+  return values.subarray(offsets[row], offsets[row + 1]).reduce((total, weight) => total + weight, 0);
 }
 
 interface TermVectors {
