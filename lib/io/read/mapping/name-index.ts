@@ -16,7 +16,13 @@ const NEARBY_IDS = 30;
 /** A category that has only some of a name's stems must be more than this many times as similar as any nearby. */
 const CLEAR_RATIO = 2;
 
-export const compareIds = new Intl.Collator("en", { numeric: true }).compare;
+/** Made when first needed: that loads ICU's tables, and most builds have no mapping. */
+let collator: Intl.Collator | undefined;
+
+export function compareIds(left: string, right: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(left, right);
+}
 
 export const nameOf = ({ path }: Named): string => path.at(-1) ?? "";
 
