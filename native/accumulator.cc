@@ -11,7 +11,7 @@ Accumulator::Accumulator(const Matrix& matrix, size_t ranked, const Kernels& ker
       kernels_(kernels),
       sums_((size_t{1} << matrix.column_bits()) + 2 * kBlock),
       group_sums_(matrix.column_count - ranked),
-      every_column_(ranked) {
+      every_column_(ranked + kBlock) {
   std::iota(every_column_.begin(), every_column_.end(), 0);
 }
 
@@ -61,7 +61,9 @@ Scored Accumulator::AccumulateNarrow(const Query& query) {
   for (size_t i = 0; i < query.rows.size(); i++) {
     const size_t start = matrix_.offsets[query.rows[i]], size = matrix_.offsets[query.rows[i] + 1] - start;
     const float weight = query.weights[i] * matrix_.scale;
-    if (size != dense_size) {
+    if (size != dense_size && matrix_.packed) {
+      kernels_.add_postings(sums, matrix_.cells.data() + start, size, matrix_.column_bits(), weight);
+    } else if (size != dense_size) {
       AddPostings(start, size, [=](uint32_t column, float value) { sums[column] += weight * value; });
     } else if (matrix_.packed) {
       short_rows[dense_count++] = {reinterpret_cast<const int16_t*>(&matrix_.cells[start]), weight};

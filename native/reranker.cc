@@ -48,7 +48,6 @@ void Reranker::AddAllBiases(const Scored& list, const float* group_sums) {
 void Reranker::AddProducts(const Scored& list, const Query& query) {
   const size_t dimensions = reranking_.dimensions;
   const Vectors& vectors = reranking_.row_vectors;
-  const int8_t* const column_cells = reranking_.column_vectors.cells.data();
   auto* const rows = WithRoom(rows_, query.rows.size());
   size_t count = 0;
   for (size_t i = 0; i < query.rows.size(); i++) {
@@ -62,11 +61,8 @@ void Reranker::AddProducts(const Scored& list, const Query& query) {
   if (square == 0) return;
 
   const auto unit = static_cast<float>(1 / std::sqrt(static_cast<double>(square)));
-  int32_t* const dots = WithRoom(dots_, list.size);
-  kernels_.dots_i8(bytes_.data(), column_cells, dimensions, list.columns, list.size, dots);
-  for (size_t i = 0; i < list.size; i++)
-    list.scores[i] +=
-        static_cast<float>(dots[i]) * (unit * reranking_.column_vectors.scales[list.columns[i]]);
+  const auto& [cells, scales] = reranking_.column_vectors;
+  kernels_.add_dots(list, bytes_.data(), unit, cells.data(), scales.data(), dimensions);
 }
 
 }  // namespace adtopic

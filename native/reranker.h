@@ -39,7 +39,6 @@ class Reranker {
   Scratch<Weighted<int8_t>> rows_;
   Scratch<float> embedding_;
   Scratch<int8_t> bytes_;
-  Scratch<int32_t> dots_;
 };
 
 }  // namespace adtopic

@@ -32,13 +32,6 @@ T* WithRoom(Scratch<T>& scratch, size_t size) {
   return scratch.data();
 }
 
-// Columns and their scores, as one stage hands them to the next. `scores` has room for kBlock more entries.
-struct Scored {
-  const uint32_t* columns;
-  float* scores;
-  size_t size;
-};
-
 inline void PrefetchLine([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);

@@ -31,27 +31,24 @@ class Hit {
 // Finds the high scores in a list. Its twin is lib/engine/ts/top-k.ts.
 class TopK {
  public:
-  struct Bounds {
-    float best;
-    float reached_by_top;  // At least `top` of the scores are this high.
-  };
-
   explicit TopK(const Kernels& kernels) : kernels_(kernels) {}
 
   // Also pads the scores to a whole block with kNoScore, so it must come before Keep or Best.
   Bounds Measure(const Scored& list, size_t top) const;
   // The entries with a score of at least `min_score`.
-  Scored Keep(const Scored& list, float min_score);
+  Scored Keep(const Scored& list, float min_score) { return KeepIn(kept_, list, min_score); }
   // The best `top` of those, in order.
   std::span<Hit> Best(const Scored& list, float min_score, size_t top);
 
  private:
-  std::span<const uint32_t> Collect(const Scored& list, float min_score);
+  struct Buffers {
+    Scratch<uint32_t> columns;
+    Scratch<float> scores;
+  };
+  Scored KeepIn(Buffers& buffers, const Scored& list, float min_score) const;
 
   const Kernels& kernels_;
-  Scratch<uint32_t> places_;
-  Scratch<uint32_t> kept_columns_;
-  Scratch<float> kept_scores_;
+  Buffers kept_, best_;
   Scratch<Hit> hits_;
 };
 

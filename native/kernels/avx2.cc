@@ -53,14 +53,16 @@ TARGET int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
   return PortableQuantize(values, size, bytes);
 }
 
-TARGET void LaneMaxima(const float* scores, size_t size, float* maxima) {
+TARGET Bounds FindBounds(const float* scores, size_t size, size_t top) {
   __m256 low = _mm256_set1_ps(kNoScore), high = low;
   for (size_t i = 0; i < size; i += kBlock) {
     low = _mm256_max_ps(Load(scores + i), low);
     high = _mm256_max_ps(Load(scores + i + 8), high);
   }
+  float maxima[kBlock];
   _mm256_storeu_ps(maxima, low);
   _mm256_storeu_ps(maxima + 8, high);
+  return ReduceLanes(maxima, top);
 }
 
 // AVX2 cannot compress a vector, so each mask looks up the positions of its set bits, a byte for each.
@@ -74,35 +76,39 @@ constexpr auto kSetBits = [] {
   return table;
 }();
 
-TARGET size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
+TARGET size_t Keep(const Scored& list, float min_score, const Scored& kept) {
+  const auto [columns, scores, size] = list;
+  const auto [kept_columns, kept_scores, _] = kept;
   size_t count = 0;
   for (size_t i = 0; i < size; i += 8) {
-    const unsigned mask =
-        _mm256_movemask_ps(_mm256_cmp_ps(Load(scores + i), _mm256_set1_ps(min_score), _CMP_GE_OQ));
+    const __m256 block = Load(scores + i);
+    const unsigned mask = _mm256_movemask_ps(_mm256_cmp_ps(block, _mm256_set1_ps(min_score), _CMP_GE_OQ));
     const __m256i positions = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kSetBits[mask]));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(indexes + count),
-                        _mm256_add_epi32(positions, _mm256_set1_epi32(static_cast<int>(i))));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(kept_columns + count),
+                        _mm256_permutevar8x32_epi32(LoadInts(columns + i), positions));
+    _mm256_storeu_ps(kept_scores + count, _mm256_permutevar8x32_ps(block, positions));
     count += std::popcount(mask);
   }
   return count;
 }
 
-TARGET void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,
-                 size_t count, int32_t* dots) {
-  for (size_t i = 0; i < count; i++) {
-    const int8_t* vector = vectors + rows[i] * dimensions;
-    __m256i sums = _mm256_setzero_si256();
-    for (size_t d = 0; d < dimensions; d += 32) {
-      // maddubs multiplies unsigned by signed bytes, so use v * q = |v| * (sign(v) * q).
-      const __m256i cells = LoadInts(vector + d);
-      const __m256i pairs =
-          _mm256_maddubs_epi16(_mm256_abs_epi8(cells), _mm256_sign_epi8(LoadInts(query + d), cells));
-      sums = _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-    }
-    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
-    sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
-    dots[i] = _mm_cvtsi128_si32(sum) + _mm_extract_epi32(sum, 1);
+TARGET int32_t Dot(const int8_t* query, const int8_t* vector, size_t dimensions) {
+  __m256i sums = _mm256_setzero_si256();
+  for (size_t d = 0; d < dimensions; d += 32) {
+    // maddubs multiplies unsigned by signed bytes, so use v * q = |v| * (sign(v) * q).
+    const __m256i cells = LoadInts(vector + d);
+    const __m256i pairs =
+        _mm256_maddubs_epi16(_mm256_abs_epi8(cells), _mm256_sign_epi8(LoadInts(query + d), cells));
+    sums = _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
   }
+  __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+  sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
+  return _mm_cvtsi128_si32(sum) + _mm_extract_epi32(sum, 1);
+}
+
+TARGET void AddDots(const Scored& list, const int8_t* query, float unit, const int8_t* vectors,
+                    const float* scales, size_t dimensions) {
+  PortableAddDots<Dot>(list, query, unit, vectors, scales, dimensions);
 }
 
 TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size, const float* dense) {
@@ -117,8 +123,19 @@ TARGET float GatherDot(const uint32_t* columns, const float* values, size_t size
 
 }  // namespace
 
-const Kernels kAvx2 = {"avx2",   Add<float>, Add<int16_t>, Add<int8_t>, AddRuns,
-                       Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
+const Kernels kAvx2 = {
+    .name = "avx2",
+    .add_f32 = Add<float>,
+    .add_i16 = Add<int16_t>,
+    .add_i8 = Add<int8_t>,
+    .add_postings = PortableAddPostings,
+    .add_runs = AddRuns,
+    .quantize = Quantize,
+    .bounds = FindBounds,
+    .keep = Keep,
+    .add_dots = AddDots,
+    .gather_dot = GatherDot,
+};
 
 }  // namespace adtopic
 #endif

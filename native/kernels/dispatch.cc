@@ -27,6 +27,9 @@ std::vector<double> Exercise(const Kernels& kernels) {
   kernels.add_f32(sums.data(), float_rows, 2, kSize - kBlock);
   kernels.add_i16(sums.data(), &short_row, 1, kSize - kBlock);
   kernels.add_i8(sums.data(), &byte_row, 1, kSize);
+  std::array<int32_t, kBlock + 3> cells;
+  for (size_t i = 0; i < cells.size(); i++) cells[i] = bytes[i] * 128 + static_cast<int32_t>(5 * i);
+  kernels.add_postings(sums.data(), cells.data(), cells.size(), 7, 2);
   std::array<uint32_t, kSize> runs{};
   for (size_t i = 1; i < kSize; i++) runs[i] = runs[i - 1] + (i < kBlock || random() % 3 == 0);
   kernels.add_runs(sums.data(), runs.data(), floats.data(), floats.data(), kSize);
@@ -36,18 +39,19 @@ std::vector<double> Exercise(const Kernels& kernels) {
   results.push_back(kernels.quantize(sums.data(), kSize, rounded.data()));
   results.insert(results.end(), rounded.begin(), rounded.end());
 
-  std::array<float, kBlock> maxima;
-  kernels.lane_maxima(sums.data(), kSize, maxima.data());
-  results.insert(results.end(), maxima.begin(), maxima.end());
+  for (const size_t top : {1, 5, 16}) {
+    const auto [best, reached_by_top] = kernels.bounds(sums.data(), kSize, top);
+    results.insert(results.end(), {best, reached_by_top});
+  }
 
-  std::array<uint32_t, kSize + kBlock> indexes;
-  const size_t count = kernels.collect(floats.data(), kSize, floats[0], indexes.data());
-  results.insert(results.end(), indexes.begin(), indexes.begin() + count);
-
-  const std::array<uint32_t, 3> rows = {2, 0, 1};
-  std::array<int32_t, 3> dots;
-  kernels.dots_i8(bytes.data(), bytes.data(), kLine, rows.data(), rows.size(), dots.data());
-  results.insert(results.end(), dots.begin(), dots.end());
+  std::array<uint32_t, kSize + kBlock> kept_columns{};
+  std::array<float, kSize + kBlock> kept_scores{};
+  Scored kept = {kept_columns.data(), kept_scores.data(), 0};
+  kept.size = kernels.keep({columns.data(), floats.data(), kSize}, floats[0], kept);
+  results.insert(results.end(), kept.columns, kept.columns + kept.size);
+  for (uint32_t& column : kept_columns) column %= kSize / kLine;
+  kernels.add_dots(kept, bytes.data(), 2, bytes.data(), floats.data(), kLine);
+  results.insert(results.end(), kept.scores, kept.scores + kept.size);
 
   results.push_back(kernels.gather_dot(columns.data(), floats.data(), kSize - 3, floats.data()));
   return results;

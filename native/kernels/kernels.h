@@ -27,6 +27,19 @@ struct Weighted {
 template <typename Cell>
 using AddRows = void (*)(float* sums, const Weighted<Cell>* rows, size_t count, size_t size);
 
+// Columns and their scores, as one stage hands them to the next. Both arrays have room for kBlock more
+// entries.
+struct Scored {
+  uint32_t* columns;
+  float* scores;
+  size_t size;
+};
+
+struct Bounds {
+  float best;
+  float reached_by_top;  // At least `top` of the scores are this high.
+};
+
 // The inner loops, for one instruction set. All but `gather_dot` give the same bits in every set.
 struct Kernels {
   const char* name;
@@ -35,6 +48,9 @@ struct Kernels {
   AddRows<float> add_f32;
   AddRows<int16_t> add_i16;
   AddRows<int8_t> add_i8;
+
+  // Adds sparse rows of packed cells, each with its column in the low `bits` and its value above.
+  void (*add_postings)(float* sums, const int32_t* cells, size_t size, int bits, float weight);
 
   // sums[i] += run_values[runs[i]], then += biases[i]. A run is a stretch of columns that share one value, so
   // `runs` rises by 0 or 1 from one entry to the next. `run_values` needs kBlock entries of padding.
@@ -45,15 +61,18 @@ struct Kernels {
   // squares, or 0 if the values cannot be scaled.
   int32_t (*quantize)(const float* values, size_t size, int8_t* bytes);
 
-  // maxima[j] = the largest scores[i] with i % kBlock == j; `size` is a multiple of kBlock.
-  void (*lane_maxima)(const float* scores, size_t size, float* maxima);
+  // Deals the scores to the fewest lanes, a power of two, that are `top` or more. Each lane's maximum is one
+  // score, so `top` scores reach the smallest. `top` is at most kBlock, and `size` a multiple of it.
+  Bounds (*bounds)(const float* scores, size_t size, size_t top);
 
-  // Lists each i with scores[i] >= min_score, and returns how many. May write kBlock entries past them.
-  size_t (*collect)(const float* scores, size_t size, float min_score, uint32_t* indexes);
+  // Copies to `kept` the entries with a score of at least `min_score`, and returns how many. The size of
+  // `list` is a multiple of kBlock.
+  size_t (*keep)(const Scored& list, float min_score, const Scored& kept);
 
-  // dots[i] = query · (row `rows[i]` of `vectors`); `dimensions` is a multiple of kLine.
-  void (*dots_i8)(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows,
-                  size_t count, int32_t* dots);
+  // Adds to each score its column's vector · query × (unit × its scale); `dimensions` is a multiple of kLine.
+  // May also do so for the padding, whose columns must have vectors.
+  void (*add_dots)(const Scored& list, const int8_t* query, float unit, const int8_t* vectors,
+                   const float* scales, size_t dimensions);
 
   // The sum of values[i] * dense[columns[i]].
   float (*gather_dot)(const uint32_t* columns, const float* values, size_t size, const float* dense);

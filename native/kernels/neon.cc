@@ -32,38 +32,33 @@ int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
   return PortableQuantize(values, size, bytes);
 }
 
-void LaneMaxima(const float* scores, size_t size, float* maxima) {
+Bounds FindBounds(const float* scores, size_t size, size_t top) {
   float32x4x4_t best;
   for (auto& lanes : best.val) lanes = vdupq_n_f32(kNoScore);
   for (size_t i = 0; i < size; i += kBlock) {
     for (size_t j = 0; j < 4; j++) best.val[j] = vmaxnmq_f32(best.val[j], vld1q_f32(scores + i + 4 * j));
   }
+  float maxima[kBlock];
   vst1q_f32_x4(maxima, best);
+  return ReduceLanes(maxima, top);
 }
 
-size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
+size_t Keep(const Scored& list, float min_score, const Scored& kept) {
   size_t count = 0;
-  for (uint32_t i = 0; i < size; i += 4) {
-    if (vmaxvq_u32(vcgeq_f32(vld1q_f32(scores + i), vdupq_n_f32(min_score))) == 0) continue;
-    for (uint32_t j = i; j < i + 4; j++) {
-      indexes[count] = j;
-      count += scores[j] >= min_score;
-    }
+  for (size_t i = 0; i < list.size; i += 4) {
+    if (vmaxvq_u32(vcgeq_f32(vld1q_f32(list.scores + i), vdupq_n_f32(min_score))) != 0)
+      count = KeepSome(list, i, i + 4, min_score, kept, count);
   }
   return count;
 }
 
-void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows, size_t count,
-          int32_t* dots) {
-  for (size_t i = 0; i < count; i++) {
-    const int8_t* vector = vectors + rows[i] * dimensions;
-    int32x4_t sums = vdupq_n_s32(0);
-    for (size_t d = 0; d < dimensions; d += 16) {
-      const int8x16_t left = vld1q_s8(query + d), right = vld1q_s8(vector + d);
-      sums = vpadalq_s16(sums, vmlal_high_s8(vmull_s8(vget_low_s8(left), vget_low_s8(right)), left, right));
-    }
-    dots[i] = vaddvq_s32(sums);
+int32_t Dot(const int8_t* query, const int8_t* vector, size_t dimensions) {
+  int32x4_t sums = vdupq_n_s32(0);
+  for (size_t d = 0; d < dimensions; d += 16) {
+    const int8x16_t left = vld1q_s8(query + d), right = vld1q_s8(vector + d);
+    sums = vpadalq_s16(sums, vmlal_high_s8(vmull_s8(vget_low_s8(left), vget_low_s8(right)), left, right));
   }
+  return vaddvq_s32(sums);
 }
 
 // NEON has no gather.
@@ -73,8 +68,19 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kNeon = {"neon",   Add<float>, Add<int16_t>, Add<int8_t>, PortableAddRuns,
-                       Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
+const Kernels kNeon = {
+    .name = "neon",
+    .add_f32 = Add<float>,
+    .add_i16 = Add<int16_t>,
+    .add_i8 = Add<int8_t>,
+    .add_postings = PortableAddPostings,
+    .add_runs = PortableAddRuns,
+    .quantize = Quantize,
+    .bounds = FindBounds,
+    .keep = Keep,
+    .add_dots = PortableAddDots<Dot>,
+    .gather_dot = GatherDot,
+};
 
 }  // namespace adtopic
 #endif

@@ -33,6 +33,45 @@ inline constexpr float kNoScore = -std::numeric_limits<float>::infinity();
   return square;
 }
 
+inline void PortableAddPostings(float* sums, const int32_t* cells, size_t size, int bits, float weight) {
+  const int32_t mask = (1 << bits) - 1;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < size; i++) sums[cells[i] & mask] += weight * static_cast<float>(cells[i] >> bits);
+}
+
+// The bounds, from the maxima of kBlock lanes.
+inline Bounds ReduceLanes(float* maxima, size_t top) {
+  size_t lanes = kBlock;
+  for (; lanes / 2 >= top; lanes /= 2) {
+    for (size_t i = 0; i < lanes / 2; i++) maxima[i] = std::max(maxima[i], maxima[i + lanes / 2]);
+  }
+  Bounds bounds = {maxima[0], maxima[0]};
+  for (size_t i = 1; i < lanes; i++)
+    bounds = {std::max(bounds.best, maxima[i]), std::min(bounds.reached_by_top, maxima[i])};
+  return bounds;
+}
+
+// Keeps those that pass of the entries from `start` to `end`, after the `count` that `kept` has.
+inline size_t KeepSome(const Scored& list, size_t start, size_t end, float min_score, const Scored& kept,
+                       size_t count) {
+  for (size_t i = start; i < end; i++) {
+    kept.columns[count] = list.columns[i];
+    kept.scores[count] = list.scores[i];
+    count += list.scores[i] >= min_score;
+  }
+  return count;
+}
+
+template <auto Dot>
+[[gnu::always_inline]] inline void PortableAddDots(const Scored& list, const int8_t* query, float unit,
+                                                   const int8_t* vectors, const float* scales,
+                                                   size_t dimensions) {
+  for (size_t i = 0; i < list.size; i++) {
+    const int32_t dot = Dot(query, vectors + list.columns[i] * dimensions, dimensions);
+    list.scores[i] += static_cast<float>(dot) * (unit * scales[list.columns[i]]);
+  }
+}
+
 inline void PortableAddRuns(float* sums, const uint32_t* runs, const float* run_values, const float* biases,
                             size_t size) {
   for (size_t i = 0; i < size; i++) sums[i] = sums[i] + run_values[runs[i]] + biases[i];

@@ -18,28 +18,21 @@ int32_t Quantize(const float* values, size_t size, int8_t* bytes) {
   return PortableQuantize(values, size, bytes);
 }
 
-void LaneMaxima(const float* scores, size_t size, float* maxima) {
+Bounds FindBounds(const float* scores, size_t size, size_t top) {
+  float maxima[kBlock];
   std::fill_n(maxima, kBlock, kNoScore);
   for (size_t i = 0; i < size; i++) maxima[i % kBlock] = std::max(maxima[i % kBlock], scores[i]);
+  return ReduceLanes(maxima, top);
 }
 
-size_t Collect(const float* scores, size_t size, float min_score, uint32_t* indexes) {
-  size_t count = 0;
-  for (uint32_t i = 0; i < size; i++) {
-    indexes[count] = i;
-    count += scores[i] >= min_score;
-  }
-  return count;
+size_t Keep(const Scored& list, float min_score, const Scored& kept) {
+  return KeepSome(list, 0, list.size, min_score, kept, 0);
 }
 
-void Dots(const int8_t* query, const int8_t* vectors, size_t dimensions, const uint32_t* rows, size_t count,
-          int32_t* dots) {
-  for (size_t i = 0; i < count; i++) {
-    const int8_t* vector = vectors + rows[i] * dimensions;
-    int32_t dot = 0;
-    for (size_t d = 0; d < dimensions; d++) dot += query[d] * vector[d];
-    dots[i] = dot;
-  }
+int32_t Dot(const int8_t* query, const int8_t* vector, size_t dimensions) {
+  int32_t dot = 0;
+  for (size_t d = 0; d < dimensions; d++) dot += query[d] * vector[d];
+  return dot;
 }
 
 float GatherDot(const uint32_t* columns, const float* values, size_t size, const float* dense) {
@@ -50,7 +43,18 @@ float GatherDot(const uint32_t* columns, const float* values, size_t size, const
 
 }  // namespace
 
-const Kernels kScalar = {"scalar", Add<float>, Add<int16_t>, Add<int8_t>, PortableAddRuns,
-                         Quantize, LaneMaxima, Collect,      Dots,        GatherDot};
+const Kernels kScalar = {
+    .name = "scalar",
+    .add_f32 = Add<float>,
+    .add_i16 = Add<int16_t>,
+    .add_i8 = Add<int8_t>,
+    .add_postings = PortableAddPostings,
+    .add_runs = PortableAddRuns,
+    .quantize = Quantize,
+    .bounds = FindBounds,
+    .keep = Keep,
+    .add_dots = PortableAddDots<Dot>,
+    .gather_dot = GatherDot,
+};
 
 }  // namespace adtopic
