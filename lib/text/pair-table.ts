@@ -58,11 +58,6 @@ export class PairTable {
     if (this.size * STRIDE > MAX_LOAD * this.slots.length) this.grow();
   }
 
-  clear(): void {
-    this.slots.fill(0);
-    this.size = 0;
-  }
-
   forEach(visit: (first: number, second: number, value: number) => void): void {
     const { slots } = this;
     for (let at = 0; at < slots.length; at += STRIDE) {

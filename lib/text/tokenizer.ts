@@ -1,7 +1,10 @@
-import { asBuffer, withRoom } from "../arrays.js";
+import { withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
-import { getWord, mixFirst, mixSecond } from "./fingerprint.js";
-import { ABSENT, PairTable } from "./pair-table.js";
+import { getWord } from "./fingerprint.js";
+import { ABSENT, type PairTable } from "./pair-table.js";
+import { findGaps, WINDOW } from "./spans/gaps.js";
+import { PaddedView } from "./spans/padded-view.js";
+import { KEY_BYTES, SpanCache } from "./spans/span-cache.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart, URL_FIELD } from "./text-batch.js";
 
 /** In a word table: a stop word, which gives no token. */
@@ -11,21 +14,8 @@ export const UNKNOWN = -3;
 /** A token that ends the title or the description. */
 export const FIELD_END = -4;
 
-const GAP = 0;
-const FIELD_GAP = 1;
-
-/** Each byte in lower case, or `GAP` or `FIELD_GAP` for a separator. Bytes past ASCII count as letters here. */
-const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  if (byte >= 0x80) return byte;
-  if (character === FIELD_SEPARATOR) return FIELD_GAP;
-  return /[0-9a-z]/i.test(character) ? character.toLowerCase().charCodeAt(0) : GAP;
-});
-
-/** The stride of `found`: the two hashes of a span of letters, then its end offset, or else `FIELD_END`. */
-const SPAN = 3;
-const MAX_CACHED_SPANS = 150_000;
-const MAX_CACHED_TOKENS = 2 ** 21;
+const FIELD_GAP = FIELD_SEPARATOR.charCodeAt(0);
+const MAX_LISTED_TOKENS = 2 ** 21;
 
 /**
  * Turns bytes into tokens, making no string for a word that it has met before. A span of letters
@@ -36,11 +26,12 @@ export class Tokenizer {
   /** How many `FIELD_END`s the latest text had, and the offsets in its batch after the first few of them. */
   fieldEnds = 0;
   readonly fieldStarts = new Uint32Array(URL_FIELD + 2);
-  private found = new Int32Array(0);
-  /** From a span's fingerprint to the place in `cached` that has its token count, then its tokens. */
-  private readonly spans = new PairTable();
-  private cached: Int32Array = new Int32Array(1024);
-  private cachedSize = 0;
+  private readonly text = new PaddedView(Math.max(WINDOW, KEY_BYTES));
+  /** A span's value is 0 for no token, a lone term plus 1, or else the complement of its place in `lists`. */
+  private readonly spans = new SpanCache(this.load.bind(this));
+  /** Each list is a count, then that many tokens. */
+  private lists: Int32Array = new Int32Array(1024);
+  private listsSize = 0;
 
   /** `resolve` gives the tokens of a normalised word that is not in `words`. */
   constructor(
@@ -51,61 +42,41 @@ export class Tokenizer {
 
   /** Fills `tokens` with those of one text, and returns how many they are. */
   scan(batch: TextBatch, index: number): number {
-    const { bytes } = batch;
-    const start = textStart(batch, index);
-    const size = this.findSpans(bytes, start, batch.ends[index]);
-    const { words, found } = this;
-    if (this.tokens.length < size) this.tokens = withRoom(this.tokens, size);
-    words.prefetch(found, size, SPAN);
-
+    const offset = textStart(batch, index);
+    const length = (batch.ends[index] - offset) | 0;
+    const start = this.text.open(batch.bytes, offset, offset + length) | 0;
+    const end = (start + length) | 0;
+    const { spans } = this;
+    const { view } = this.text;
+    // Only a list gives more tokens than it has bytes.
+    if (this.tokens.length <= length) this.tokens = withRoom(this.tokens, length + 1);
     let { tokens } = this;
     let count = 0;
-    for (let at = 0; at < size; at += SPAN) {
-      const token = found[at + 2] === FIELD_END ? FIELD_END : words.get(found[at], found[at + 1]);
-      if (token !== ABSENT) {
-        tokens[count] = token;
-        count += +(token !== IGNORED);
-      } else {
-        let place = this.spans.get(found[at], found[at + 1]);
-        if (place === ABSENT)
-          place = this.analyze(found[at], found[at + 1], this.decode(bytes, start, start + found[at + 2]));
-        count = this.appendCached(place, count, size - at);
-        tokens = this.tokens;
+    let spanStart = start;
+    this.fieldEnds = 0;
+    // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
+    for (let window = start; window <= end; window = (window + WINDOW) | 0) {
+      let gaps = findGaps(view, window) & (-1 >>> Math.max(0, window + WINDOW - 1 - end));
+      for (; gaps !== 0; gaps &= gaps - 1) {
+        const gap = (window + 31 - Math.clz32(gaps & -gaps)) | 0;
+        const value = spans.get(view, spanStart, gap);
+        spanStart = (gap + 1) | 0;
+        if (value >= 0) {
+          // A branch on stop words would be mispredicted.
+          tokens[count] = value - 1;
+          count = (count + +(value !== 0)) | 0;
+        } else {
+          count = this.appendList(~value, count, end - gap + 1);
+          tokens = this.tokens;
+        }
+        if (view.getUint8(gap) === FIELD_GAP) {
+          tokens[count++] = FIELD_END;
+          if (++this.fieldEnds <= URL_FIELD + 1)
+            this.fieldStarts[this.fieldEnds] = offset + spanStart - start;
+        }
       }
     }
     return count;
-  }
-
-  /** Fills `found` and returns the length used. Word ends are found by masks, as a branch would be mispredicted. */
-  private findSpans(bytes: Uint8Array, start: number, end: number): number {
-    if (this.found.length < SPAN * (end - start + 2))
-      this.found = new Int32Array(2 * SPAN * (end - start + 2));
-    const { found } = this;
-    const length = (end - start) | 0;
-    let size = 0;
-    let first = 0;
-    let second = 0;
-    let wasInSpan = 0;
-    this.fieldEnds = 0;
-    // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
-    for (let at = 0; at <= length; at = (at + 1) | 0) {
-      const byte = LOWER_CASE[bytes[start + at]];
-      // All ones within a word, and 0 in a gap.
-      const isInSpan = (FIELD_GAP - byte) >> 31;
-      found[size] = first;
-      found[(size + 1) | 0] = second;
-      found[(size + 2) | 0] = at;
-      size = (size + (wasInSpan & ~isInSpan & SPAN)) | 0;
-      if (byte === FIELD_GAP) {
-        found[size + 2] = FIELD_END;
-        size += SPAN;
-        if (++this.fieldEnds <= URL_FIELD + 1) this.fieldStarts[this.fieldEnds] = start + at + 1;
-      }
-      wasInSpan = isInSpan;
-      first = mixFirst(first, byte) & isInSpan;
-      second = mixSecond(second, byte) & isInSpan;
-    }
-    return size;
   }
 
   /** The tokens of one normalised word. */
@@ -115,37 +86,40 @@ export class Tokenizer {
     return token === IGNORED ? [] : [token];
   }
 
-  /** The span that ends at `end`, in a text that begins at `first`. */
-  private decode(bytes: Uint8Array, first: number, end: number): string {
-    let start = end;
-    while (start > first && LOWER_CASE[bytes[start - 1]] > FIELD_GAP) start--;
-    return asBuffer(bytes).toString("utf8", start, end);
+  private load(view: DataView, start: number, end: number, first: number, second: number): number {
+    const token = this.words.get(first, second);
+    if (token !== ABSENT) return token === IGNORED ? 0 : token + 1;
+    const span = Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
+    return this.analyze(span);
   }
 
-  private analyze(first: number, second: number, span: string): number {
-    if (this.spans.size >= MAX_CACHED_SPANS || this.cachedSize >= MAX_CACHED_TOKENS) {
+  private analyze(span: string): number {
+    if (this.listsSize >= MAX_LISTED_TOKENS) {
       this.spans.clear();
-      this.cachedSize = 0;
+      this.listsSize = 0;
     }
-    const place = this.cachedSize++;
+    const place = this.listsSize;
+    let size = place + 1;
     for (const word of this.analyzer.words(span)) {
       const tokens = this.tokensOf(word);
-      this.cached = withRoom(this.cached, this.cachedSize + tokens.length + 1);
-      for (const token of tokens) this.cached[this.cachedSize++] = token;
+      this.lists = withRoom(this.lists, size + tokens.length);
+      for (const token of tokens) this.lists[size++] = token;
     }
-    this.cached = withRoom(this.cached, this.cachedSize + 1);
-    this.cached[place] = this.cachedSize - place - 1;
-    this.spans.set(first, second, place);
-    return place;
+    const count = size - place - 1;
+    if (count === 0) return 0;
+    if (count === 1 && this.lists[place + 1] >= 0) return this.lists[place + 1] + 1;
+    this.lists[place] = count;
+    this.listsSize = size;
+    return ~place;
   }
 
-  /** Appends a cached span's tokens, leaving room for those still to come. */
-  private appendCached(place: number, count: number, spare: number): number {
-    const { cached } = this;
-    const length = cached[place];
+  /** Appends a list's tokens, leaving room for those still to come. */
+  private appendList(place: number, count: number, spare: number): number {
+    const { lists } = this;
+    const length = lists[place];
     if (this.tokens.length < count + length + spare)
       this.tokens = withRoom(this.tokens, count + length + spare);
-    for (let i = 0; i < length; i++) this.tokens[count + i] = cached[place + 1 + i];
+    for (let i = 0; i < length; i++) this.tokens[count + i] = lists[place + 1 + i];
     return count + length;
   }
 }

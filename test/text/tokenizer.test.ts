@@ -69,6 +69,27 @@ describe("the tokenizer", () => {
     },
   );
 
+  test("tells apart long words that differ in one letter, in any case and at any offset", () => {
+    const lexicon = new Lexicon("plain", []);
+    const word = fc
+      .tuple(fc.integer({ min: 1, max: 40 }), fc.nat(39), fc.constantFrom(..."bB7é"))
+      .map(([length, at, letter]) => "a".repeat(length).replace(new RegExp(`(?<=^.{${at}}).`), letter));
+    fc.assert(
+      fc.property(fc.array(fc.array(word), { minLength: 1 }), (texts) => {
+        const batch = packTexts(texts.map((words) => words.join(" ")));
+        for (const [i, words] of texts.entries())
+          expect(scan(lexicon, batch, i)).toEqual(words.map((written) => written.toLowerCase()));
+      }),
+      { seed: 5, numRuns: 300 },
+    );
+  });
+
+  test("splits at every ASCII character but letters and digits", () => {
+    const characters = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+    const joiners = characters.filter((character) => wordsOf("plain", `x${character}y`).length === 1);
+    expect(joiners.join("")).toBe(characters.join("").replace(/[^0-9a-z]/gi, ""));
+  });
+
   test("tells 400,000 words apart, more than it can remember", () => {
     const words = Array.from({ length: 400_000 }, (_, i) => i.toString(36) + (i % 2 ? "é" : ""));
     const lexicon = new Lexicon("plain");
