@@ -17,12 +17,11 @@ const DUMMY_TEXT =
 const LOREM_IPSUM = /^lorem ipsum dolor/i;
 
 /** Longer texts are no placeholders, but for lorem ipsum. */
-const MAX_BYTES = 64;
+const MAX_LENGTH = 64;
 /** 1 for the `prefixOf` each form above that starts with a letter. */
 const STARTS = new Uint8Array(2 ** 15);
-for (const start of "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und|nul|nan".split("|"))
+for (const start of "tes|unt|pla|dum|sam|you|ins|def|no |not|unk|n/a|und|nul|nan|lor".split("|"))
   STARTS[prefixOf(Buffer.from(start), 0)] = 1;
-const LOREM = prefixOf(Buffer.from("lor"), 0);
 /** 1 for the first bytes of the other forms, and of a text whose first field is empty. */
 const SIGNS = new Uint8Array(256);
 for (const byte of Buffer.from(`(#<[ ${FIELD_SEPARATOR}`)) SIGNS[byte] = 1;
@@ -33,18 +32,21 @@ function prefixOf(bytes: Uint8Array, at: number): number {
 }
 
 export function isMissingValue(cell: string): boolean {
-  return cell.length <= MAX_BYTES && MISSING_VALUES.has(cell.trim().toLowerCase());
+  return cell.length <= MAX_LENGTH && MISSING_VALUES.has(cell.trim().toLowerCase());
 }
 
 /** Whether it starts as lorem ipsum, or has only placeholders. The first bytes are tested first, so few texts become strings. */
 export function isPlaceholder(texts: TextBatch, index: number): boolean {
   const start = textStart(texts, index);
-  const prefix = prefixOf(texts.bytes, start);
-  if (prefix === LOREM) return LOREM_IPSUM.test(textAt(texts, index));
-  if ((STARTS[prefix] | SIGNS[texts.bytes[start]]) === 0 || texts.ends[index] - start > MAX_BYTES)
-    return false;
-  return textAt(texts, index)
-    .split(FIELD_SEPARATOR)
-    .map((field) => field.trim().toLowerCase())
-    .every((field) => field === "" || MISSING_VALUES.has(field) || DUMMY_TEXT.test(field));
+  const startsAsOne = STARTS[prefixOf(texts.bytes, start)] | SIGNS[texts.bytes[start]];
+  return startsAsOne !== 0 && readsAsPlaceholder(textAt(texts, index));
+}
+
+function readsAsPlaceholder(text: string): boolean {
+  if (LOREM_IPSUM.test(text)) return true;
+  if (text.length > MAX_LENGTH) return false;
+  return text.split(FIELD_SEPARATOR).every((written) => {
+    const field = written.trim().toLowerCase();
+    return field === "" || MISSING_VALUES.has(field) || DUMMY_TEXT.test(field);
+  });
 }

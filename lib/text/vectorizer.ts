@@ -157,9 +157,12 @@ export class Vectorizer {
     const { places, base } = this;
     const { rows, weights, size } = queries;
     const mask = places.length - 1;
-    let slot = (Math.imul(row, 0x9e3779b1) >>> 7) & mask;
-    for (; places[slot] >= base; slot = (slot + 1) & mask) {
+    let slot = Math.imul(row, 0x9e3779b1) >>> 7;
+    for (;;) {
+      // Also before the first probe: V8 discards compiled code at a step that it has never seen taken.
+      slot = (slot + 1) & mask;
       const at = places[slot] - base;
+      if (at < 0) break;
       if (rows[at] !== row) continue;
       const before = weights[at];
       weights[at] = Math.max(before, weight) + this.fieldWeights.repeat * Math.min(before, weight);

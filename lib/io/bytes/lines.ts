@@ -17,10 +17,11 @@ export interface LineBlock extends TextBatch {
   readonly firstLine: number;
 }
 
-/** Yields whole lines as soon as they arrive, in blocks of about `maxBytes` at most. */
+/** Yields whole lines as soon as they arrive, in blocks of about `maxBytes` at most. They double from `firstBytes`. */
 export async function* readLineBlocks(
   input: LineSource,
   maxBytes = MAX_ROW_BYTES,
+  firstBytes = maxBytes,
 ): AsyncGenerator<LineBlock> {
   let pending: Buffer[] = [];
   let pendingSize = 0;
@@ -37,9 +38,10 @@ export async function* readLineBlocks(
   };
 
   const hasCrLineEnds = endsLinesWithCr(input.head);
+  let size = firstBytes;
   for await (const whole of input.chunks) {
-    for (let start = 0; start < whole.length; start += maxBytes) {
-      let chunk = whole.subarray(start, start + maxBytes);
+    for (let start = 0; start < whole.length; start += size, size = Math.min(2 * size, maxBytes)) {
+      let chunk = whole.subarray(start, start + size);
       if (hasCrLineEnds) chunk = chunk.map((byte) => (byte === CR ? LF : byte)) as Buffer;
       const end = chunk.lastIndexOf(LF) + 1;
       if (end > 0) yield takeBlock(chunk.subarray(0, end));

@@ -29,8 +29,11 @@ export function readAds(source: Source, options: AdOptions = {}): AsyncIterable<
   });
 }
 
+/** Small, so that V8 has seen what happens between batches before it compiles the loops, and compiles them once. */
+const FIRST_BLOCK_BYTES = 2048;
+
 async function* fromLines(input: Input, { keepColumns }: AdOptions): AsyncGenerator<AdBatch> {
-  for await (const block of readLineBlocks(input)) {
+  for await (const block of readLineBlocks(input, undefined, FIRST_BLOCK_BYTES)) {
     const texts = { bytes: block.bytes, ends: block.ends };
     yield keepColumns
       ? { texts, header: ["text"], cells: splitLines(block).map((line) => [line]) }

@@ -62,7 +62,7 @@ function urlsWithoutQueries(field: string): string {
 export function visibleTexts(batch: TextBatch, rules: TextRules): TextBatch {
   if (rules.isUnfiltered) return batch;
   const pieces: Uint8Array[] = [];
-  const growths = new Map<number, number>();
+  const growths = new Int32Array(batch.ends.length);
   let copied = 0;
   for (const index of findMarkup(batch)) {
     const text = textAt(batch, index);
@@ -71,16 +71,20 @@ export function visibleTexts(batch: TextBatch, rules: TextRules): TextBatch {
     const [start, bytes] = [textStart(batch, index), Buffer.from(visible)];
     pieces.push(batch.bytes.subarray(copied, start), bytes);
     copied = batch.ends[index];
-    growths.set(index, bytes.length - (copied - start));
+    growths[index] = bytes.length - (copied - start);
   }
   if (pieces.length === 0) return batch;
   pieces.push(batch.bytes.subarray(copied, textStart(batch, batch.ends.length)));
-  let growth = 0;
-  const ends = batch.ends.map((end, index) => {
-    growth += growths.get(index) ?? 0;
-    return end + growth;
-  });
-  return { bytes: Buffer.concat(pieces), ends };
+  return { bytes: Buffer.concat(pieces), ends: movedEnds(batch.ends, growths) };
+}
+
+function movedEnds(ends: Uint32Array, growths: Int32Array): Uint32Array {
+  const moved = new Uint32Array(ends.length);
+  for (let index = 0, growth = 0; index < ends.length; index++) {
+    growth += growths[index];
+    moved[index] = ends[index] + growth;
+  }
+  return moved;
 }
 
 /** The texts that may match `MARKUP_START`, in order. `indexOf` is `memchr`, so five passes cost less than one loop. */
