@@ -1,9 +1,10 @@
 // Floors that hold in any clone: each way to train, on the starter corpus, scored on the starter's tuning ads.
 // Builds are deterministic, so each floor lies just under its figure.
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTopics, tuningFiles } from "../lib/build/starter/topics.js";
 import { openModel } from "../lib/index.js";
-import { workspace } from "./helpers.js";
+import { hasShared, ROOT, shared, workspace } from "./helpers.js";
 
 const space = workspace();
 const topics = readTopics();
@@ -27,3 +28,12 @@ test.each([
   const model = await space.model({ ...options, maxPhrase: 1 });
   expect((await model.evaluate(tuningFiles())).hF).toBeGreaterThanOrEqual(floor);
 });
+
+test.runIf(hasShared)(
+  "a model of thousands of products' names tells them from their accessories",
+  async () => {
+    const model = await space.model({ taxonomy: shared("taxonomies/google-product.txt"), maxPhrase: 1 });
+    const { hF } = await model.evaluate(join(ROOT, "bench", "support", "written-listings.tsv"));
+    expect(hF).toBeGreaterThanOrEqual(0.69);
+  },
+);

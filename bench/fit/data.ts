@@ -22,7 +22,7 @@ export interface Dataset {
 
 /** Without wordnet-nouns, which is too slow to train many times and has too few documents a class to sample. */
 export const SMALLER_CORPORA: string[] = CORPORA.filter((name) => name !== "wordnet-nouns");
-export const FEW_LABEL_SETS: string[] = [...SMALL_SETS, ...SMALLER_CORPORA, "real ads"];
+export const FEW_LABEL_SETS: string[] = [...SMALL_SETS, ...SMALLER_CORPORA, "real ads", "listings"];
 
 /** Its tasks run on this thread, so they see the constants that the optimiser sets. */
 export async function load(
@@ -47,15 +47,25 @@ export async function loadDataset(name: string, use: VectorUse = "documents"): P
   return { name, context, training: corpus, heldOut: heldOut as Corpus };
 }
 
-/** A corpus, the two halves of a small set's odd rows, or two halves of the real ads under IAB's names without ids. */
+/** A corpus, or two halves: of a small set's odd rows, of the real ads under IAB's names, or of the listings. */
 export async function loadFewLabelSet(name: string): Promise<Dataset> {
   if (CORPORA.includes(name)) return loadDataset(name, "names");
+  if (name === "listings") return loadListings();
   const { taxonomy, training, heldOut } = SMALL_SETS.includes(name)
     ? splitSmallSet(name, Number.POSITIVE_INFINITY, true)
     : await splitRealAds();
   const { corpus, context } = await load({ taxonomy, docs: training }, "names");
   const validation = await loadValidation({ out: "", validation: heldOut }, context.taxonomy);
   return { name, context, training: corpus, heldOut: validation as Corpus };
+}
+
+/** Model-written titles of shop listings, in Google's product taxonomy, as no public set has one so fine. */
+async function loadListings(): Promise<Dataset> {
+  const taxonomy = join(DATA, "taxonomies", "google-product.txt");
+  const docs = join(import.meta.dirname, "..", "support", "written-listings.tsv");
+  const { corpus, context } = await load({ taxonomy, docs }, "names");
+  const [training, heldOut] = folds(corpus, 2);
+  return { name: "listings", context, training, heldOut };
 }
 
 async function splitRealAds(): Promise<ReturnType<typeof splitSmallSet>> {

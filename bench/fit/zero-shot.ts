@@ -3,6 +3,7 @@
 import { range } from "../../dist/arrays.js";
 import type { BaseModel } from "../../dist/build/starter/base-model.js";
 import { labelStarterCorpus } from "../../dist/build/starter/label-corpus.js";
+import { PSEUDO_LABELS } from "../../dist/build/starter/pseudo-labels.js";
 import { MATCHING } from "../../dist/build/starter/topic-matches.js";
 import { readTopics } from "../../dist/build/starter/topics.js";
 import { TRANSFER, TRANSFER_CALIBRATION } from "../../dist/build/starter/transfer-model.js";
@@ -25,7 +26,9 @@ import { maximiseLikelihood, type Task } from "./likelihood.ts";
 import { type Constant, constantsOf, mean, ONE_PASS, refit, report, scoresOf, valuesOf } from "./optimise.ts";
 
 const TUNING_DOCUMENTS = 600;
-/** Only one data set has more categories than this, though many of users' taxonomies do, so it counts thrice. */
+/** So that a set of a few dozen documents cannot outweigh the others' evidence. */
+const MAX_WEIGHT = 1.5;
+/** Few data sets have more categories than this, though many of users' taxonomies do, so they count thrice. */
 const FINE = 1000;
 /** Constant over a model of names, not read by it, or too rare in the data to fit. */
 const UNUSED = ["logPrior", "naiveBayes", "advertiser"];
@@ -68,7 +71,9 @@ function taskOf(set: Untuned): Task {
   const truths = range(corpusSize(tuning)).map((document) => labelsOf(tuning.labels, document)[0]);
   return {
     assemble: () => assemble(set, tuning),
-    weights: truths.map(() => ((context.taxonomy.size > FINE ? 3 : 1) * TUNING_DOCUMENTS) / truths.length),
+    weights: truths.map(
+      () => (context.taxonomy.size > FINE ? 3 : 1) * Math.min(MAX_WEIGHT, TUNING_DOCUMENTS / truths.length),
+    ),
     // Every node is a class.
     isRight: (document, node) => [tops[node] === tops[truths[document]], node === truths[document]],
   };
@@ -116,7 +121,7 @@ export const refitTransfer = (): Promise<void> =>
   refitStage("Names and the starter corpus", byTransfer, constantsOf(TRANSFER), TRANSFER_CALIBRATION);
 
 export function refitMatching(): Promise<void> {
-  return refit("Matching topics with categories", constantsOf(MATCHING), {
+  return refit("Matching topics with categories", constantsOf({ MATCHING, PSEUDO_LABELS }), {
     objective: async () => mean(await inTurn(await loadAll(byTransfer), (set) => hFOf(set, set.tuning))),
     heldOut: async () => scoresOf("hF", await loadAll(byTransfer), (set) => hFOf(set, set.heldOut)),
     ...ONE_PASS,

@@ -26,6 +26,11 @@ export function textOfLine(line: string): string {
   return joinFields({ title, description, url });
 }
 
+/** Every line, labelled with the number of its topic. */
+export function linesOfTopics(topics: readonly Topic[]): LabelledLine[] {
+  return topics.flatMap(({ lines }, node) => lines.map((line) => ({ line, node })));
+}
+
 /** Makes each phrase of a list an example of its own, since a real ad names one brand or product and not six. */
 export function splitLists(lines: readonly LabelledLine[]): LabelledLine[] {
   return lines.flatMap(({ line, node }) =>

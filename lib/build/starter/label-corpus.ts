@@ -5,8 +5,9 @@ import { PATH_SEPARATOR } from "../../taxonomy/category.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { textAt } from "../../text/text-batch.js";
 import type { BaseModel } from "./base-model.js";
-import type { LabelledLine } from "./corpus-lines.js";
-import { lendLines, matchTopics } from "./topic-matches.js";
+import { type LabelledLine, linesOfTopics } from "./corpus-lines.js";
+import { pseudoLabel } from "./pseudo-labels.js";
+import { matchTopics } from "./topic-matches.js";
 import { topicModel } from "./topic-model.js";
 import { sumTopics } from "./topic-sums.js";
 import { IAB_SCHEME, nodesByIabId, type Topic, tuningFiles } from "./topics.js";
@@ -42,7 +43,7 @@ export async function labelStarterCorpus(
     sumTopics(topics, { documents: corpusSize(own) > 0 ? own.texts : undefined, hasGrams: !nodes }, context);
   if (nodes) {
     return {
-      lines: topics.flatMap(({ lines }, topic) => lines.map((line) => ({ line, node: nodes[topic] }))),
+      lines: linesOfTopics(topics).map(({ line, node }) => ({ line, node: nodes[node] })),
       tuningAds: await readTuningAds(topics, nodes, taxonomy),
       baseModel: () => topicModel(sum(), nodes, own.labels.columns, context),
     };
@@ -50,7 +51,10 @@ export async function labelStarterCorpus(
   const sums = sum();
   context.onProgress("matching the starter corpus");
   const matches = matchTopics(sums, context);
-  return { lines: lendLines(sums, matches), baseModel: () => transferModel(sums, matches, context) };
+  return {
+    lines: pseudoLabel(linesOfTopics(topics), sums, matches).lines,
+    baseModel: () => transferModel(sums, matches, context),
+  };
 }
 
 export function describeLabels(lines: readonly LabelledLine[], { size }: Taxonomy): string {

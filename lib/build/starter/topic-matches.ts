@@ -12,10 +12,8 @@ import type { TrainingContext } from "../../classify/training/trainer.js";
 import { optionsOf } from "../../engine/choose.js";
 import { Accumulator } from "../../sparse/accumulator.js";
 import { MatrixBuilder, rowCount, type SparseMatrix, transpose } from "../../sparse/csr.js";
-import { addVector, dotVector, type Vectors } from "../../sparse/int8-vectors.js";
-import { packTexts } from "../../text/text-batch.js";
+import type { Vectors } from "../../sparse/int8-vectors.js";
 import { documentVectors } from "../../text/tf-idf.js";
-import { type LabelledLine, textOfLine } from "./corpus-lines.js";
 import type { TopicSums } from "./topic-sums.js";
 import { nodesByIabId } from "./topics.js";
 
@@ -40,7 +38,8 @@ export interface TopicMatches {
   /** Category × topic. In the first, each category's shares sum to at most 1. In the second, each topic's do. */
   readonly nearest: SparseMatrix;
   readonly assigned: SparseMatrix;
-  /** Each category's path, as a unit embedding. */
+  /** Each category's path, as a tf-idf vector and as a unit embedding. */
+  readonly names: SparseMatrix;
   readonly paths: Vectors;
 }
 
@@ -81,6 +80,7 @@ export function matchTopics(starter: TopicSums, context: TrainingContext): Topic
   return {
     nearest: softmaxOfRows(similarities, MATCHING.overTopics, Number.NEGATIVE_INFINITY),
     assigned: transpose(softmaxOfRows(transpose(similarities), MATCHING.overCategories, MATCHING.none)),
+    names: documents,
     paths: meanEmbeddings(documents, features.rowVectors, features.dimensions),
   };
 }
@@ -100,36 +100,4 @@ function softmaxOfRows(matrix: SparseMatrix, inverseTemperature: number, rest: n
     builder.endRow();
   }
   return builder.finish(matrix.columnCount);
-}
-
-/** A topic's lines are lent only if its categories have this share between them. */
-const MIN_SHARE_TO_LEND = 0.5;
-
-/** Pseudo-labels: each line of a topic that has a place goes to one of the topic's categories, the nearest to both. */
-export function lendLines(
-  { topics, features }: TopicSums,
-  { assigned, paths }: TopicMatches,
-): LabelledLine[] {
-  const { offsets, columns, values } = transpose(assigned);
-  const all = topics.flatMap(({ lines }, topic) => {
-    const hasPlace =
-      values.subarray(offsets[topic], offsets[topic + 1]).reduce((sum, share) => sum + share, 0) >=
-      MIN_SHARE_TO_LEND;
-    return hasPlace ? lines.map((line) => ({ line, topic })) : [];
-  });
-  const documents = documentVectors(
-    idfWeighted(features, 1),
-    packTexts(all.map(({ line }) => textOfLine(line))),
-  );
-  const embeddings = meanEmbeddings(documents, features.rowVectors, features.dimensions);
-  const embedding = new Float32Array(features.dimensions);
-  return all.map(({ line, topic }, at) => {
-    addVector(embedding.fill(0), embeddings, at, MATCHING.overCategories);
-    const nodes = columns.subarray(offsets[topic], offsets[topic + 1]);
-    const scores = Array.from(
-      nodes,
-      (node, i) => Math.log(values[offsets[topic] + i]) + dotVector(embedding, paths, node),
-    );
-    return { line, node: nodes[scores.indexOf(Math.max(...scores))] };
-  });
 }
