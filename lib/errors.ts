@@ -11,6 +11,9 @@ export type ErrorCode =
   | "MODEL_TOO_NEW"
   | "MODEL_CLOSED"
   | "NATIVE_UNAVAILABLE"
+  | "ENCODER_UNAVAILABLE"
+  | "ENCODER_MISMATCH"
+  | "HUB_UNAVAILABLE"
   | "WORKER_FAILED";
 
 /** The one error class that adtopic throws. Its message is a single line. */

@@ -37,3 +37,12 @@ export function requireDependency<Exports>(name: string): Exports {
   }
   return createRequire(manifest)(name);
 }
+
+/** Whether an optional dependency is installed. Nothing of it is loaded. */
+export function hasDependency(name: string): boolean {
+  try {
+    return Boolean(createRequire(join(PACKAGE_ROOT, "package.json")).resolve(name));
+  } catch {
+    return false;
+  }
+}

@@ -9,13 +9,13 @@ import { licencesOf } from "./licences.js";
 const OUT = "dist/bundle";
 const SOURCES = readdirSync("lib", { recursive: true }).filter((file) => file.endsWith(".ts"));
 
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Small packages that every run needs. The others load on demand. */
 const INLINED = ["commander", "flatqueue", "p-map", "porter2", "stopword"];
 
 const isOwn = (id) => id.startsWith(".") || isAbsolute(id);
-const isInstalled = (id) => isBuiltin(id) || id.match(/^(@[^/]+\/)?[^/]+/)[0] in dependencies;
+const isInstalled = (id) => isBuiltin(id) || id.match(/^(@[^/]+\/)?[^/]+/)[0] in { ...dependencies, ...peerDependencies };
 
 /** The packages, or their subpaths, that the bundles look for in dist/bundle/packages. */
 const converted = new Set();
@@ -45,6 +45,7 @@ const externalPackages = {
 const THREADS = {
   model: "lib/api/worker.ts",
   build: "lib/build/worker.ts",
+  encoder: "lib/encoder/worker.ts",
   "server-thread": "lib/server/thread.ts",
   "server-process": "lib/server/worker.ts",
 };

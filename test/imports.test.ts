@@ -12,7 +12,7 @@ const LAYERS = [
   "model",
   "evaluate match screen suggest",
   "classify associations",
-  "storage",
+  "storage encoder",
   "taxonomy text",
   "engine sparse parallel",
 ].flatMap((layer) => layer.split(" "));
