@@ -12,6 +12,7 @@ export type { BuildOptions } from "./build/options.js";
 export { METHOD_NAMES } from "./classify/method.js";
 export { type ClassifyOptions, MAX_TOP } from "./classify/options.js";
 export { type Explanation, REASONS, type Reason } from "./classify/predictions.js";
+export type { ThoroughOptions } from "./encoder/options.js";
 export type { EngineOptions } from "./engine/choose.js";
 export { ENGINE_NAMES } from "./engine/engine.js";
 export { AdtopicError, type ErrorCode } from "./errors.js";

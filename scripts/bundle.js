@@ -15,7 +15,8 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json
 const INLINED = ["commander", "flatqueue", "p-map", "porter2", "stopword"];
 
 const isOwn = (id) => id.startsWith(".") || isAbsolute(id);
-const isInstalled = (id) => isBuiltin(id) || id.match(/^(@[^/]+\/)?[^/]+/)[0] in { ...dependencies, ...peerDependencies };
+const isInstalled = (id) =>
+  isBuiltin(id) || id.match(/^(@[^/]+\/)?[^/]+/)[0] in { ...dependencies, ...peerDependencies };
 
 /** The packages, or their subpaths, that the bundles look for in dist/bundle/packages. */
 const converted = new Set();

@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { invalid, oneOf, wholeNumber } from "../check-options.js";
 import type { ClassifyOptions } from "../classify/options.js";
+import type { ThoroughOptions } from "../encoder/options.js";
 import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
 import { formatOfPath, outputFormat } from "../io/write/endings.js";
@@ -10,9 +11,10 @@ import { isBinaryFormat } from "../io/write/table.js";
 import type { Category } from "../taxonomy/category.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
 import type { FormatWork, Tasks } from "./tasks.js";
+import { encoderFor } from "./thorough.js";
 import { resolveThreads, runOnBatches } from "./threads.js";
 
-export interface FileOptions extends ClassifyOptions, AdSourceOptions {
+export interface FileOptions extends ClassifyOptions, AdSourceOptions, ThoroughOptions {
   /** A path, `-` for standard output, or a stream, which is left open. A file appears only if all goes well, and is gzipped if it ends in `.gz`. */
   readonly out: string | Writable;
   /** Default: that of the path's extension, or else `jsonl`. */
@@ -46,6 +48,7 @@ export async function classifyFile(
   const formatting = {
     format: outputFormat(out, oneOf("format", options.format, RESULT_FORMATS)) ?? "jsonl",
     cattax: wholeNumber("cattax", options.cattax, 1),
+    thorough: options.thorough,
   };
   const threads = threadsFor(source, formatting.format, options.threads);
   const writer = tasks.writer(formatting, settings);
@@ -59,8 +62,9 @@ export async function classifyFile(
   };
 
   await withResultOutput(out, formatting.format, [source, path], async (output) => {
+    const encoder = await encoderFor(tasks.model, options);
     const batches = readAdBatches(source, options);
-    const results = runOnBatches(tasks, "predictAndFormat", batches, workOf, threads);
+    const results = runOnBatches(tasks, "predictAndFormat", batches, workOf, encoder ?? threads);
     for await (const [batch, { data, nodes }] of results) {
       if (rows === 0) await output.write(writer.head(batch));
       await output.write(data);

@@ -1,4 +1,5 @@
 import type { ClassifyOptions } from "../classify/options.js";
+import type { ThoroughOptions } from "../encoder/options.js";
 import { AdtopicError } from "../errors.js";
 import { nodesByCode } from "../evaluate/codes.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
@@ -14,9 +15,10 @@ import { hasCategory } from "../taxonomy/metrics.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import type { Tasks } from "./tasks.js";
+import { encoderFor } from "./thorough.js";
 import { resolveThreads, runOnBatches } from "./threads.js";
 
-export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, DocumentOptions {
+export interface EvaluateOptions extends Omit<ClassifyOptions, "explain">, DocumentOptions, ThoroughOptions {
   /** The taxonomy of the labels, if it is not the model's. Each prediction then stands for its code in that one. */
   readonly taxonomy?: Source | TaxonomySource;
   /** The model's code scheme with that taxonomy's ids. Default: the one recognised in it, or the model's only one. */
@@ -46,11 +48,12 @@ export async function evaluate(
     options.onNotice?.("alpha does nothing, as the model was built without a query log");
   const { taxonomy, name, referenceNodes } = await referenceTaxonomy(model, options);
   const reader = new LabelReader(taxonomy, name);
-  const tally = new Tally(taxonomy, settings, referenceNodes);
+  const tally = new Tally(taxonomy, { ...settings, thorough: options.thorough }, referenceNodes);
+  const encoder = await encoderFor(model, options);
   let done = 0;
   const batches = labelledBatches(documents, options, (label) => hasCategory(taxonomy, label));
   const workOf = ({ texts }: LabelledBatch) => ({ texts, settings });
-  const results = runOnBatches(tasks, "predictAtThresholds", batches, workOf, threads);
+  const results = runOnBatches(tasks, "predictAtThresholds", batches, workOf, encoder ?? threads);
   for await (const [{ labels, placeOf }, predictions] of results) {
     const truths = labels.map((own, document) => reader.read(own, () => placeOf(document)));
     tally.add(predictions, truths);

@@ -3,9 +3,12 @@ import { type RelatedTerm, relatedTerms } from "../associations/related.js";
 import { checkNames, requiredText, wholeNumber } from "../check-options.js";
 import type { ClassifyOptions, Settings } from "../classify/options.js";
 import type { Predictions } from "../classify/predictions.js";
+import type { Encoder } from "../encoder/encoder.js";
+import { isThorough, type ThoroughOptions } from "../encoder/options.js";
+import { AdtopicError } from "../errors.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
 import type { Source } from "../io/bytes/source.js";
-import { type AdInput, idOfAd, isBatch, packInBatches, textOfAd } from "../io/read/ad-objects.js";
+import { type AdInput, idOfAd, isBatch, packAds, packInBatches, textOfAd } from "../io/read/ad-objects.js";
 import type { AdSource, AdSourceOptions } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
 import type { Documents } from "../io/read/labelled-batches.js";
@@ -24,14 +27,15 @@ import { openSuggester } from "./open-suggester.js";
 import * as names from "./option-names.js";
 import { type Result, toResult } from "./results.js";
 import { Tasks } from "./tasks.js";
-import { createModelPool, mapInOrder, resolveThreads } from "./threads.js";
+import { encoderFor } from "./thorough.js";
+import { createModelPool, mapInOrder, resolveThreads, runOnBatches } from "./threads.js";
 
-export interface AsyncOptions extends ClassifyOptions {
+export interface AsyncOptions extends ClassifyOptions, ThoroughOptions {
   /** How many worker threads to use. Default: one for each core. The first call fixes the pool's size. */
   readonly threads?: number;
 }
 
-export interface StreamOptions extends ClassifyOptions, AdSourceOptions {}
+export interface StreamOptions extends ClassifyOptions, AdSourceOptions, ThoroughOptions {}
 
 /**
  * Opens a model file, or without a path the starter model. Unless `inPlace`, the file may change afterwards.
@@ -90,16 +94,12 @@ export class Model {
     const settings = this.#settings(options, names.ASYNC);
     // Packed at once, so that the caller may change the array and its ads while the workers run.
     const batches = [...packInBatches(ads)];
-    const wanted = resolveThreads(options.threads);
-    this.#workers ??= { pool: createModelPool(this.#loaded, wanted), threads: wanted };
-    const { pool, threads } = this.#workers;
-    const predict = async (batch: AdBatch): Promise<[AdBatch, Predictions]> => {
-      const task = pool.run<Predictions>("predict", { texts: batch.texts, settings });
-      return [batch, await task.finally(() => this.#loaded.checkOpen())];
-    };
+    const encoder = isThorough(options) && (await encoderFor(this.#loaded, options));
+    const predicted = encoder
+      ? runOnBatches(this.#tasks, "predict", batches, ({ texts }) => ({ texts, settings }), encoder)
+      : this.#predictOnWorkers(batches, settings, resolveThreads(options.threads));
     const results: Result[] = [];
-    for await (const [batch, predictions] of mapInOrder(batches, threads, predict))
-      this.#append(results, batch, predictions);
+    for await (const [batch, predictions] of predicted) this.#append(results, batch, predictions);
     return results;
   }
 
@@ -107,11 +107,14 @@ export class Model {
   async *classifyStream(source: AdSource, options: StreamOptions = {}): AsyncGenerator<Result, void> {
     const settings = this.#settings(options, names.STREAM);
     const { openAdSource } = await import("../io/read/ad-source.js");
+    const encoder = await encoderFor(this.#loaded, options);
     let row = 1;
     for await (const item of await openAdSource(source, options)) {
-      const results = isBatch(item)
-        ? this.#append([], item, this.#tasks.predictInPlace(item.texts, settings))
-        : [this.#classify(item, settings)];
+      const results = encoder
+        ? await this.#classifyThoroughly(isBatch(item) ? item : packAds([item], row - 1), settings, encoder)
+        : isBatch(item)
+          ? this.#append([], item, this.#tasks.predictInPlace(item.texts, settings))
+          : [this.#classify(item, settings)];
       for (const result of results) {
         result.row = row++;
         yield result;
@@ -206,7 +209,31 @@ export class Model {
     return toResult(this.#loaded.taxonomy, this.#tasks.predictOne(textOfAd(ad), settings), 0, 1, idOfAd(ad));
   }
 
+  async #classifyThoroughly(batch: AdBatch, settings: Settings, encoder: Encoder): Promise<Result[]> {
+    const { texts } = batch;
+    const embeddings = await this.#tasks.embed(texts, settings, encoder);
+    return this.#append([], batch, this.#tasks.predict({ texts, settings, embeddings }));
+  }
+
+  #predictOnWorkers(
+    batches: AdBatch[],
+    settings: Settings,
+    wanted: number,
+  ): AsyncIterable<[AdBatch, Predictions]> {
+    this.#workers ??= { pool: createModelPool(this.#loaded, wanted), threads: wanted };
+    const { pool, threads } = this.#workers;
+    return mapInOrder(batches, threads, async (batch): Promise<[AdBatch, Predictions]> => {
+      const task = pool.run<Predictions>("predict", { texts: batch.texts, settings });
+      return [batch, await task.finally(() => this.#loaded.checkOpen())];
+    });
+  }
+
   #settings(options: ClassifyOptions | undefined, rules = names.CLASSIFY): Settings {
+    if (rules === names.CLASSIFY && (options as ThoroughOptions | undefined)?.thorough)
+      throw new AdtopicError(
+        "INVALID_OPTION",
+        "thorough needs an asynchronous call, such as classifyBatchAsync",
+      );
     return this.#loaded.classifier.settings(checkNames(options, rules));
   }
 

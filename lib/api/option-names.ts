@@ -2,6 +2,7 @@
 import type { BuildOptions } from "../build/options.js";
 import type { OptionRule } from "../check-options.js";
 import type { ClassifyOptions } from "../classify/options.js";
+import type { ThoroughOptions } from "../encoder/options.js";
 import type { ReadOptions } from "../io/bytes/input.js";
 import type { AdSourceOptions } from "../io/read/ad-source.js";
 import type { DocumentOptions } from "../io/read/documents.js";
@@ -26,14 +27,15 @@ const RANKING = {
   exact: "boolean",
 } as const;
 const WORK = { threads: LATER, onProgress: "function" } as const;
+const THOROUGH: Rules<ThoroughOptions> = { thorough: "boolean", encoder: LATER, onDownload: "function" };
 
 export const TOP = { top: LATER } as const;
 export const OPEN: Rules<OpenOptions> = { ...ENGINE, inPlace: "boolean" };
 export const CLASSIFY: Rules<ClassifyOptions> = { ...RANKING, explain: "boolean" };
-export const ASYNC = { ...CLASSIFY, threads: LATER } as const;
+export const ASYNC = { ...CLASSIFY, ...THOROUGH, threads: LATER } as const;
 export const READ: Rules<ReadOptions> = { inputFormat: LATER, encoding: LATER, onNotice: "function" };
 export const AD_SOURCE: Rules<AdSourceOptions> = { ...READ, columns: "names" };
-export const STREAM = { ...CLASSIFY, ...AD_SOURCE };
+export const STREAM = { ...CLASSIFY, ...AD_SOURCE, ...THOROUGH };
 export const FILE: Rules<FileOptions> = {
   ...STREAM,
   ...WORK,
@@ -68,6 +70,7 @@ export const EVALUATE: Rules<EvaluateOptions> = {
   ...RANKING,
   ...DOCUMENTS,
   ...WORK,
+  ...THOROUGH,
   taxonomy: LATER,
   scheme: LATER,
 };
@@ -83,6 +86,7 @@ export const BUILD: Rules<BuildOptions> = {
   ...DOCUMENTS,
   ...ENGINE,
   ...WORK,
+  ...THOROUGH,
   out: LATER,
   docs: LATER,
   taxonomy: LATER,

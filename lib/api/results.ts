@@ -18,6 +18,8 @@ export interface Result {
   categories: ScoredCategory[];
   /** Why there are no categories. */
   reason?: Reason;
+  /** Only with the option `thorough`: whether the ad went through the sentence encoder. */
+  secondOpinion?: boolean;
   explanation?: Explanation;
 }
 
@@ -38,6 +40,7 @@ export function toResult(
   }
   const result: Result = id === undefined ? { row, categories } : { row, id, categories };
   if (categories.length === 0) result.reason = REASONS[predictions.reasons[ad]];
+  if (predictions.secondOpinions) result.secondOpinion = predictions.secondOpinions[ad] === 1;
   if (predictions.explanations?.[ad]) result.explanation = predictions.explanations[ad];
   return result;
 }

@@ -1,6 +1,12 @@
 import type { Settings } from "../classify/options.js";
 import type { Predictions } from "../classify/predictions.js";
-import { predictAtThresholds, type ThresholdPredictions } from "../evaluate/thresholds.js";
+import {
+  doubtfulSentences,
+  type Embeddings,
+  predictThoroughly,
+} from "../classify/second-opinion/second-opinion.js";
+import type { Encoder } from "../encoder/encoder.js";
+import { type Predictor, predictAtThresholds, type ThresholdPredictions } from "../evaluate/thresholds.js";
 import { SingleText } from "../io/read/ad-objects.js";
 import { visibleText, visibleTexts } from "../io/read/ads/markup.js";
 import type { AdBatch } from "../io/read/ads.js";
@@ -14,16 +20,18 @@ import type { TextBatch } from "../text/text-batch.js";
 export interface Work {
   readonly texts: TextBatch;
   readonly settings: Settings;
+  /** What `embed` gave for them. With it, doubtful ads get the second opinion. */
+  readonly embeddings?: Embeddings;
 }
 
 export interface Formatting {
+  readonly thorough?: boolean;
   readonly format: ResultFormat;
   readonly cattax?: number;
 }
 
-export interface FormatWork {
+export interface FormatWork extends Omit<Work, "texts"> {
   readonly batch: AdBatch;
-  readonly settings: Settings;
   readonly formatting: Formatting;
   readonly firstRow: number;
 }
@@ -43,16 +51,31 @@ export class Tasks {
 
   constructor(readonly model: LoadedModel) {}
 
-  predict({ texts, settings }: Work): Predictions {
-    return this.model.classifier.predict(visibleTexts(texts, this.model.analyzer), settings);
+  /** The embeddings of the texts that the fast model doubts. */
+  async embed(texts: TextBatch, settings: Settings, encoder: Encoder): Promise<Embeddings> {
+    const { model } = this;
+    const visible = visibleTexts(texts, model.analyzer);
+    const sentences = doubtfulSentences(model.classifier, model.secondOpinion, visible, settings);
+    return new Map((await encoder.encode(sentences)).map((embedding, at) => [sentences[at], embedding]));
   }
 
-  predictAtThresholds({ texts, settings }: Work): ThresholdPredictions {
-    return predictAtThresholds(this.model.classifier, visibleTexts(texts, this.model.analyzer), settings);
+  predict({ texts, settings, embeddings }: Work): Predictions {
+    return this.predictor(embeddings).predict(visibleTexts(texts, this.model.analyzer), settings);
   }
 
-  predictAndFormat({ batch, settings, formatting, firstRow }: FormatWork): Formatted {
-    const predictions = this.predictInPlace(batch.texts, settings);
+  predictAtThresholds({ texts, settings, embeddings }: Work): ThresholdPredictions {
+    return predictAtThresholds(
+      this.predictor(embeddings),
+      visibleTexts(texts, this.model.analyzer),
+      settings,
+    );
+  }
+
+  predictAndFormat({ batch, settings, embeddings, formatting, firstRow }: FormatWork): Formatted {
+    const { texts } = batch;
+    const predictions = embeddings
+      ? this.predict({ texts, settings, embeddings })
+      : this.predictInPlace(texts, settings);
     const data = this.writer(formatting, settings).rows(batch, predictions, firstRow);
     return { data, nodes: bestNodes(predictions) };
   }
@@ -67,6 +90,15 @@ export class Tasks {
     return this.predictVisible(this.single.of(visibleText(text, this.model.analyzer)), settings);
   }
 
+  private predictor(embeddings: Embeddings | undefined): Predictor {
+    const { classifier } = this.model;
+    if (!embeddings) return classifier;
+    const opinion = this.model.secondOpinion;
+    return {
+      predict: (texts, settings) => predictThoroughly(classifier, opinion, embeddings, texts, settings),
+    };
+  }
+
   private predictVisible(texts: TextBatch, settings: Settings): Predictions {
     this.reused = this.model.classifier.predict(texts, settings, this.reused);
     return this.reused;
@@ -74,9 +106,9 @@ export class Tasks {
 
   writer(formatting: { format: "json" }, settings: Settings): ResultWriter<string, Uint8Array>;
   writer(formatting: Formatting, settings: Settings): ResultWriter;
-  writer({ format, cattax }: Formatting, { top, explain }: Settings): ResultWriter {
+  writer({ format, cattax, thorough }: Formatting, { top, explain }: Settings): ResultWriter {
     // The JSON layout depends on no option, so calls that vary `top` share one writer.
-    const key = format === "json" ? "" : `${cattax} ${top} ${explain}`;
+    const key = format === "json" ? "" : `${cattax} ${top} ${explain} ${thorough}`;
     let kept = this.writers.get(format);
     if (kept?.key !== key) {
       const { taxonomy } = this.model;
@@ -85,7 +117,7 @@ export class Tasks {
       const category = (node: number) => taxonomy.category(node);
       kept = {
         key,
-        writer: createResultWriter({ format, cattax, top, explain, category, scheme, codeSchemes }),
+        writer: createResultWriter({ format, cattax, top, explain, thorough, category, scheme, codeSchemes }),
       };
       this.writers.set(format, kept);
     }

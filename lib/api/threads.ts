@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { pMapIterable } from "p-map";
 import { threadCount } from "../check-options.js";
+import type { Encoder } from "../encoder/encoder.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import { defaultThreads, entryPoint, WorkerPool } from "../parallel/pool.js";
 import type { Tasks, Work } from "./tasks.js";
@@ -13,6 +14,8 @@ type Output<Name extends TaskName> = ReturnType<Tasks[Name]>;
 const TASKS_PER_THREAD = 3;
 /** The calling thread finishes a shorter input in the time that a worker takes to start. */
 const MIN_BYTES_FOR_THREADS = 2 ** 21;
+/** So that the encoder has work while a batch is read or written. */
+const BATCHES_IN_ENCODER = 3;
 
 /** Checks the option `threads`, and gives its default where it is left out. */
 export function resolveThreads(threads: number | undefined): number {
@@ -44,16 +47,37 @@ export function mapInOrder<Item, Result>(
 /**
  * Runs a task on the input that `inputOf` makes of each batch, and yields the pairs in order. Past
  * `MIN_BYTES_FOR_THREADS`, `threads - 1` workers start. This thread runs a batch only when their queues are full.
+ * Given an encoder in place of threads, it runs every batch, with the second opinion.
  */
 export async function* runOnBatches<Name extends TaskName, Batch extends Pick<Work, "texts">>(
   tasks: Tasks,
   name: Name,
-  batches: AsyncIterable<Batch>,
+  batches: Iterable<Batch> | AsyncIterable<Batch>,
   inputOf: (batch: Batch) => Input<Name>,
+  threads: number | Encoder,
+): AsyncGenerator<[Batch, Output<Name>]> {
+  const runHere = tasks[name].bind(tasks) as (input: Input<Name>) => Output<Name>;
+  if (typeof threads === "number")
+    return yield* runOnThreads(tasks, name, batches, inputOf, runHere, threads);
+  const embed = async (batch: Batch): Promise<[Batch, Input<Name>]> => {
+    const input = inputOf(batch);
+    return [batch, { ...input, embeddings: await tasks.embed(batch.texts, input.settings, threads) }];
+  };
+  const embedded = pMapIterable(batches, (batch) => embed(batch as Batch), {
+    concurrency: BATCHES_IN_ENCODER,
+  });
+  for await (const [batch, input] of embedded) yield [batch, runHere(input)];
+}
+
+async function* runOnThreads<Name extends TaskName, Batch extends Pick<Work, "texts">>(
+  tasks: Tasks,
+  name: Name,
+  batches: Iterable<Batch> | AsyncIterable<Batch>,
+  inputOf: (batch: Batch) => Input<Name>,
+  runHere: (input: Input<Name>) => Output<Name>,
   threads: number,
 ): AsyncGenerator<[Batch, Output<Name>]> {
   const pool = createModelPool(tasks.model, threads - 1);
-  const runHere = tasks[name].bind(tasks) as (input: Input<Name>) => Output<Name>;
   let started: Promise<void> | undefined;
   let failure: unknown;
   let room = 0;

@@ -1,4 +1,5 @@
 import type { MethodName } from "../classify/method.js";
+import type { EncoderOptions } from "../encoder/options.js";
 import type { EngineOptions } from "../engine/choose.js";
 import type { Source } from "../io/bytes/source.js";
 import type { DocumentOptions } from "../io/read/documents.js";
@@ -6,7 +7,7 @@ import type { Documents } from "../io/read/labelled-batches.js";
 import type { TaxonomySource } from "../taxonomy/category.js";
 import type { AnalyzerName } from "../text/analyzer.js";
 
-export interface BuildOptions extends DocumentOptions, EngineOptions {
+export interface BuildOptions extends DocumentOptions, EngineOptions, EncoderOptions {
   /** Where to write the model. A file already there is replaced only once the new one is whole. */
   readonly out: string;
   readonly docs?: Documents;
@@ -30,6 +31,8 @@ export interface BuildOptions extends DocumentOptions, EngineOptions {
   readonly vectors?: Source | false;
   /** How many of the commonest words keep vectors, at 100 to 250 bytes each. The default depends on the kind of model. */
   readonly vectorWords?: number;
+  /** Adds a head for a sentence encoder, so that the model can be asked for a second opinion. */
+  readonly thorough?: boolean;
   /** Default `auto`. */
   readonly method?: MethodName;
   /** Default `english`. */

@@ -8,6 +8,7 @@ import { trainClassifier } from "../classify/training/model-selection.js";
 import { type DuplicateGroups, groupNearDuplicates } from "../classify/training/near-duplicates.js";
 import { splitCorpus, validationSplit } from "../classify/training/splits.js";
 import type { Trainer } from "../classify/training/trainer.js";
+import { isThorough } from "../encoder/options.js";
 import { chooseEngine } from "../engine/choose.js";
 import { ENGINE_NAMES } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
@@ -30,6 +31,8 @@ import {
   type VectorUse,
 } from "./inputs.js";
 import type { BuildOptions } from "./options.js";
+import { Embedder } from "./second-opinion/embedder.js";
+import { trainSecondOpinion } from "./second-opinion/train.js";
 import { corpusOfLines, isFeedAd } from "./starter/corpus-lines.js";
 import { describeLabels, labelStarterCorpus, nodesOfTopics } from "./starter/label-corpus.js";
 import type { Topic } from "./starter/topics.js";
@@ -47,7 +50,19 @@ const MIN_BYTES_FOR_THREADS = 100_000;
 
 /** Reads the inputs, trains the classifier, builds the concepts for `suggest`, and writes the model file. */
 export async function build(options: BuildOptions): Promise<ModelSummary> {
-  const { method = "auto", analyzer = "english", onProgress = () => {} } = checkOptions(options);
+  const { docs, taxonomy, validation, encoder } = checkOptions(options);
+  const embedder = isThorough(options) ? new Embedder(options) : undefined;
+  try {
+    // A missing encoder shows before the long work. The plain starter model needs none.
+    if ([docs, taxonomy, validation, encoder].some((given) => given !== undefined)) await embedder?.open();
+    return await buildWith(options, embedder);
+  } finally {
+    embedder?.close();
+  }
+}
+
+async function buildWith(options: BuildOptions, embedder: Embedder | undefined): Promise<ModelSummary> {
+  const { method = "auto", analyzer = "english", onProgress = () => {} } = options;
   const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
   const { corpus, taxonomy, synonyms } = await loadCorpus(options);
@@ -94,19 +109,23 @@ export async function build(options: BuildOptions): Promise<ModelSummary> {
         ? []
         : await pseudoLabelUnlabelled(options, (await training).data, context);
     const inputs = conceptInputs([corpus, starterCorpus, ...pseudoLabelled], taxonomy, searches, options);
-    const [{ data: classifier, heldOut }, concepts] = await Promise.all([
-      training,
-      workers.run(buildConcepts, inputs),
-    ]);
+    const [trained, concepts] = await Promise.all([training, workers.run(buildConcepts, inputs)]);
+    const thorough = embedder && (await trainSecondOpinion(trained, corpus, topics, embedder, context));
     const queries = associations && {
       count: associations.queryCount,
       minF: associations.minF,
       minCo: associations.minCo,
     };
     const contents: ModelContents = {
-      provenance: { documents: corpusSize(corpus) + corpusSize(starterCorpus), queries, heldOut },
+      provenance: {
+        documents: corpusSize(corpus) + corpusSize(starterCorpus),
+        queries,
+        heldOut: trained.heldOut,
+        ...(thorough?.heldOut && { secondOpinionHeldOut: thorough.heldOut }),
+      },
       taxonomy: taxonomy.data,
-      classifier,
+      classifier: trained.data,
+      secondOpinion: thorough?.secondOpinion,
       concepts,
     };
     onProgress("writing the model");

@@ -19,6 +19,15 @@ const EMPTY = REASONS.indexOf("empty");
 const NO_KNOWN_WORDS = REASONS.indexOf("no-known-words");
 const NO_PRODUCT = REASONS.indexOf("no-product");
 
+/** What the decoder takes, for each of some texts. */
+export interface Evidence {
+  readonly hits: Hits;
+  /** The gibberish filter's flags. */
+  readonly doubts: Uint8Array;
+  /** What the product filter adds to the log-odds of a confidence. */
+  readonly shifts: Float64Array;
+}
+
 /** Text to predictions: vectorize, expand, search, decode. Its methods are named as in scikit-learn. */
 export class Classifier {
   readonly vectorizer: Vectorizer;
@@ -72,20 +81,30 @@ export class Classifier {
 
   /** The raw scores of each text's best `MAX_CANDIDATES` columns. */
   decisionFunction(texts: TextBatch, settings: Settings = this.defaults): Hits {
+    return this.evidence(texts, settings, MAX_CANDIDATES).hits;
+  }
+
+  /** Each text has `top` slots in the hits. */
+  evidence(texts: TextBatch, settings: Settings, top: number): Evidence {
     const count = texts.ends.length;
     const all = {
       found: new Uint32Array(count),
-      columns: new Uint32Array(count * MAX_CANDIDATES),
-      scores: new Float32Array(count * MAX_CANDIDATES),
+      columns: new Uint32Array(count * top),
+      scores: new Float32Array(count * top),
     };
+    const [doubts, shifts] = [new Uint8Array(count), new Float64Array(count)];
     for (let from = 0; from < count; from += BLOCK) {
       const queries = this.vectorize(texts, from, settings);
-      const hits = this.scorer.rank(queries, MAX_CANDIDATES, settings.exact, Number.POSITIVE_INFINITY);
-      for (let slot = 0; slot < queries.count; slot++) all.found[from + slot] = this.foundIn(hits, slot);
-      all.columns.set(hits.columns.subarray(0, queries.count * MAX_CANDIDATES), from * MAX_CANDIDATES);
-      all.scores.set(hits.scores.subarray(0, queries.count * MAX_CANDIDATES), from * MAX_CANDIDATES);
+      const hits = this.scorer.rank(queries, top, settings.exact, Number.POSITIVE_INFINITY);
+      for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
+        all.found[ad] = this.foundIn(hits, slot);
+        doubts[ad] = this.doubts[slot];
+        shifts[ad] = this.shiftOf(this.oddsOf(slot, hits.scores[slot * top]));
+      }
+      all.columns.set(hits.columns.subarray(0, queries.count * top), from * top);
+      all.scores.set(hits.scores.subarray(0, queries.count * top), from * top);
     }
-    return all;
+    return { hits: all, doubts, shifts };
   }
 
   close(): void {
@@ -93,7 +112,6 @@ export class Classifier {
   }
 
   private predictBlock(texts: TextBatch, from: number, settings: Settings, out: Predictions): void {
-    const { productFilter } = this.data;
     const { count, margin } = this.decoder.hitsNeeded(settings.top);
     const queries = this.vectorize(texts, from, settings);
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
@@ -105,15 +123,26 @@ export class Classifier {
         out.reasons[ad] = isBlank(textAt(texts, ad)) ? EMPTY : NO_KNOWN_WORDS;
         continue;
       }
-      const odds = productFilter ? this.odds[slot] + productFilter.topLogit * hits.scores[first] : 0;
+      const odds = this.oddsOf(slot, hits.scores[first]);
       if (odds < 0 && !hasClearLead(hits, first, end)) {
         out.found[ad] = 0;
         out.reasons[ad] = NO_PRODUCT;
         continue;
       }
-      const shift = productFilter ? productFilter.confidence * logDoubt(odds) : 0;
+      const shift = this.shiftOf(odds);
       this.decoder.predict(hits, first, end, this.doubts[slot], shift, settings.minConfidence, out, ad);
     }
+  }
+
+  /** The log-odds that an ad names a product. */
+  private oddsOf(slot: number, topScore: number): number {
+    const { productFilter } = this.data;
+    return productFilter ? this.odds[slot] + productFilter.topLogit * topScore : 0;
+  }
+
+  private shiftOf(odds: number): number {
+    const { productFilter } = this.data;
+    return productFilter ? productFilter.confidence * logDoubt(odds) : 0;
   }
 
   private foundIn(hits: Hits, slot: number): number {

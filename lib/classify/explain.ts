@@ -10,7 +10,7 @@ import { termCount } from "../text/vocabulary.js";
 import type { ClassifierData, Scorer } from "./method.js";
 import type { Settings } from "./options.js";
 import type { Explanation, Predictions } from "./predictions.js";
-import { MAX_CANDIDATES } from "./tree-softmax.js";
+import { MAX_CANDIDATES, RERANKED } from "./tree-softmax.js";
 
 const MAX_TERMS = 10;
 const MIN_SHARE = 0.005;
@@ -28,7 +28,7 @@ interface Parts {
 export function explain(
   parts: Parts,
   texts: TextBatch,
-  { found, nodes, top }: Predictions,
+  { found, nodes, top, secondOpinions }: Predictions,
   settings: Settings,
   queries: Queries,
 ): (Explanation | undefined)[] {
@@ -42,7 +42,8 @@ export function explain(
     queries.endQuery();
 
     // A prediction that fell back on an ancestor is explained by the best-scoring class in its subtree.
-    const hits = scorer.rank(queries, MAX_CANDIDATES, settings.exact, Number.POSITIVE_INFINITY);
+    const candidates = secondOpinions?.[ad] ? RERANKED : MAX_CANDIDATES;
+    const hits = scorer.rank(queries, candidates, settings.exact, Number.POSITIVE_INFINITY);
     const columns = hits.columns.subarray(0, hits.found[0]);
     const column =
       columns.find((column) => taxonomy.contains(nodes[ad * top], scorer.nodes[column])) ?? columns[0];

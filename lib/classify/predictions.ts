@@ -16,6 +16,8 @@ export class Predictions {
   readonly confidences: Float64Array;
   /** Only with the setting `explain`, and then for each ad that has a category. */
   explanations?: (Explanation | undefined)[];
+  /** Only from a thorough call: 1 for each ad that had the second opinion. */
+  secondOpinions?: Uint8Array;
 
   constructor(
     capacity: number,

@@ -5,6 +5,8 @@ import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 export const MAX_CANDIDATES = 8;
 /** …that lie within this many logits of the best. */
 export const MARGIN = 5;
+/** A second opinion reranks this many. Twice as many gain nothing. */
+export const RERANKED = 32;
 /** Taken off each exponential, so that a probability falls to 0 at the margin and does not jump there. */
 const FLOOR = Math.exp(-MARGIN);
 const STEPS_PER_LOGIT = 64;

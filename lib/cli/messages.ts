@@ -6,6 +6,7 @@ const INTERVAL_MS = 200;
 
 let shownAt = Date.now();
 let isShowing = false;
+let announced = "";
 
 export function nameOfFile(path: string): string {
   return path === "-" ? "standard input" : path;
@@ -23,6 +24,17 @@ export function showProgress(stage: string, done?: number): void {
   shownAt = Date.now();
   isShowing = true;
   process.stderr.write(`${CLEAR_LINE}${stage}${done === undefined ? "" : ` ${Math.round(100 * done)}%`}`);
+}
+
+const BAR_WIDTH = 24;
+
+/** A progress bar on a terminal. Elsewhere, one line for a large file, so that a log explains the wait. */
+export function showDownload(file: string, bytes: number, total = bytes): void {
+  const size = `${(total / 1e6).toFixed(1)} MB`;
+  const bar = "#".repeat(Math.round((BAR_WIDTH * bytes) / total)).padEnd(BAR_WIDTH, "-");
+  if (process.stderr.isTTY) showProgress(`fetching ${file} [${bar}] ${size}`, bytes / total);
+  else if (total > 1e6 && file !== announced) notice(`fetching the encoder's ${file}, ${size}`);
+  if (total > 1e6) announced = file;
 }
 
 export function endProgress(): void {

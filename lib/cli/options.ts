@@ -1,9 +1,9 @@
 // Options that several commands share. Ranges are checked by the library.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { AdSourceOptions, ClassifyOptions, OpenOptions } from "../index.js";
+import type { AdSourceOptions, ClassifyOptions, OpenOptions, ThoroughOptions } from "../index.js";
 import { ENGINE_NAMES, INPUT_FORMATS, type InputFormat, type Model, openModel } from "../index.js";
-import { notice } from "./messages.js";
+import { notice, showDownload } from "./messages.js";
 
 export interface ModelFlags extends OpenOptions {
   readonly model?: string;
@@ -62,8 +62,18 @@ export function withInputFlags(command: Command): Command {
     .option("--encoding <name>", "of the same file, such as windows-1251 (default: detected)");
 }
 
-export function withClassifyFlags(command: Command): Command {
+export function withThoroughFlags(command: Command): Command {
   return command
+    .option("--thorough", "get a sentence encoder's second opinion on doubtful ads")
+    .option("--encoder <name|folder>", "where the model's encoder is (default: where its build found it)");
+}
+
+export function thoroughOptions(flags: ThoroughOptions): ThoroughOptions {
+  return { ...pick(flags, "thorough", "encoder"), onDownload: showDownload };
+}
+
+export function withClassifyFlags(command: Command): Command {
+  return withThoroughFlags(command)
     .option("--top <n>", "how many categories to give (default: 1)", toNumber)
     .option("--min-confidence <x>", "climb to the deepest category this sure, or give none", toNumber)
     .option("--alpha <x>", "the expanded ad's share of the score (default: the model's)", toNumber)
@@ -87,8 +97,9 @@ export function readOptions({ column, inputFormat, encoding }: InputFlags): AdSo
   return { columns: column, inputFormat, encoding, onNotice: notice };
 }
 
-export function classifyOptions(flags: ClassifyOptions & { threads?: number }) {
-  return pick(flags, "top", "minConfidence", "alpha", "minWeight", "topN", "exact", "threads");
+export function classifyOptions(flags: ClassifyOptions & ThoroughOptions & { threads?: number }) {
+  const ranking = pick(flags, "top", "minConfidence", "alpha", "minWeight", "topN", "exact");
+  return { ...ranking, ...thoroughOptions(flags), threads: flags.threads };
 }
 
 export function withLabelFlag(command: Command): Command {

@@ -1,6 +1,6 @@
 // A sentence encoder in child processes. Threads will not do: ending one while ONNX Runtime works aborts the program.
 import { type ChildProcess, fork } from "node:child_process";
-import { range } from "../arrays.js";
+import { range, sumOf } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
 import { hasDependency } from "../package-root.js";
 import { entryPoint } from "../parallel/pool.js";
@@ -11,6 +11,8 @@ import type { Reply } from "./worker.js";
 const RUNTIME = "onnxruntime-node";
 /** Without the flag, its install script fetches CUDA libraries that are not used. */
 const INSTALL = `npm install ${RUNTIME} --ignore-scripts`;
+/** Far more than a token has on average, so that a long text can be cut before it is tokenized. */
+const CHARACTERS_PER_TOKEN = 16;
 const TEXTS_PER_TASK = 16;
 /** Another process starts only while this many tasks wait for each, as it takes as long to load as they do to run. */
 const BACKLOG = 8;
@@ -23,7 +25,9 @@ interface Task {
 
 export class Encoder {
   readonly spec: EncoderSpec;
-  private readonly waiting: Task[] = [];
+  dimensions = 0;
+  /** Each call's tasks, last first. Calls take turns, so that a short one never waits for all of a long one. */
+  private readonly waiting: Task[][] = [];
   /** Each process, and what it is working on. */
   private readonly running = new Map<ChildProcess, Task | undefined>();
   private isClosed = false;
@@ -43,7 +47,7 @@ export class Encoder {
     }
     const encoder = new Encoder(await locate(), maxProcesses);
     try {
-      await encoder.encode(["ad"]);
+      encoder.dimensions = (await encoder.encode(["ad"]))[0].length;
     } catch (error) {
       encoder.close();
       throw error;
@@ -54,29 +58,35 @@ export class Encoder {
   /** Each text's unit embedding, which depends on that text alone. */
   async encode(texts: readonly string[]): Promise<Float32Array[]> {
     if (this.isClosed) throw closed();
-    const tasks = range(Math.ceil(texts.length / TEXTS_PER_TASK)).map(
+    const cut = texts.map((text) => text.slice(0, CHARACTERS_PER_TOKEN * this.spec.maxTokens));
+    const tasks: Task[] = [];
+    const answers = range(Math.ceil(texts.length / TEXTS_PER_TASK)).map(
       (task) =>
         new Promise<Float32Array[]>((resolve, reject) => {
           const from = task * TEXTS_PER_TASK;
-          this.waiting.push({ texts: texts.slice(from, from + TEXTS_PER_TASK), resolve, reject });
+          tasks.push({ texts: cut.slice(from, from + TEXTS_PER_TASK), resolve, reject });
         }),
     );
+    if (tasks.length > 0) this.waiting.push(tasks.reverse());
     this.dispatch();
-    return (await Promise.all(tasks)).flat();
+    return (await Promise.all(answers)).flat();
   }
 
   close(): void {
     this.isClosed = true;
-    for (const task of this.waiting.splice(0)) task.reject(closed());
+    for (const task of this.waiting.splice(0).flat()) task.reject(closed());
     for (const child of this.running.keys()) this.end(child, closed());
   }
 
   private dispatch(): void {
     const { running, waiting } = this;
-    while (running.size < this.maxProcesses && waiting.length > BACKLOG * running.size) this.start();
+    const backlog = sumOf(waiting, (tasks) => tasks.length);
+    while (running.size < this.maxProcesses && backlog > BACKLOG * running.size) this.start();
     for (const [child, current] of running) {
       if (current) continue;
-      const task = waiting.shift();
+      const tasks = waiting.shift() ?? [];
+      const task = tasks.pop();
+      if (tasks.length > 0) waiting.push(tasks);
       running.set(child, task);
       if (task) child.send(task.texts);
       // An idle process lets the program end.
@@ -114,7 +124,7 @@ export class Encoder {
     const task = this.running.get(child);
     if (!this.running.delete(child)) return;
     child.kill("SIGKILL");
-    for (const { reject } of task ? [task, ...this.waiting.splice(0)] : []) reject(error);
+    for (const { reject } of task ? [task, ...this.waiting.splice(0).flat()] : []) reject(error);
   }
 }
 

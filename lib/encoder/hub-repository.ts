@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { fileError } from "../errors.js";
 import { download, sha256 } from "./download.js";
-import type { EncoderOptions } from "./spec.js";
+import type { EncoderOptions } from "./options.js";
 
 export interface EncoderFile {
   readonly path: string;
@@ -78,7 +78,9 @@ export class HubRepository implements Repository {
     await replace(blob, (temporary) => writeFile(temporary, bytes));
     // Windows lets only some users make symbolic links.
     await replace(path, (temporary) =>
-      process.platform === "win32" ? link(blob, temporary) : symlink(relative(dirname(path), blob), temporary),
+      process.platform === "win32"
+        ? link(blob, temporary)
+        : symlink(relative(dirname(path), blob), temporary),
     );
     if (asked !== this.revision)
       await replace(join(this.folder, "refs", MAIN), (temporary) => writeFile(temporary, commit));

@@ -5,8 +5,9 @@ import { basename, join, resolve } from "node:path";
 import { AdtopicError, fileError } from "../errors.js";
 import { sha256, unreachable } from "./download.js";
 import { HubRepository, isHubName, MAIN, type Repository } from "./hub-repository.js";
+import type { EncoderOptions } from "./options.js";
 import { settingsOf, statedSettings } from "./settings.js";
-import { DEFAULT_ENCODER, type EncoderOptions, type EncoderSpec, ONNX_FILES, TOKENIZER_FILE } from "./spec.js";
+import { DEFAULT_ENCODER, type EncoderSpec, ONNX_FILES, TOKENIZER_FILE } from "./spec.js";
 
 /** An encoder that is on this machine. */
 export interface LocalEncoder {
@@ -25,12 +26,18 @@ export async function chooseEncoder({ encoder, onDownload }: EncoderOptions): Pr
   const { onnxFile, checksum, ...paths } = await requireFiles(encoder, repository, ONNX_FILES);
   if (!(repository instanceof HubRepository)) {
     const name = resolve(encoder);
-    return { ...paths, spec: { name, onnxFile, checksum, ...(await settingsOf(basename(name), repository)) } };
+    return {
+      ...paths,
+      spec: { name, onnxFile, checksum, ...(await settingsOf(basename(name), repository)) },
+    };
   }
   const settings = await settingsOf(encoder, repository, (origin) =>
     isHubName(origin) ? new HubRepository(origin, MAIN) : undefined,
   );
-  return { ...paths, spec: { name: encoder, revision: repository.revision, onnxFile, checksum, ...settings } };
+  return {
+    ...paths,
+    spec: { name: encoder, revision: repository.revision, onnxFile, checksum, ...settings },
+  };
 }
 
 /** The encoder that a model has recorded. The option `encoder` may say where a copy of it is. */
@@ -40,11 +47,15 @@ export async function findEncoder(
 ): Promise<LocalEncoder> {
   const { name, revision, onnxFile } = spec;
   const isPinned = encoder === name && revision !== undefined && isHubName(name);
-  const pinned = isPinned ? await readFiles(new HubRepository(name, revision, onDownload), [onnxFile]) : undefined;
+  const pinned = isPinned
+    ? await readFiles(new HubRepository(name, revision, onDownload), [onnxFile])
+    : undefined;
   if (pinned?.checksum === spec.checksum) return { ...pinned, spec };
 
   // A mirror may have the main branch alone. The checksum tells whether it will do.
-  const repository = isPinned ? new HubRepository(name, MAIN, onDownload) : openRepository(encoder, onDownload);
+  const repository = isPinned
+    ? new HubRepository(name, MAIN, onDownload)
+    : openRepository(encoder, onDownload);
   const files = await requireFiles(encoder, repository, new Set([onnxFile, ...ONNX_FILES]));
   const stated = isPinned ? {} : await statedSettings(repository);
   const [differing] =

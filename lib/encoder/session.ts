@@ -5,8 +5,6 @@ import { norm } from "../sparse/int8-vectors.js";
 import type { LocalEncoder } from "./locate.js";
 import type { Pooling } from "./spec.js";
 
-/** Far more than a token has on average, so that a long text is cut before it is tokenized, and loses nothing by it. */
-const CHARACTERS_PER_TOKEN = 16;
 const TOKEN_STATES = ["last_hidden_state", "token_embeddings"];
 
 /** Loads an encoder on one core, and gives a function from a text to its unit embedding. */
@@ -22,7 +20,7 @@ export async function openSession({
 
   // One text at a time: dynamic quantization takes its scale from the whole batch, so neighbours would change it.
   return async (text) => {
-    const ids: number[] = tokenizer.encode(prefix + text.slice(0, CHARACTERS_PER_TOKEN * maxTokens)).ids;
+    const ids: number[] = tokenizer.encode(prefix + text).ids;
     // The last token is the one that closes every text.
     ids.splice(maxTokens - 1, ids.length - maxTokens);
     const inputs: Record<string, number[]> = {

@@ -45,7 +45,9 @@ export async function readConfig(repository: Repository, file: string): Promise<
 export async function statedSettings(repository: Repository): Promise<Partial<EncoderSettings>> {
   const pooling = poolingOf(await readConfig(repository, "1_Pooling/config.json"));
   const { prompts, default_prompt_name } = await readConfig(repository, "config_sentence_transformers.json");
-  const prefix = [default_prompt_name, "classification", "query"].map((name) => prompts?.[name ?? ""]).find(Boolean);
+  const prefix = [default_prompt_name, "classification", "query"]
+    .map((name) => prompts?.[name ?? ""])
+    .find(Boolean);
   const { max_seq_length } = await readConfig(repository, "sentence_bert_config.json");
   return {
     ...(pooling && { pooling }),

@@ -43,10 +43,3 @@ export const DEFAULT_ENCODER: EncoderSpec = {
 export function isSameEncoder(left: EncoderSpec, right: EncoderSpec): boolean {
   return (["checksum", "pooling", "prefix", "maxTokens"] as const).every((key) => left[key] === right[key]);
 }
-
-export interface EncoderOptions {
-  /** A sentence encoder with an ONNX file: its name on the Hugging Face hub, or its folder. */
-  readonly encoder?: string;
-  /** Told how much of a file has come from the hub. `total` is absent if the hub does not say. */
-  readonly onDownload?: (file: string, bytes: number, total?: number) => void;
-}

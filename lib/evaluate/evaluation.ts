@@ -58,6 +58,8 @@ export interface Evaluation extends Scores {
   readonly topAccuracy?: number;
   /** The share of documents that got a prediction. */
   readonly coverage: number;
+  /** With `thorough`: the share of documents that had the second opinion. */
+  readonly secondOpinions?: number;
   /** Expected calibration error: the bins' gaps between confidence and precision, weighted by their counts. */
   readonly calibrationError: number;
   /** Documents with a label whose path the taxonomy lacks, in whole or in part. Those levels are false negatives. */

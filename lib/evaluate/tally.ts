@@ -17,11 +17,12 @@ export class Tally {
   private readonly confusions: Confusions;
   private readonly reliability = new Reliability();
   private unknownLabels = 0;
+  private secondOpinions = 0;
 
   /** If `taxonomy` is not the model's own, `referenceNodes` maps each of the model's nodes to one of its nodes. */
   constructor(
     taxonomy: Taxonomy,
-    private readonly settings: Pick<Settings, "top" | "minConfidence">,
+    private readonly settings: Pick<Settings, "top" | "minConfidence"> & { readonly thorough?: boolean },
     private readonly referenceNodes?: Int32Array,
   ) {
     this.scores = thresholdsFrom(settings.minConfidence).map(() => new HierarchicalScore(taxonomy));
@@ -41,6 +42,7 @@ export class Tally {
       this.bestOfTop.add(best, truth);
       this.breakdown.add(prediction, truth);
       this.unknownLabels += +(truth.unknownLevels.length > 0);
+      this.secondOpinions += predictions.secondOpinions?.[ad] ?? 0;
       if (prediction === ROOT) return;
       this.reliability.add(predictions.confidences[first], isOnPath);
       if (!isOnPath) this.confusions.add(prediction, truth);
@@ -62,6 +64,7 @@ export class Tally {
       accuracy,
       ...(this.settings.top > 1 && { topAccuracy: this.bestOfTop.accuracy }),
       coverage: tradeoffs[0].coverage,
+      ...(this.settings.thorough && { secondOpinions: share(this.secondOpinions, count) }),
       calibrationError: this.reliability.error,
       unknownLabels: this.unknownLabels,
       levels: this.breakdown.levels,

@@ -1,5 +1,4 @@
 import { range } from "../arrays.js";
-import type { Classifier } from "../classify/classifier.js";
 import type { Settings } from "../classify/options.js";
 import type { Predictions } from "../classify/predictions.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
@@ -12,6 +11,10 @@ export function thresholdsFrom(minConfidence: number): number[] {
   return [minConfidence, ...STEPS.filter((step) => step > minConfidence)];
 }
 
+export interface Predictor {
+  predict(texts: TextBatch, settings: Settings): Predictions;
+}
+
 export interface ThresholdPredictions {
   readonly predictions: Predictions;
   /** For each threshold, every ad's prediction, or `ROOT`. */
@@ -20,7 +23,7 @@ export interface ThresholdPredictions {
 
 /** Classifies all the ads once, and at each stricter threshold only those whose confidence is below it. */
 export function predictAtThresholds(
-  classifier: Classifier,
+  classifier: Predictor,
   texts: TextBatch,
   settings: Settings,
 ): ThresholdPredictions {

@@ -1,5 +1,6 @@
 import type { ExpansionSettings } from "../associations/expansion.js";
 import type { MethodName } from "../classify/method.js";
+import type { EncoderSpec } from "../encoder/spec.js";
 import type { EngineName } from "../engine/engine.js";
 import { FORMAT_VERSION } from "../storage/container.js";
 import type { AnalyzerName } from "../text/analyzer.js";
@@ -21,6 +22,8 @@ export interface ModelSummary extends Provenance, ExpansionSettings {
   /** The published taxonomy that the categories' ids belong to, and those of their `codes`. */
   readonly scheme?: string;
   readonly codeSchemes: readonly string[];
+  /** Only after a thorough build: the encoder, and the probability below which an ad goes through it. */
+  readonly secondOpinion?: EncoderSpec & { readonly threshold: number };
 }
 
 export interface ModelInfo extends ModelSummary {
@@ -29,7 +32,7 @@ export interface ModelInfo extends ModelSummary {
 }
 
 export function summarise(
-  { provenance, taxonomy, classifier }: ModelContents,
+  { provenance, taxonomy, classifier, secondOpinion }: ModelContents,
   bytes: number,
   formatVersion = FORMAT_VERSION,
 ): ModelSummary {
@@ -44,6 +47,7 @@ export function summarise(
     ...(taxonomy.scheme ? { scheme: taxonomy.scheme } : {}),
     codeSchemes: taxonomy.codes.map(({ scheme }) => scheme),
     ...classifier.expansion,
+    ...(secondOpinion && { secondOpinion: { ...secondOpinion.encoder, threshold: secondOpinion.threshold } }),
     ...structuredClone(provenance),
   };
 }

@@ -1,6 +1,7 @@
 import { STARTER_MODEL } from "../assets.js";
 import { oneOf, requiredText } from "../check-options.js";
 import { Classifier } from "../classify/classifier.js";
+import type { SecondOpinion } from "../classify/second-opinion/second-opinion.js";
 import { chooseEngine, type EngineOptions, optionsOf } from "../engine/choose.js";
 import { ENGINE_NAMES, type Engine, type FileImage, type ImageHandle } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
@@ -90,6 +91,12 @@ export class LoadedModel {
       new Classifier(this.openContents.classifier, this.taxonomy, this.engine),
     );
     return this.openClassifier;
+  }
+
+  get secondOpinion(): SecondOpinion {
+    const { secondOpinion } = this.contents;
+    if (secondOpinion) return secondOpinion;
+    throw new AdtopicError("BAD_INPUT", "the model has no second opinion; build it again with --thorough");
   }
 
   get size(): number {

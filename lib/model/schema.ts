@@ -5,6 +5,8 @@ import type { KnnWeights } from "../classify/baselines/knn.js";
 import type { SvmWeights } from "../classify/baselines/svm/weights.js";
 import type { LinearWeights } from "../classify/linear/scorer.js";
 import { type ClassifierData, METHOD_NAMES, type MethodName } from "../classify/method.js";
+import type { SecondOpinion } from "../classify/second-opinion/second-opinion.js";
+import { type EncoderSpec, ONNX_FILES, POOLINGS } from "../encoder/spec.js";
 import type { CosineIndex } from "../engine/cosine-index.js";
 import type { SparseMatrix } from "../sparse/csr.js";
 import type { Vectors } from "../sparse/int8-vectors.js";
@@ -60,10 +62,16 @@ const heldOut = struct<Part<Provenance, "heldOut">>({
   hF: ["hF", number],
   hFWithoutExpansion: ["hFWithoutExpansion", number],
 });
+const secondOpinionHeldOut = struct<Part<Provenance, "secondOpinionHeldOut">>({
+  documents: ["documents", count],
+  hF: ["hF", number],
+  fastHF: ["fastHF", number],
+});
 const provenance = struct<Provenance>({
   documents: ["documents", count],
   queries: ["queries", optional(queries)],
   heldOut: ["heldOut", optional(heldOut)],
+  secondOpinionHeldOut: ["secondOpinionHeldOut", optional(secondOpinionHeldOut)],
 });
 
 const taxonomy = struct<TaxonomyData>({
@@ -175,6 +183,24 @@ const classifier: Codec<ClassifierData> = {
   write: (value) => classifierOf(value.method).write(value),
 };
 
+const encoder = struct<EncoderSpec>({
+  name: ["name", string],
+  revision: ["revision", optional(string)],
+  onnxFile: ["onnxFile", oneOf(ONNX_FILES)],
+  checksum: ["checksum", string],
+  pooling: ["pooling", oneOf(POOLINGS)],
+  prefix: ["prefix", string],
+  maxTokens: ["maxTokens", count],
+});
+const secondOpinion = struct<SecondOpinion>({
+  encoder: ["encoder", encoder],
+  head: ["head", vectors],
+  threshold: ["threshold", number],
+  fastWeight: ["fastWeight", number],
+  encoderWeight: ["encoderWeight", number],
+  confidence: ["confidence", list(number)],
+});
+
 const phrases = struct<Concepts["phrases"]>({
   texts: ["texts", texts],
   counts: ["counts", u32],
@@ -194,5 +220,6 @@ export const MODEL_SCHEMA = struct<ModelContents>({
   provenance: ["provenance", provenance],
   taxonomy: ["taxonomy", taxonomy],
   classifier: ["classifier", classifier],
+  secondOpinion: ["secondOpinion", optional(secondOpinion)],
   concepts: ["concepts", concepts],
 });

@@ -3,4 +3,4 @@
 import { STARTER_MODEL } from "../../assets.js";
 import { build } from "../pipeline.js";
 
-await build({ starter: true, out: STARTER_MODEL });
+await build({ starter: true, thorough: true, out: STARTER_MODEL });

@@ -2,7 +2,6 @@
 // residual is fitted to what it gets wrong. A label thus moves an ad in proportion to its likeness to the labelled one.
 import { range, sumOf } from "../../arrays.js";
 import { optionsOf } from "../../engine/choose.js";
-import { Random } from "../../random.js";
 import { rowCount, type SparseMatrix } from "../../sparse/csr.js";
 import { pack } from "../../sparse/packed-csr.js";
 import { labelsOf } from "../training/corpus.js";
@@ -11,6 +10,7 @@ import type { TrainingContext } from "../training/trainer.js";
 import { totalsByColumn } from "./base-models/centroids-and-bayes.js";
 import type { Columns } from "./classes-and-groups.js";
 import type { Features } from "./features/features.js";
+import { fitSoftmax, softmax } from "./fit-softmax.js";
 import {
   asPart,
   embeddingOf,
@@ -38,8 +38,6 @@ export interface Labelled {
 }
 
 const CANDIDATES = 24;
-const EPOCHS = 15;
-const STEP = 0.1;
 /** A labelled ad's class must lead all others together by this many logits. That also passes the product filter. */
 const MIN_LEAD = 2.5;
 /** Bounds what one label can change, as two alike ads with different labels would push without end. */
@@ -106,33 +104,6 @@ function examplesUnder(
     const embedding = embeddingOf(model, documents, document);
     return { classes, rightCount: right.length, offsets: logitsOf(document, classes), embedding };
   });
-}
-
-function softmax(logits: readonly number[]): { probabilities: number[]; logSum: number } {
-  const top = Math.max(...logits);
-  const odds = logits.map((logit) => Math.exp(logit - top));
-  const total = sumOf(odds, (value) => value);
-  return { probabilities: odds.map((value) => value / total), logSum: top + Math.log(total) };
-}
-
-/** Softmax regression by damped dual coordinate ascent: each dual variable moves towards label − probability. */
-function fitSoftmax(residual: Residual, examples: readonly Example[], offsetShare: number): void {
-  const duals = examples.map(({ classes }) => classes.map(() => 0));
-  const random = new Random(0);
-  for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const at of random.shuffle(range(examples.length))) {
-      const { offsets, rightCount } = examples[at];
-      const logits = residual.logits(at).map((logit, i) => logit + offsetShare * offsets[i]);
-      // Any of the labels will do, so the target is the model's own distribution over them.
-      const targets = softmax(logits.slice(0, rightCount)).probabilities;
-      const steps = softmax(logits).probabilities.map((probability, i) => {
-        const step = STEP * ((targets[i] ?? 0) - probability - duals[at][i]);
-        duals[at][i] += step;
-        return step;
-      });
-      residual.update(at, steps);
-    }
-  }
 }
 
 /** How far the best label leads the log-sum-exp of the wrong classes, and the gradient of that. */

@@ -52,7 +52,7 @@ interface Scored {
 
 /** L2 penalties towards the prior: of the inverse temperature, and of the three weights of Platt scaling. */
 const TEMPERATURE_PENALTY = 20;
-const PLATT_PENALTIES = [10, 30, 1];
+export const PLATT_PENALTIES = [10, 30, 1];
 
 /** Fits temperature scaling, the decoder's threshold and Platt scaling to held-out documents, and gives their hF. */
 export function calibrate(

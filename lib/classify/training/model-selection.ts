@@ -1,6 +1,7 @@
 import { NO_EXPANSION } from "../../associations/expansion.js";
 import type { ClassifierData } from "../method.js";
-import { calibrateFits } from "./calibrate.js";
+import { type Candidates, candidatesOf } from "../second-opinion/candidates.js";
+import { calibrateFits, withTrials } from "./calibrate.js";
 import type { Corpus } from "./corpus.js";
 import { heldOutCount, type Split } from "./splits.js";
 import type { Trainer, TrainingContext } from "./trainer.js";
@@ -10,7 +11,14 @@ const ALPHAS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6];
 const MIN_Z_SCORE = 2;
 const MIN_GAIN = 0.004;
 
+/** A split, with what its model makes of the held-out documents. */
+export interface RankedSplit extends Split {
+  readonly candidates: Candidates;
+}
+
 export interface TrainedClassifier {
+  /** For a second opinion to be tuned on. */
+  readonly rankedSplits?: readonly RankedSplit[];
   readonly data: ClassifierData;
   /** Absent if no documents could be held out. */
   readonly heldOut?: { readonly documents: number; readonly hF: number; readonly hFWithoutExpansion: number };
@@ -23,8 +31,8 @@ export async function trainClassifier(
   splits: readonly Split[],
   context: TrainingContext,
 ): Promise<TrainedClassifier> {
-  const { refit, expansion, calibration, heldOut } = await tune(trainer, splits, context);
-  return { data: { ...(await refit(corpus)), expansion, calibration }, heldOut };
+  const { refit, expansion, calibration, ...measured } = await tune(trainer, splits, context);
+  return { data: { ...(await refit(corpus)), expansion, calibration }, ...measured };
 }
 
 /** Tunes hyperparameters, then α and calibration. A function of its own, so its models are freed before the refit. */
@@ -42,7 +50,14 @@ async function tune(trainer: Trainer, splits: readonly Split[], context: Trainin
     if (isBetter && zScore(outcome.gains, without.gains) > MIN_Z_SCORE) best = { ...outcome, expansion };
   }
   const heldOut = { documents: heldOutCount(splits), hF: best.hF, hFWithoutExpansion: without.hF };
-  return { refit, expansion: best.expansion, calibration: best.calibration, heldOut };
+  const { expansion, calibration } = best;
+  const rankedSplits = withTrials(fits, splits, calibration, context, (trials) =>
+    trials.map(({ classifier, heldOut: { texts } }, at) => ({
+      ...splits[at],
+      candidates: candidatesOf(classifier, texts, classifier.settings(expansion)),
+    })),
+  );
+  return { refit, expansion, calibration, heldOut, rankedSplits };
 }
 
 /** A paired test: z = Σd / √Σd² over the differences d. */

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { BuildOptions, ModelSummary } from "../../index.js";
 import { ANALYZER_NAMES, buildModel, METHOD_NAMES } from "../../index.js";
-import { notice, showProgress } from "../messages.js";
+import { notice, showDownload, showProgress } from "../messages.js";
 import {
   choice,
   type InputFlags,
@@ -39,6 +39,8 @@ export function addBuild(program: Command): void {
       toNumber,
     )
     .option("--no-vectors", "use no word vectors")
+    .option("--thorough", "add a head for a sentence encoder, which classify --thorough needs")
+    .option("--encoder <name|folder>", "that encoder, in ONNX (default: Xenova/all-MiniLM-L6-v2)")
     .addOption(choice("--method <name>", "default: auto", METHOD_NAMES))
     .addOption(choice("--analyzer <name>", "default: english", ANALYZER_NAMES))
     .option("--min-f <n>", "how many queries must hold a term (default: by the log's size)", toNumber)
@@ -57,9 +59,10 @@ export function addBuild(program: Command): void {
         queryColumns,
         unlabelledColumns,
         onProgress: showProgress,
+        onDownload: showDownload,
       }),
     );
-    for (const line of report(flags.out, summary)) notice(line);
+    for (const line of [...report(flags.out, summary), ...reportSecondOpinion(summary)]) notice(line);
   });
 }
 
@@ -86,4 +89,12 @@ function report(
     ...lines,
     `chose alpha ${alpha}: hF ${heldOut.hF.toFixed(3)} on ${heldOut.documents} held-out documents${gain}`,
   ];
+}
+
+function reportSecondOpinion({ secondOpinion, secondOpinionHeldOut: heldOut }: ModelSummary): string[] {
+  if (!secondOpinion) return [];
+  const { name, threshold } = secondOpinion;
+  if (threshold === 0) return [`${name} did not help on held-out documents, so --thorough will not ask it`];
+  const gain = heldOut ? `: held-out hF ${heldOut.hF.toFixed(3)}, against ${heldOut.fastHF.toFixed(3)}` : "";
+  return [`--thorough will ask ${name} where the best probability is under ${threshold}${gain}`];
 }

@@ -33,7 +33,7 @@ export function cellLayout(options: LayoutOptions): (results: Results) => Cell[]
 
   return ({ batch, predictions, firstRow }) =>
     Array.from({ length: predictions.count }, (_, index) => {
-      const { nodes, scores, confidences, reasons, explanations } = predictions;
+      const { nodes, scores, confidences, reasons, secondOpinions, explanations } = predictions;
       const found = predictions.found[index];
       const first = index * predictions.top;
       const row: Cell[] = [firstRow + index, batch.ids?.[index] || null];
@@ -45,6 +45,7 @@ export function cellLayout(options: LayoutOptions): (results: Results) => Cell[]
         if (rank === 0) row.push(found === 0 ? REASONS[reasons[index]] : null);
       }
       row.push(...(found > 0 ? cellsOf(nodes[first]).codes : noCodes));
+      if (secondOpinions) row.push(String(secondOpinions[index] === 1));
       if (explain) row.push((explanations?.[index] && describeExplanation(explanations[index])) || null);
       if (batch.cells) for (const text of batch.cells[index]) row.push(text || null);
       return row;

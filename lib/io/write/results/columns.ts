@@ -12,7 +12,7 @@ const textColumn = (name: string): Column => ({ name, type: "text" });
 
 /** The best category and the reason, further categories, codes, and then the user's columns. */
 export function resultColumns(
-  { top, codeSchemes = [], explain }: LayoutOptions,
+  { top, codeSchemes = [], thorough, explain }: LayoutOptions,
   header: readonly string[],
 ): Column[] {
   const ours: Column[] = [
@@ -23,7 +23,9 @@ export function resultColumns(
   ];
   for (let rank = 2; rank <= top; rank++)
     ours.push(...CATEGORY_COLUMNS.map(({ name, type }) => ({ name: `${name}_${rank}`, type })));
-  ours.push(...[...codeSchemes, ...(explain ? ["explanation"] : [])].map(textColumn));
+  ours.push(...codeSchemes.map(textColumn));
+  if (thorough) ours.push(textColumn("second_opinion"));
+  if (explain) ours.push(textColumn("explanation"));
   const names = ours.map(({ name }) => name);
   return [...ours, ...distinctNames(header, names).map(textColumn)];
 }

@@ -44,7 +44,7 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
     },
 
     row(out, { batch, predictions, firstRow }, index) {
-      const { explanations } = predictions;
+      const { secondOpinions, explanations } = predictions;
       const found = predictions.found[index];
       const first = index * predictions.top;
       out.integer(firstRow + index);
@@ -60,6 +60,7 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
         if (rank === 0 && found === 0) out.bytes(reasonCells[predictions.reasons[index]]);
       }
       if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(predictions.nodes[first]) : noCodes);
+      if (secondOpinions) writeCell(out, String(secondOpinions[index] === 1));
       if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
       if (batch.cells) for (const text of batch.cells[index]) writeCell(out, text);
       out.byte(0x0a);

@@ -108,9 +108,10 @@ const keysByHeader = new WeakMap<string[], string[]>();
 
 function closeObject(
   out: ByteWriter,
-  { batch: { header, cells }, predictions: { explanations } }: Results,
+  { batch: { header, cells }, predictions: { secondOpinions, explanations } }: Results,
   index: number,
 ): void {
+  if (secondOpinions) out.text(`,"secondOpinion":${secondOpinions[index] === 1}`);
   if (explanations?.[index]) out.text(`,"explanation":${JSON.stringify(explanations[index])}`);
   if (header && cells) {
     const keys = keysByHeader.get(header) ?? distinctNames(header).map((name) => JSON.stringify(name));

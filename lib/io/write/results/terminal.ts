@@ -15,14 +15,17 @@ export function terminalLayout({ category }: LayoutOptions): Layout {
       const row = String(firstRow + index);
       const id = batch.ids?.[index];
       const ad = shorten((id === undefined ? "" : `${id}: `) + textAt(batch.texts, index));
+      const mark = predictions.secondOpinions?.[index] ? " (second opinion)" : "";
       if (predictions.found[index] === 0)
-        out.text(line(row, ad, "", "", `(${REASONS[predictions.reasons[index]]})`));
+        out.text(line(row, ad, "", "", `(${REASONS[predictions.reasons[index]]})${mark}`));
       for (let rank = 0; rank < predictions.found[index]; rank++) {
         const slot = index * predictions.top + rank;
         const score = predictions.scores[slot].toFixed(3);
         const confidence = predictions.confidences[slot].toFixed(2);
         const path = category(predictions.nodes[slot]).path.join(PATH_SEPARATOR);
-        out.text(rank === 0 ? line(row, ad, score, confidence, path) : line("", "", score, confidence, path));
+        out.text(
+          rank === 0 ? line(row, ad, score, confidence, path + mark) : line("", "", score, confidence, path),
+        );
       }
       const explanation = predictions.explanations?.[index];
       if (explanation) out.text(line("", "", "", "", `because of ${describeExplanation(explanation)}`));
