@@ -7,6 +7,7 @@ import { refitCalibrations } from "./calibration.ts";
 import { refitCorrections } from "./corrections.ts";
 import { refitHyperparameters } from "./hyperparameters.ts";
 import { refitNearDuplicates } from "./near-duplicates.ts";
+import { refitSecondOpinion } from "./second-opinion.ts";
 import { refitStackingPrior } from "./stacking-prior.ts";
 import { refitStarter } from "./starter.ts";
 import { refitMatching, refitNames, refitTransfer } from "./zero-shot.ts";
@@ -20,6 +21,8 @@ const SCRIPTS = new Map<string, () => Promise<void>>([
   ["transfer", refitTransfer],
   ["matching", refitMatching],
   ["corrections", refitCorrections],
+  ["second-opinion", () => refitSecondOpinion(false)],
+  ["head", () => refitSecondOpinion(true)],
   ["hyperparameters", refitHyperparameters],
   ["near-duplicates", refitNearDuplicates],
 ]);

@@ -55,7 +55,7 @@ const FALSE_ALARMS = 0.07;
 const VAGUE_COPIES = 3;
 const THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5];
 
-async function readAds(iab: Taxonomy): Promise<Ad[]> {
+export async function readAds(iab: Taxonomy): Promise<Ad[]> {
   const nodeOf = (label: string): number => iab.findId(label) as number;
   const ads = readFittingAds().named.map((ad) => ({
     text: joinFields(ad),

@@ -88,5 +88,8 @@ async function follow(
 
 export function unreachable(what: string, reason: string, cause?: unknown): AdtopicError {
   const { host } = new URL(hubEndpoint());
-  return new AdtopicError("HUB_UNAVAILABLE", `cannot fetch ${what} from ${host} (${reason})`, { cause });
+  const advice = "where the hub answers, run this command once, or else pass a copy with --encoder FOLDER";
+  return new AdtopicError("HUB_UNAVAILABLE", `cannot fetch ${what} from ${host} (${reason}); ${advice}`, {
+    cause,
+  });
 }

@@ -9,6 +9,10 @@ export const MAX_FILE_ROWS = 250_000;
 export const MAX_RESULT_MIB = 128;
 /** Large requests that may be arriving, waiting or running at once, in each process. */
 export const MAX_QUEUED = 32;
+/** Ads of thorough requests that may be under way at once, in each process: some seconds of work. */
+export const MAX_THOROUGH_ADS = 2048;
+/** A request counts for at most this many of those, as long ones take turns with short ones. */
+export const MAX_THOROUGH_SHARE = 256;
 
 // A request within these limits is small: it takes about a millisecond, and runs on the event loop.
 export const MAX_SMALL_BYTES = 64 * 1024;

@@ -70,7 +70,7 @@ export async function watchModel(sources: Sources, metrics: Metrics, log: (messa
  */
 export async function openVersion(sources: Sources, stopped: AbortSignal) {
   stopped.throwIfAborted();
-  const runner = new JobRunner(stopped);
+  const runner = new JobRunner(stopped, { thorough: sources.thorough, encoder: sources.encoder });
   try {
     const shared = await runner.open(sources);
     const { model, inventory } = await openService(openModel(shared.model), shared.inventory);

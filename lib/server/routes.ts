@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest, FastifySchema } from "fastify";
 import type { AdInput, SuggestOptions } from "../index.js";
 import { type AccessOptions, checkAccess } from "./access.js";
-import { BUSY, TOO_LARGE } from "./errors.js";
+import { BUSY, ENCODER_BUSY, TOO_LARGE } from "./errors.js";
 import * as limits from "./limits.js";
 import type { LiveModel } from "./live-model.js";
 import type { Metrics } from "./metrics.js";
@@ -18,6 +18,8 @@ import type { FileQuery, Job } from "./thread.js";
 
 export interface Context {
   readonly access: AccessOptions;
+  /** Whether ads get the second opinion, unless a request says otherwise. */
+  readonly thorough: boolean;
   readonly live: LiveModel;
   /** The large requests that are arriving, waiting or running. */
   readonly queue: Set<object>;
@@ -33,7 +35,12 @@ type TimedRequest = FastifyRequest & { receivedAt?: number };
 
 export const JSON_TYPE = "application/json; charset=utf-8";
 
-export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, scrape }: Context): void {
+export function addRoutes(
+  app: FastifyInstance,
+  { access, thorough, live, queue, metrics, scrape }: Context,
+): void {
+  let thoroughAds = 0;
+
   /** Refuses what it can before the body is read. A large body holds a place in the queue while it arrives. */
   function onRequest({ headers, raw }: FastifyRequest, _: FastifyReply, done: () => void): void {
     checkAccess(headers, access);
@@ -61,6 +68,20 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
     return live.current().run(job, abandonmentOf(socket)).finally(leave);
   }
 
+  /** Even a small request goes to the thread, which has the encoder. One that is not yet parsed counts as long. */
+  function runThoroughly(task: Job["task"], body: Body<ClassifyRequest>, socket: Socket, query?: FileQuery) {
+    const { json, bytes, coding } = body;
+    const ads = Math.min(json?.ads.length ?? Number.POSITIVE_INFINITY, limits.MAX_THOROUGH_SHARE) || 1;
+    if (thoroughAds + ads > limits.MAX_THOROUGH_ADS) throw ENCODER_BUSY;
+    thoroughAds += ads;
+    return live
+      .current()
+      .run({ task, bytes, coding, query }, abandonmentOf(socket))
+      .finally(() => {
+        thoroughAds -= ads;
+      });
+  }
+
   function route<Json, Query>(url: string, schema: FastifySchema, handle: Handler<Json, Query>): void {
     metrics.duration.zero({ route: url });
     app.route({
@@ -78,13 +99,14 @@ export function addRoutes(app: FastifyInstance, { access, live, queue, metrics, 
   }
 
   const classifySmall = dynamicBatcher(live);
-  route("/v1/classify", schemas.CLASSIFY, (body: Body<ClassifyRequest>, _, socket) =>
-    body.json && isSmallClassify(body.json)
+  route("/v1/classify", schemas.CLASSIFY, (body: Body<ClassifyRequest>, _, socket) => {
+    if (thorough && body.json?.thorough !== false) return runThoroughly("classify", body, socket);
+    return body.json && isSmallClassify(body.json)
       ? classifySmall(body.json)
-      : runOnThread("classify", body, socket),
-  );
-  route("/v1/classify/file", schemas.CLASSIFY_FILE, (body, query: FileQuery, socket) =>
-    runOnThread("classifyFile", body, socket, query),
+      : runOnThread("classify", body, socket);
+  });
+  route("/v1/classify/file", schemas.CLASSIFY_FILE, (body: Body<never>, query: FileQuery, socket) =>
+    (thorough ? runThoroughly : runOnThread)("classifyFile", body, socket, query),
   );
   route("/v1/match", schemas.MATCH, (body: Body<MatchRequest>, _, socket) => {
     if (!body.json || !isSmallMatch(body.json)) return runOnThread("match", body, socket);
@@ -140,9 +162,9 @@ export function respond(reply: FastifyReply, { json, ads = 0 }: Output, metrics:
   return json;
 }
 
-function isSmallClassify({ ads, top = 1, explain, exact, alpha }: ClassifyRequest): boolean {
+function isSmallClassify({ ads, top = 1, explain, exact, alpha, thorough }: ClassifyRequest): boolean {
   const cost = explain || exact || alpha ? limits.SLOW_OPTION_COST + top : top;
-  return ads.length * cost <= limits.MAX_SMALL_CATEGORIES;
+  return !thorough && ads.length * cost <= limits.MAX_SMALL_CATEGORIES;
 }
 
 function isSmallMatch({ page, ads, exact, top = 1, block = [] }: MatchRequest): boolean {

@@ -39,6 +39,7 @@ const categoryOrNull = { oneOf: [ref("Category"), { type: "null" }] };
 const concept = { concept: categoryOrNull, weight: number };
 const shares = list(object({ term: string, share: number }));
 const explanation = object({ terms: shares, expanded: shares });
+const secondOpinion = flag("In a thorough result: whether the ad went through the sentence encoder.");
 const categories = list(category({ score: number, confidence: number }));
 const why = object({ topic: categoryOrNull, nearness: number, terms: list(string), similarity: number });
 const keywords = list(object({ text: string, score: number }));
@@ -50,7 +51,10 @@ export const SHARED = Object.entries({
   Ad: stringOr({ id: { type: ["string", "number"], nullable: true }, ...texts, advertiser }),
   Page: { ...stringOr({ html: string, ...texts }), description: "The page to find ads for." },
   Category: category(),
-  Result: object({ row: integer, categories }, { id: string, reason: { enum: REASONS }, explanation }),
+  Result: object(
+    { row: integer, categories },
+    { id: string, reason: { enum: REASONS }, secondOpinion, explanation },
+  ),
   Match: object({ row: integer, text: string, score: number, category: categoryOrNull, why }, { id: string }),
   Sense: object({ ...concept, keywords, tree: ref("ConceptTree") }, { negatives: list(string) }),
   ConceptTree: object({ ...concept, children: list(ref("ConceptTree")) }),
@@ -65,7 +69,9 @@ const responses = (required: object, optional?: object) => ({
   403: error("The server has no token, and the request is for another host or from another site's page."),
   413: error(`The body is over ${MAX_BODY_MIB} MiB, packed or unpacked, or holds too many ads.`),
   415: error("The body is multipart, or compressed with anything but gzip, deflate or br."),
-  503: error(`${MAX_QUEUED} large requests are under way. Try again shortly.`),
+  503: error(
+    `${MAX_QUEUED} large requests are under way, or the encoder's queue is full. Try again shortly.`,
+  ),
 });
 const ads = (description: string) => ({ ...list(ref("Ad"), description), maxItems: MAX_ADS });
 const minConfidence = fraction("Climbs to the deepest category that is this sure, or gives none.");
@@ -78,6 +84,9 @@ export const CLASSIFY = {
     ads: ads("The ads to classify."),
     top: count("How many categories to give each ad. Default 1.", MAX_TOP),
     minConfidence,
+    thorough: flag(
+      "Asks for the second opinion. It needs a server started with --thorough, where it is the default.",
+    ),
     explain: flag("Adds the words that decided each result."),
     exact: flag("Turns off every shortcut that could change a ranking."),
     alpha: fraction("The expanded ad's share of the score. Default: the model's."),

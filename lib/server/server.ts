@@ -20,12 +20,16 @@ export async function listen(
   log: Log,
   scrape?: () => Promise<string>,
 ) {
-  const { host, model: path = STARTER_MODEL, engine, kernel, inPlace } = options;
+  const { host, model: path = STARTER_MODEL, engine, kernel, inPlace, thorough = false, encoder } = options;
   const queue = new Set<object>();
   const metrics = createMetrics(queue);
-  const live = await watchModel({ path, inventory, engine, kernel, inPlace }, metrics, log);
+  const live = await watchModel(
+    { path, inventory, engine, kernel, inPlace, thorough, encoder },
+    metrics,
+    log,
+  );
   scrape ??= () => metrics.registry.metrics();
-  const app = await createApp({ access: options, live, queue, metrics, scrape, log });
+  const app = await createApp({ access: options, thorough, live, queue, metrics, scrape, log });
 
   /** Takes no new connections, gives the requests under way `GRACE_MS` to finish, and frees the model. */
   async function stop(): Promise<void> {

@@ -3,7 +3,10 @@
 import type * as api from "../index.js";
 import { AdtopicError } from "../index.js";
 
-export type ClassifyRequest = api.ClassifyOptions & { readonly ads: api.AdInput[] };
+export type ClassifyRequest = api.ClassifyOptions & {
+  readonly ads: api.AdInput[];
+  readonly thorough?: boolean;
+};
 export type MatchRequest = api.MatchOptions & { readonly page: api.Page; readonly ads?: api.AdInput[] };
 /** A response's JSON, and how many ads were classified for it. */
 export type Output = { readonly json: string | Uint8Array; readonly ads?: number };
@@ -16,7 +19,7 @@ export async function openService(model: api.Model, inventory?: api.SharedInvent
   return { model, inventory: inventory && (await model.indexAds(inventory)) };
 }
 
-export function classifyAds(model: api.Model, { ads, ...options }: ClassifyRequest): Output {
+export function classifyAds(model: api.Model, { ads, thorough: _, ...options }: ClassifyRequest): Output {
   return { json: `{"results":${model.classifyBatchJson(ads, options)}}`, ads: ads.length };
 }
 

@@ -1,12 +1,13 @@
 // What a single server and the primary of a cluster both do before they listen.
 
-import type { AdSourceOptions, OpenOptions, SharedInventory } from "../index.js";
+import type { AdSourceOptions, OpenOptions, SharedInventory, ThoroughOptions } from "../index.js";
 import { AdtopicError, openModel } from "../index.js";
 import type { AccessOptions } from "./access.js";
 
 export interface ServerOptions
   extends AccessOptions,
     OpenOptions,
+    Pick<ThoroughOptions, "thorough" | "encoder">,
     Pick<AdSourceOptions, "columns" | "inputFormat" | "encoding"> {
   readonly port: number;
   readonly model?: string;
@@ -32,6 +33,17 @@ export async function readInventory(options: ServerOptions, log: Log): Promise<S
     .finally(() => model.close());
   if (inventory.size === 0) throw new AdtopicError("BAD_INPUT", `${ads} has no ads`);
   return inventory.share();
+}
+
+/** Fetches the encoder once, with progress, where each worker's thread would otherwise do it in silence. */
+export async function fetchEncoder(
+  options: ServerOptions,
+  onDownload: ThoroughOptions["onDownload"],
+): Promise<void> {
+  const { thorough, encoder, engine, kernel } = options;
+  if (!thorough && encoder === undefined) return;
+  const model = openModel(options.model, { engine, kernel });
+  await model.classifyBatchAsync([], { thorough, encoder, onDownload }).finally(() => model.close());
 }
 
 export function addressOf({ host, port }: ServerOptions): { host: string; port: number } {

@@ -1,6 +1,7 @@
 // The worker thread of one model version. It opens the file, and then runs the large requests.
 
 import { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import type * as api from "../index.js";
 import { AdtopicError, openModel } from "../index.js";
 import { ABANDONED, type HttpError, toHttpError } from "./errors.js";
@@ -11,7 +12,8 @@ import { CLASSIFY, MATCH } from "./schemas.js";
 import type { ClassifyRequest, MatchRequest, Output, Service } from "./service.js";
 import { classifyAds, matchPage, openService } from "./service.js";
 
-export type Sources = api.OpenOptions & { path: string; inventory?: api.SharedInventory };
+export type Thoroughness = Pick<api.ThoroughOptions, "thorough" | "encoder">;
+export type Sources = api.OpenOptions & Thoroughness & { path: string; inventory?: api.SharedInventory };
 export type Shared = { model: api.SharedModel; inventory?: api.SharedInventory };
 export type FileQuery = Pick<api.FileOptions, "inputFormat" | "encoding" | "minConfidence"> & {
   name?: string;
@@ -19,7 +21,7 @@ export type FileQuery = Pick<api.FileOptions, "inputFormat" | "encoding" | "minC
 };
 export type Job = RawBody & { task: keyof typeof TASKS; query?: FileQuery };
 /** `abandoned[0]`, in shared memory, becomes 1 once nobody waits for the result. */
-export type RunningJob = Job & { abandoned: Int32Array };
+export type RunningJob = Job & Thoroughness & { abandoned: Int32Array };
 // Errors as plain data. Thrown, they would lose their codes between threads.
 export type OpenFailure = Pick<AdtopicError, "code" | "message">;
 export type JobFailure = Pick<HttpError, "status" | "code" | "message">;
@@ -29,17 +31,32 @@ const TASKS = { classify, classifyFile, match };
 // or bytes of a file.
 const ADS_PER_TURN = 1024;
 const BYTES_PER_TURN = 64 * 1024;
+const REAP_MS = 100;
 
 let service: Service | undefined;
 
-export async function open({ path, inventory, ...options }: Sources): Promise<Shared | OpenFailure> {
+export async function open({
+  path,
+  inventory,
+  thorough,
+  encoder,
+  ...options
+}: Sources): Promise<Shared | OpenFailure> {
   try {
     service = await openService(openModel(path, options), inventory);
+    // A model is not served until its encoder has loaded.
+    if (thorough) await service.model.classifyBatchAsync([], { thorough, encoder, threads: 1 });
     return { model: service.model.share(), inventory: service.inventory?.share() };
   } catch (error) {
     if (error instanceof AdtopicError) return { code: error.code, message: error.message };
     throw error;
   }
+}
+
+/** Ends the encoder's process, and waits for it: nobody else can reap it once this thread has ended. */
+export async function close(): Promise<void> {
+  service?.model.close();
+  await sleep(REAP_MS);
 }
 
 export async function run(job: RunningJob & Shared): Promise<Output | JobFailure> {
@@ -60,13 +77,16 @@ function checkWanted({ abandoned }: RunningJob): void {
 }
 
 async function classify({ model }: Service, job: RunningJob): Promise<Output> {
-  const { ads, ...options } = parseBody<ClassifyRequest>(job.bytes, CLASSIFY.body);
+  const { ads, thorough = job.thorough, ...options } = parseBody<ClassifyRequest>(job.bytes, CLASSIFY.body);
+  if (thorough && !job.thorough)
+    throw new AdtopicError("INVALID_OPTION", "thorough needs a server that was started with --thorough");
   if (ads.length * (options.top ?? 1) > MAX_CATEGORIES)
     throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MAX_CATEGORIES}`);
-  if (ads.length <= ADS_PER_TURN) return classifyAds(model, { ads, ...options });
+  if (!thorough && ads.length <= ADS_PER_TURN) return classifyAds(model, { ads, ...options });
   const parts = [Buffer.from('{"results":')];
   await model.classifyFile(ads, {
     ...options,
+    ...(thorough && { thorough, encoder: job.encoder }),
     format: "json",
     threads: 1,
     out: appendingTo(parts),
@@ -88,6 +108,8 @@ async function classifyFile({ model }: Service, job: RunningJob): Promise<Output
   const file = { name, stream: chunksOf(job.bytes) };
   const { rows, topics } = await model.classifyFile(file, {
     ...options,
+    thorough: job.thorough,
+    encoder: job.encoder,
     columns: column,
     keepColumns: true,
     format: "csv",

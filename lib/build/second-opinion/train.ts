@@ -32,6 +32,7 @@ export const COMBINATIONS: Record<"topics" | "names", Combination> = {
 /** The head learns from about this many documents at most, which take some minutes to encode. */
 const MAX_DOCUMENTS = 100_000;
 
+type Context = Pick<TrainingContext, "taxonomy" | "engine" | "synonyms" | "onProgress">;
 type Example = HeadExample & { readonly text: string };
 
 export async function trainSecondOpinion(
@@ -39,7 +40,7 @@ export async function trainSecondOpinion(
   corpus: Corpus,
   topics: readonly Topic[] | undefined,
   embedder: Embedder,
-  context: TrainingContext,
+  context: Context,
 ): Promise<{ secondOpinion: SecondOpinion; heldOut: Provenance["secondOpinionHeldOut"] }> {
   const prior = await priorOf(context.taxonomy, topics, embedder);
   const examples = await examplesOf(corpus, data, embedder, context);
@@ -65,7 +66,7 @@ export async function trainSecondOpinion(
 
 const stringsOf = (texts: TextBatch): string[] => range(texts.ends.length).map((at) => textAt(texts, at));
 
-export function headOf(examples: readonly HeadExample[], prior: Prior, context: TrainingContext): Vectors {
+export function headOf(examples: readonly HeadExample[], prior: Prior, context: Context): Vectors {
   context.onProgress("training the head");
   return trainHead(examples, classMeans(examples, prior), context.taxonomy.parents);
 }
@@ -75,7 +76,7 @@ export async function examplesOf(
   corpus: Corpus,
   data: ClassifierData,
   embedder: Embedder,
-  { taxonomy, engine, synonyms }: TrainingContext,
+  { taxonomy, engine, synonyms }: Context,
 ): Promise<Example[]> {
   const { texts, labels } = withinLimit(corpus);
   const classifier = new Classifier(data, taxonomy, engine);
@@ -108,7 +109,7 @@ export async function validationOf(
   head: Vectors,
   { calibration }: ClassifierData,
   embedder: Embedder,
-  { taxonomy }: TrainingContext,
+  { taxonomy }: Pick<Context, "taxonomy">,
 ): Promise<Validation> {
   const doubtful = doubtfulAds(candidates, Math.max(...THRESHOLDS));
   await embedder.embed(doubtful.map((document) => textAt(heldOut.texts, document)));

@@ -1,15 +1,17 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { notice } from "../messages.js";
+import type { ThoroughOptions } from "../../index.js";
+import { notice, showDownload } from "../messages.js";
 import {
   type InputFlags,
   type ModelFlags,
   wholeNumberIn,
   withInputFlags,
   withModelFlags,
+  withThoroughFlags,
 } from "../options.js";
 
-interface Flags extends ModelFlags, InputFlags {
+interface Flags extends ModelFlags, InputFlags, Pick<ThoroughOptions, "thorough" | "encoder"> {
   readonly host: string;
   readonly port: number;
   readonly ads?: string;
@@ -28,7 +30,7 @@ export function addServe(program: Command): void {
       text === "all" ? availableParallelism() : wholeNumberIn(1, 256)(text),
     )
     .option("--allow-unauthenticated", "serve any address without a token");
-  withInputFlags(withModelFlags(command)).action(serve);
+  withInputFlags(withModelFlags(withThoroughFlags(command))).action(serve);
 }
 
 async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
@@ -37,6 +39,7 @@ async function serve({ column, workers = 1, ...flags }: Flags): Promise<void> {
     workers = 1;
   }
   const options = { ...flags, columns: column, token: process.env.ADTOPIC_TOKEN };
+  await (await import("../../server/setup.js")).fetchEncoder(options, showDownload);
   const server =
     workers > 1
       ? await (await import("../../server/cluster/primary.js")).startCluster(options, workers, notice)
