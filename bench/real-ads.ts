@@ -1,4 +1,4 @@
-// npx tsx bench/real-ads.ts [corrections]: the starter model on real ads, or what a user's labelled ads do to it.
+// npx tsx bench/real-ads.ts [thorough|corrections]: the starter model on real ads, or what a user's labelled ads do to it.
 import { range } from "../dist/arrays.js";
 import { buildModel, type Evaluation, type Model, openModel } from "../dist/index.js";
 import { IAB_SCHEME } from "../dist/io/read/taxonomy/starter-topics.js";
@@ -19,8 +19,9 @@ const SETS = {
   "native ads": readRows("ads", "native.tsv").map(withIabId),
 };
 
+const thorough = process.argv[2] === "thorough";
 const evaluate = (model: Model, ads: readonly Row[]): Promise<Evaluation> =>
-  model.evaluate(ads, { taxonomy: IAB_FILE });
+  model.evaluate(ads, { taxonomy: IAB_FILE, thorough });
 const fixed = (value: number): string => value.toFixed(3);
 
 async function measureStarter(): Promise<void> {
@@ -36,16 +37,18 @@ async function measureStarter(): Promise<void> {
   };
   const rows = [];
   for (const [name, ads] of Object.entries(sets)) {
-    const { hF, calibrationError, coverage } = await evaluate(model, ads);
+    const { hF, calibrationError, coverage, secondOpinions = 0 } = await evaluate(model, ads);
     rows.push({
       ads: name,
       hF: fixed(hF),
       "calibration error": fixed(calibrationError),
       "no category": fixed(1 - coverage),
+      "second opinion": fixed(secondOpinions),
     });
   }
   printTable("The starter model", rows);
-  const vague = model.classifyBatch(readRows("ads", "vague.tsv")).map(({ categories }) => categories[0]);
+  const results = await model.classifyBatchAsync(readRows("ads", "vague.tsv"), { thorough });
+  const vague = results.map(({ categories }) => categories[0]);
   const [none, sure] = [vague.map((best) => +!best), vague.map((best) => +(best?.confidence >= 0.5))].map(
     mean,
   );

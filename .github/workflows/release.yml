@@ -24,7 +24,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     env:
       # The tests load the binary that will ship, and not the one that installing has compiled.
-      STEPS: npm ci && npm run prebuilds && PREBUILDS_ONLY=1 npx vitest run test/model test/package
+      STEPS: ONNXRUNTIME_NODE_INSTALL=skip npm ci && npm run prebuilds && PREBUILDS_ONLY=1 npx vitest run test/model test/package
     defaults:
       run:
         shell: bash

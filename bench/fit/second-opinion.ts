@@ -31,6 +31,8 @@ const DOCUMENTS = 1200;
 
 interface Trial {
   readonly name: string;
+  /** Held, as its memory goes when it is collected. */
+  readonly model: LoadedModel;
   /** Its two halves, under the constants as they now are. */
   halves(): Promise<Validation[]>;
 }
@@ -53,6 +55,7 @@ async function trialOf(
   }));
   return {
     name,
+    model,
     async halves() {
       const head = headOf(examples, await priorOf(taxonomy, readTopics(), embedder), context);
       return inTurn(ranked, async (half) => {

@@ -65,7 +65,7 @@ export function withInputFlags(command: Command): Command {
 export function withThoroughFlags(command: Command): Command {
   return command
     .option("--thorough", "get a sentence encoder's second opinion on doubtful ads")
-    .option("--encoder <name|folder>", "where the model's encoder is (default: where its build found it)");
+    .option("--encoder <name|folder>", "a copy of the encoder that the model was built with");
 }
 
 export function thoroughOptions(flags: ThoroughOptions): ThoroughOptions {

@@ -1,6 +1,7 @@
 // One file from the Hugging Face hub, under the environment variables that its own clients read.
 import { createHash } from "node:crypto";
 import { AdtopicError } from "../errors.js";
+import { DEFAULT_ENCODER } from "./spec.js";
 
 export interface Download {
   readonly bytes: Buffer;
@@ -10,6 +11,7 @@ export interface Download {
   readonly isLarge: boolean;
 }
 
+const FETCH_DEFAULT = "npx adtopic classify --thorough --text hotel";
 const MAX_REDIRECTS = 5;
 /** Also the most that one ONNX file can hold. */
 const MAX_BYTES = 2 ** 31;
@@ -36,9 +38,17 @@ export async function download(
   const silence = setTimeout(() => abort.abort(new Error(`no answer for ${seconds} s`)), 1000 * seconds);
   try {
     if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) throw new Error("HF_HUB_OFFLINE is set");
-    const url = new URL(`${hubEndpoint()}/${repository}/resolve/${revision}/${file}`);
-    const { response, commit, linked } = await follow(url, abort.signal);
-    if (ABSENT.includes(response.status)) return undefined;
+    const urlAt = (at: string): URL => new URL(`${hubEndpoint()}/${repository}/resolve/${at}/${file}`);
+    const { HF_TOKEN } = process.env;
+    // `fetch` drops this header when it is redirected to another origin.
+    const init = {
+      headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : undefined,
+      signal: abort.signal,
+    };
+    const metadata = await metadataOf(urlAt(revision), init);
+    if (!metadata) return undefined;
+    const { commit, expected } = metadata;
+    const response = await fetch(urlAt(commit ?? revision), init);
     if (!response.ok) throw new Error(`status ${response.status}`);
     const total = Number(response.headers.get("content-length")) || undefined;
     const chunks: Uint8Array[] = [];
@@ -51,45 +61,41 @@ export async function download(
       onProgress?.(size, total && Math.max(size, total));
     }
     const bytes = Buffer.concat(chunks);
-    const [expected] = linked?.match(/\b[\da-f]{64}\b/) ?? [];
     if (expected && expected !== sha256(bytes)) throw new Error("it came damaged");
     return { bytes, commit, isLarge: expected !== undefined };
   } catch (cause) {
     const { message } = ((cause as Error).cause ?? cause) as Error;
-    throw unreachable(`${file} of ${repository}`, message || (cause as Error).message, cause);
+    throw unreachable(repository, `${file}: ${message || (cause as Error).message}`, cause);
   } finally {
     clearTimeout(silence);
     abort.abort();
   }
 }
 
-/** Follows redirects itself, as the commit and the hash are in the headers of the first answers. */
-async function follow(
+/** A file's commit and SHA-256, by HEAD. The redirect to a store is not followed, as a store has tags of its own. */
+async function metadataOf(
   first: URL,
-  signal: AbortSignal,
-): Promise<{ response: Response; commit?: string; linked?: string }> {
-  const { HF_TOKEN } = process.env;
-  let commit: string | undefined;
-  let linked: string | undefined;
+  init: RequestInit,
+): Promise<{ commit?: string; expected?: string } | undefined> {
   for (let url = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const isTrusted = HF_TOKEN && url.origin === first.origin;
-    const headers = isTrusted ? { authorization: `Bearer ${HF_TOKEN}` } : undefined;
-    const response = await fetch(url, { headers, signal, redirect: "manual" });
-    commit ??= response.headers.get("x-repo-commit")?.match(/^[\da-f]{40}$/)?.[0];
-    // A store that the hub redirects to has tags of its own.
-    const own = url.origin === first.origin && response.ok ? response.headers.get("etag") : null;
-    linked ??= response.headers.get("x-linked-etag") ?? own ?? undefined;
-    const location = response.headers.get("location");
-    if (!location || response.ok) return { response, commit, linked };
-    url = new URL(location, url);
+    const { status, headers } = await fetch(url, { ...init, method: "HEAD", redirect: "manual" });
+    if (ABSENT.includes(status)) return undefined;
+    if (status >= 400) throw new Error(`status ${status}`);
+    url = new URL(headers.get("location") ?? url, url);
+    if (status >= 300 && url.origin === first.origin) continue;
+    const tag = headers.get("x-linked-etag") ?? headers.get("etag");
+    return {
+      commit: headers.get("x-repo-commit")?.match(/^[\da-f]{40}$/)?.[0],
+      expected: tag?.match(/\b[\da-f]{64}\b/)?.[0],
+    };
   }
   throw new Error("too many redirects");
 }
 
-export function unreachable(what: string, reason: string, cause?: unknown): AdtopicError {
+export function unreachable(repository: string, reason: string, cause?: unknown): AdtopicError {
   const { host } = new URL(hubEndpoint());
-  const advice = "where the hub answers, run this command once, or else pass a copy with --encoder FOLDER";
-  return new AdtopicError("HUB_UNAVAILABLE", `cannot fetch ${what} from ${host} (${reason}); ${advice}`, {
-    cause,
-  });
+  const command = repository === DEFAULT_ENCODER.name ? `"${FETCH_DEFAULT}"` : "this command";
+  const advice = `run ${command} once while the hub answers, or pass a copy with --encoder FOLDER`;
+  const message = `cannot fetch ${repository} from ${host} (${reason}); ${advice}`;
+  return new AdtopicError("HUB_UNAVAILABLE", message, { cause });
 }

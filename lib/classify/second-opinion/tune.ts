@@ -36,8 +36,8 @@ const FIXED = 1e9;
 
 interface Outcome {
   readonly hF: number;
-  /** For each document, what it adds to hF, to first order. */
-  readonly gains: readonly number[];
+  /** What each document adds, to first order, to a score of about `level`. */
+  gains(level: number): number[];
   readonly plattSamples: readonly ChoiceSet[];
 }
 
@@ -51,7 +51,7 @@ export function tuneCombination(
   const tried = THRESHOLDS.map((threshold) => ({ threshold, ...outcomeOf(sets, { ...weighed, threshold }) }));
   const highest = Math.max(...tried.map(({ hF }) => hF));
   const [best] = tried.filter(({ hF }) => hF >= highest - MIN_FURTHER_GAIN);
-  if (best.hF <= fast.hF || zScore(best.gains, fast.gains) < MIN_Z_SCORE)
+  if (zScore(best.gains(fast.hF), fast.gains(fast.hF)) < MIN_Z_SCORE)
     return { combination: { ...weighed, threshold: 0 }, hF: fast.hF, fastHF: fast.hF };
   const confidence = fitLogit(best.plattSamples, [...prior.confidence, 1], [...PLATT_PENALTIES, FIXED]).slice(
     0,
@@ -104,5 +104,5 @@ export function outcomeOf(sets: readonly Validation[], combination: Combination)
     });
   });
   const hF = (2 * sumOf(counts, ({ shared }) => shared)) / (sumOf(counts, ({ size }) => size) || 1);
-  return { hF, gains: counts.map(({ shared, size }) => 2 * shared - hF * size), plattSamples };
+  return { hF, gains: (level) => counts.map(({ shared, size }) => 2 * shared - level * size), plattSamples };
 }
