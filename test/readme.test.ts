@@ -24,8 +24,8 @@ test("the README's commands do what it says", () => {
       stdio: "pipe",
     }),
   );
-  expect(outputs).toHaveLength(6);
-  const [first, , suggested, , own, matched] = outputs;
+  expect(outputs).toHaveLength(7);
+  const [first, , suggested, , own, matched, thorough] = outputs;
 
   expect(JSON.parse(first).categories[0].path.at(-1)).toMatch(/hotel|resort/i);
   expect(readFileSync(space.path("topics.csv"), "utf8")).toMatch(
@@ -38,6 +38,7 @@ test("the README's commands do what it says", () => {
     .map((line) => JSON.parse(line).categories[0].path.at(-1));
   expect(names).toEqual(["Stays", "Insurance", "Pets", "Courses", "Flights"]);
   expect(JSON.parse(matched).matches[0].id).toBe("a1");
+  expect(JSON.parse(thorough).secondOpinion).toBe(true);
 });
 
 test("the README's program prints what its comments say", () => {

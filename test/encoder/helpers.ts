@@ -13,7 +13,7 @@ export const real = await findEncoder(DEFAULT_ENCODER, {});
 export const ONNX = DEFAULT_ENCODER.onnxFile;
 
 /** Ads of which the starter model doubts some. */
-export const ADS = ["life", "goods", "tech"]
+export const ADS = ["life", "home", "tech"]
   .flatMap((name) =>
     readFileSync(join(ROOT, `starter/tuning/${name}.tsv`), "utf8")
       .split("\n")

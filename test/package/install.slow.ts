@@ -108,6 +108,20 @@ describe("the tarball", { timeout: SLOW }, () => {
     expect(adtopic("classify", "--model", "own.model", "--text", "kitten").stdout).toContain("Cats");
   });
 
+  test("gives second opinions by the README's steps, which it names until they are taken", () => {
+    const { cwd } = install(tarball, USUAL);
+    const readme = readFileSync(join(PACKAGE_ROOT, "README.md"), "utf8");
+    const [, runtime, classify] = readme.match(/^(npm install onnxruntime.*)\n(.*--thorough.*)$/m);
+    const env = { ...USUAL, HF_HUB_CACHE: newFolder() };
+    expect(readdirSync(join(cwd, "node_modules"))).not.toContain("onnxruntime-node");
+    expect(spawnSync("sh", ["-c", classify], { cwd, env, encoding: "utf8" })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(runtime),
+    });
+    succeed("sh", ["-c", runtime], { cwd, env });
+    expect(JSON.parse(succeed("sh", ["-c", classify], { cwd, env }).stdout).secondOpinion).toBe(true);
+  });
+
   describe.runIf(HAS_RUNTIMES)("gives the same results, on the native engine,", () => {
     let root = "";
     let expected = {};

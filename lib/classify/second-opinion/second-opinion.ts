@@ -90,6 +90,9 @@ export function calibrationOf(
   return { inverseTemperature: 1, threshold, confidence };
 }
 
+/** An embedding of n words counts n / (n + this), as on a few words the fast model's own vectors do as well. */
+const HALF_WEIGHT_WORDS = 2;
+
 /** The head's score for each of an ad's candidates. */
 export function headScores(
   head: Vectors,
@@ -97,8 +100,11 @@ export function headScores(
   candidates: Candidates,
   ad: number,
 ): number[] {
-  const embedding = embeddings.get(sentenceOf(textAt(candidates.texts, ad))) as Float32Array;
-  return candidateNodes(candidates, ad).map((node) => dotVector(embedding, head, node));
+  const sentence = sentenceOf(textAt(candidates.texts, ad));
+  const embedding = embeddings.get(sentence) as Float32Array;
+  const words = sentence.split(/\s+/).length;
+  const share = words / (words + HALF_WEIGHT_WORDS);
+  return candidateNodes(candidates, ad).map((node) => share * dotVector(embedding, head, node));
 }
 
 /** Writes an ad's candidates to its slots of `out`, in the order of their combined logits. */

@@ -25,7 +25,9 @@ export interface Validation {
 
 /** None passes the probability that corrections give a labelled ad, so such an ad keeps its label. */
 export const THRESHOLDS = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
-/** A higher threshold is slower, so it must gain this much more hF. */
+/** Shares of the encoder's fitted weight. Less than the likeliest often gives a better hF. */
+const SHRINKAGES = [0.7, 1];
+/** A higher threshold is slower and a higher weight riskier, so either must gain this much more hF. */
 const MIN_FURTHER_GAIN = 0.001;
 /** The paired test that the second opinion must pass to be used at all. It is mild, as it helps most models. */
 const MIN_Z_SCORE = 0.5;
@@ -48,7 +50,12 @@ export function tuneCombination(
 ): { combination: Combination; hF: number; fastHF: number } {
   const weighed = { ...prior, ...fitWeights(sets, prior) };
   const fast = outcomeOf(sets, { ...weighed, threshold: 0 });
-  const tried = THRESHOLDS.map((threshold) => ({ threshold, ...outcomeOf(sets, { ...weighed, threshold }) }));
+  const tried = THRESHOLDS.flatMap((threshold) =>
+    SHRINKAGES.map((share) => {
+      const combination = { ...weighed, threshold, encoderWeight: share * weighed.encoderWeight };
+      return { combination, ...outcomeOf(sets, combination) };
+    }),
+  );
   const highest = Math.max(...tried.map(({ hF }) => hF));
   const [best] = tried.filter(({ hF }) => hF >= highest - MIN_FURTHER_GAIN);
   if (zScore(best.gains(fast.hF), fast.gains(fast.hF)) < MIN_Z_SCORE)
@@ -57,7 +64,7 @@ export function tuneCombination(
     0,
     -1,
   );
-  return { combination: { ...weighed, threshold: best.threshold, confidence }, hF: best.hF, fastHF: fast.hF };
+  return { combination: { ...best.combination, confidence }, hF: best.hF, fastHF: fast.hF };
 }
 
 /** Stacking: maximum likelihood of the true class among the candidates. */
