@@ -26,7 +26,7 @@ import { priorOf } from "./prior.js";
 /** Where no documents can be held out, and the prior where some can. Refitted by bench/fit/second-opinion.ts. */
 export const COMBINATIONS: Record<"topics" | "names", Combination> = {
   topics: { threshold: 0.5, fastWeight: 1, encoderWeight: 5.3, confidence: [0.51, 0.057, -0.33] },
-  names: { threshold: 0.7, fastWeight: 0.72, encoderWeight: 10, confidence: [0.67, 0.03, -0.68] },
+  names: { threshold: 0.8, fastWeight: 0.72, encoderWeight: 10, confidence: [0.67, 0.03, -0.68] },
 };
 
 /** The head learns from about this many documents at most, which take some minutes to encode. */

@@ -27,8 +27,8 @@ export interface Validation {
 export const THRESHOLDS = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /** Shares of the encoder's fitted weight. Less than the likeliest often gives a better hF. */
 const SHRINKAGES = [0.7, 1];
-/** A higher threshold is slower and a higher weight riskier, so either must gain this much more hF. */
-const MIN_FURTHER_GAIN = 0.001;
+/** The paired test that another threshold or shrinkage must pass, as the best of many is mostly noise. */
+const MIN_Z_SCORE_TO_DEPART = 1.5;
 /** The paired test that the second opinion must pass to be used at all. It is mild, as it helps most models. */
 const MIN_Z_SCORE = 0.5;
 /** L2 penalties towards the prior's two weights. */
@@ -56,8 +56,11 @@ export function tuneCombination(
       return { combination, ...outcomeOf(sets, combination) };
     }),
   );
-  const highest = Math.max(...tried.map(({ hF }) => hF));
-  const [best] = tried.filter(({ hF }) => hF >= highest - MIN_FURTHER_GAIN);
+  const usual = { combination: weighed, ...outcomeOf(sets, weighed) };
+  const [best] = [
+    ...tried.filter(({ gains }) => zScore(gains(fast.hF), usual.gains(fast.hF)) >= MIN_Z_SCORE_TO_DEPART),
+    usual,
+  ].sort((left, right) => right.hF - left.hF);
   if (zScore(best.gains(fast.hF), fast.gains(fast.hF)) < MIN_Z_SCORE)
     return { combination: { ...weighed, threshold: 0 }, hF: fast.hF, fastHF: fast.hF };
   const confidence = fitLogit(best.plattSamples, [...prior.confidence, 1], [...PLATT_PENALTIES, FIXED]).slice(
