@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { range } from "../../arrays.js";
 import { TOPIC_HEAD } from "../../assets.js";
-import { classMeans, trainHead, widthOf } from "../../classify/second-opinion/head.js";
+import { classMeans, HEAD, trainHead, widthOf } from "../../classify/second-opinion/head.js";
 import { type EncoderSpec, isSameEncoder } from "../../encoder/spec.js";
 import { addVector, createVectors, dotVector, setVector, type Vectors } from "../../sparse/int8-vectors.js";
 import { topKBy } from "../../sparse/top-k.js";
@@ -70,5 +70,6 @@ export async function trainTopicHead(topics: readonly Topic[], embedder: Embedde
     examples,
     means,
     topics.map(({ path }) => ids.indexOf(topicId(path.slice(0, -1)))),
+    HEAD.topicCost,
   );
 }

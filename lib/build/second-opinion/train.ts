@@ -10,7 +10,14 @@ import {
   type SecondOpinion,
 } from "../../classify/second-opinion/second-opinion.js";
 import { THRESHOLDS, tuneCombination, type Validation } from "../../classify/second-opinion/tune.js";
-import { type Corpus, corpusSize, labelsOf, selectDocuments } from "../../classify/training/corpus.js";
+import {
+  type Corpus,
+  corpusOf,
+  corpusSize,
+  joinCorpora,
+  labelsOf,
+  selectDocuments,
+} from "../../classify/training/corpus.js";
 import type { RankedSplit, TrainedClassifier } from "../../classify/training/model-selection.js";
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import type { Provenance } from "../../model/contents.js";
@@ -33,7 +40,7 @@ export const COMBINATIONS: Record<"topics" | "names", Combination> = {
 const MAX_DOCUMENTS = 100_000;
 
 type Context = Pick<TrainingContext, "taxonomy" | "engine" | "synonyms" | "onProgress">;
-type Example = HeadExample & { readonly text: string };
+type Example = HeadExample & { readonly text: string; readonly isName: boolean };
 
 export async function trainSecondOpinion(
   { data, rankedSplits = [] }: TrainedClassifier,
@@ -49,7 +56,7 @@ export async function trainSecondOpinion(
   const sets: Validation[] = [];
   for (const ranked of rankedSplits) {
     const kept = new Set(stringsOf(ranked.training.texts));
-    const seen = examples.filter(({ text }) => kept.has(text));
+    const seen = examples.filter(({ text, isName }) => isName || kept.has(text));
     const own = seen.length === examples.length ? head : headOf(seen, prior, context);
     sets.push(await validationOf(ranked, own, data, embedder, context));
   }
@@ -71,20 +78,29 @@ export function headOf(examples: readonly HeadExample[], prior: Prior, context: 
   return trainHead(examples, classMeans(examples, prior), context.taxonomy.parents);
 }
 
-/** A document's rivals are the fast model's candidates, as those are all that the head will have to tell apart. */
+/**
+ * The documents, and the names of their categories. An example's rivals are the fast model's candidates, as those are
+ * all that the head will have to tell apart.
+ */
 export async function examplesOf(
   corpus: Corpus,
   data: ClassifierData,
   embedder: Embedder,
   { taxonomy, engine, synonyms }: Context,
 ): Promise<Example[]> {
-  const { texts, labels } = withinLimit(corpus);
+  const documents = withinLimit(corpus);
+  const names = [...new Set(documents.labels.columns)].map(
+    (node) => [textAt(taxonomy.data.names, node), [node]] as const,
+  );
+  const { texts, labels } =
+    names.length > 0 ? joinCorpora([documents, corpusOf(names, taxonomy.size)]) : documents;
   const classifier = new Classifier(data, taxonomy, engine);
   const candidates = candidatesOf(classifier, texts, classifier.settings());
   classifier.close();
   const strings = stringsOf(texts);
   return (await embedder.embed(strings)).map((embedding, document) => ({
     text: strings[document],
+    isName: document >= corpusSize(documents),
     embedding,
     labels: labelsOf(labels, document).flatMap((node) => synonyms?.get(node) ?? node),
     rivals: candidateNodes(candidates, document),

@@ -33,8 +33,10 @@ export const HEAD = {
   /** Turns cosines into logits for the regression. */
   inverseTemperature: 20,
   /** Its inverse L2 penalty, and that of the weights which a node shares with its kin, as a share of it. */
-  cost: 4,
+  cost: 16,
   groupShare: 0.3,
+  /** The cost for the starter corpus is lower, as real ads are unlike it. */
+  topicCost: 4,
   /** The weight of the regression beside the means. */
   residual: 1.3,
 };
@@ -65,8 +67,9 @@ export function trainHead(
   examples: readonly HeadExample[],
   means: Vectors,
   parents: ArrayLike<number>,
+  cost: number = HEAD.cost,
 ): Vectors {
-  const { inverseTemperature, cost, groupShare } = HEAD;
+  const { inverseTemperature, groupShare } = HEAD;
   const nodes = Uint32Array.from(range(parents.length));
   const up = (node: number): number => (parents[node] === ROOT ? node : parents[node]);
   const groups = Uint32Array.from(range(nodes.length).flatMap((node) => [up(node), up(up(node))]));
