@@ -9,4 +9,6 @@ export const ENGLISH_VECTORS: string = join(PACKAGE_ROOT, "assets", "english.vec
 export const TOPIC_HEAD: string = join(PACKAGE_ROOT, "assets", "topics.head");
 /** The starter corpus. It ships in the package because users' builds train on it too. */
 export const STARTER_SOURCES: string = join(PACKAGE_ROOT, "starter");
+/** Each language's lexicon. */
+export const LANGUAGE_SOURCES: string = join(PACKAGE_ROOT, "languages");
 export const STARTER_FITTED: string = join(STARTER_SOURCES, "fitted.json");

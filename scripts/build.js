@@ -36,5 +36,5 @@ await Promise.all([
   isPreparing ? compileAddon().then(shipAddon, reportNoAddon) : compileAddon(),
   run("npm run --silent build:js"),
 ]);
-if (!isPreparing || !isNewerThan("assets/starter.model", ["lib", "starter"]))
+if (!isPreparing || !isNewerThan("assets/starter.model", ["lib", "starter", "languages"]))
   await run("npm run --silent build:starter");

@@ -6,6 +6,7 @@ import { ablate } from "./ablation.ts";
 import { refitCalibrations } from "./calibration.ts";
 import { refitCorrections } from "./corrections.ts";
 import { refitHyperparameters } from "./hyperparameters.ts";
+import { refitLanguages } from "./languages.ts";
 import { refitNearDuplicates } from "./near-duplicates.ts";
 import { refitSecondOpinion } from "./second-opinion.ts";
 import { refitStackingPrior } from "./stacking-prior.ts";
@@ -23,6 +24,7 @@ const SCRIPTS = new Map<string, () => Promise<void>>([
   ["corrections", refitCorrections],
   ["second-opinion", () => refitSecondOpinion(false)],
   ["head", () => refitSecondOpinion(true)],
+  ["languages", refitLanguages],
   ["hyperparameters", refitHyperparameters],
   ["near-duplicates", refitNearDuplicates],
 ]);

@@ -25,6 +25,7 @@ const RANKING = {
   topN: LATER,
   minConfidence: LATER,
   exact: "boolean",
+  language: LATER,
 } as const;
 const WORK = { threads: LATER, onProgress: "function" } as const;
 const THOROUGH: Rules<ThoroughOptions> = { thorough: "boolean", encoder: LATER, onDownload: "function" };

@@ -1,4 +1,10 @@
-import { type Explanation, type Predictions, REASONS, type Reason } from "../classify/predictions.js";
+import {
+  type Explanation,
+  languageOfAd,
+  type Predictions,
+  REASONS,
+  type Reason,
+} from "../classify/predictions.js";
 import { toFourPlaces, toSixPlaces } from "../rounding.js";
 import type { Category } from "../taxonomy/category.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
@@ -18,6 +24,8 @@ export interface Result {
   categories: ScoredCategory[];
   /** Why there are no categories. */
   reason?: Reason;
+  /** An ISO 639-1 code, from a model that translates. */
+  language?: string;
   /** Only with the option `thorough`: whether the ad went through the sentence encoder. */
   secondOpinion?: boolean;
   explanation?: Explanation;
@@ -40,6 +48,8 @@ export function toResult(
   }
   const result: Result = id === undefined ? { row, categories } : { row, id, categories };
   if (categories.length === 0) result.reason = REASONS[predictions.reasons[ad]];
+  const language = languageOfAd(predictions, ad);
+  if (language) result.language = language;
   if (predictions.secondOpinions) result.secondOpinion = predictions.secondOpinions[ad] === 1;
   if (predictions.explanations?.[ad]) result.explanation = predictions.explanations[ad];
   return result;

@@ -114,10 +114,21 @@ export class Tasks {
       const { taxonomy } = this.model;
       const { scheme, codes } = taxonomy.data;
       const codeSchemes = codes.map((code) => code.scheme);
+      const hasLanguages = this.model.contents.classifier.vocabulary.dictionary !== undefined;
       const category = (node: number) => taxonomy.category(node);
       kept = {
         key,
-        writer: createResultWriter({ format, cattax, top, explain, thorough, category, scheme, codeSchemes }),
+        writer: createResultWriter({
+          format,
+          cattax,
+          top,
+          explain,
+          thorough,
+          hasLanguages,
+          category,
+          scheme,
+          codeSchemes,
+        }),
       };
       this.writers.set(format, kept);
     }

@@ -202,12 +202,13 @@ const VECTOR_USES = {
 export type VectorUse = keyof typeof VECTOR_USES;
 
 export async function loadWordVectors(
-  options: BuildOptions,
+  options: Omit<BuildOptions, "out">,
   use: VectorUse,
 ): Promise<WordVectors | undefined> {
   const { words, dimensions, keepsLengths } = VECTOR_USES[use];
   const { vectors, vectorWords, onNotice } = options;
-  if (vectors === false) return undefined;
+  const { language = "en" } = ANALYZERS[options.analyzer ?? "english"];
+  if (vectors === false || (vectors === undefined && language !== "en")) return undefined;
   if (vectors === undefined) {
     const english = readModelFile(
       ENGLISH_VECTORS,

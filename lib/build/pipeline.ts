@@ -20,6 +20,7 @@ import { Workers } from "../parallel/workers.js";
 import { buildConcepts } from "../suggest/build/build-concepts.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
+import type { DictionaryData } from "../text/languages/dictionary.js";
 import { conceptInputs, pseudoLabelUnlabelled } from "./concept-inputs.js";
 import {
   lendsPhrases,
@@ -30,6 +31,7 @@ import {
   loadWordVectors,
   type VectorUse,
 } from "./inputs.js";
+import { settleLanguages, starterDictionary } from "./languages/settle-languages.js";
 import type { BuildOptions } from "./options.js";
 import { Embedder } from "./second-opinion/embedder.js";
 import { trainSecondOpinion } from "./second-opinion/train.js";
@@ -48,21 +50,26 @@ const TRAINERS: Record<MethodName, Trainer> = {
 /** Below this much text, starting threads costs more than they save. */
 const MIN_BYTES_FOR_THREADS = 100_000;
 
-/** Reads the inputs, trains the classifier, builds the concepts for `suggest`, and writes the model file. */
-export async function build(options: BuildOptions): Promise<ModelSummary> {
+/** Reads the inputs, trains the classifier, builds the concepts for `suggest`, and writes the model file.
+ * `dictionary` is for making the starter model, from which other builds take theirs. */
+export async function build(options: BuildOptions, dictionary?: DictionaryData): Promise<ModelSummary> {
   const { docs, taxonomy, validation, encoder } = checkOptions(options);
   const embedder = isThorough(options) ? new Embedder(options) : undefined;
   try {
     // A missing encoder shows before the long work. The plain starter model needs none.
     if ([docs, taxonomy, validation, encoder].some((given) => given !== undefined)) await embedder?.open();
-    return await buildWith(options, embedder);
+    return await buildWith(options, embedder, dictionary ?? starterDictionary());
   } finally {
     embedder?.close();
   }
 }
 
-async function buildWith(options: BuildOptions, embedder: Embedder | undefined): Promise<ModelSummary> {
-  const { method = "auto", analyzer = "english", onProgress = () => {} } = options;
+async function buildWith(
+  options: BuildOptions,
+  embedder: Embedder | undefined,
+  dictionary: DictionaryData,
+): Promise<ModelSummary> {
+  const { method = "auto", onProgress = () => {} } = options;
   const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
   const { corpus, taxonomy, synonyms } = await loadCorpus(options);
@@ -75,20 +82,35 @@ async function buildWith(options: BuildOptions, embedder: Embedder | undefined):
     taxonomy,
   );
   if (!topics || taxonomy.size === 0) checkTrainable(method, corpus, taxonomy);
-  const validation = await loadValidation(options, taxonomy);
+  const inputs = { corpus, taxonomy, validation: await loadValidation(options, taxonomy) };
+  const { analyzer, read, withDictionary } = settleLanguages(
+    options,
+    inputs,
+    topics !== undefined,
+    dictionary,
+  );
   const searches: QueryBatch[] = [];
   const associations = await loadAssociations(options, topics, analyzer, (batch) => searches.push(batch));
   const wordVectors =
     trainer.usesWordVectors || topics
-      ? await loadWordVectors(options, vectorUse(topics, groups, taxonomy))
+      ? await loadWordVectors({ ...options, analyzer }, vectorUse(topics, groups, taxonomy))
       : undefined;
 
   const isSmall =
     !topics && corpus.texts.bytes.length + taxonomy.data.names.bytes.length < MIN_BYTES_FOR_THREADS;
   const workers = new Workers(options.threads ?? (isSmall ? 1 : undefined));
   try {
-    const context = { taxonomy, synonyms, analyzer, associations, wordVectors, engine, workers, onProgress };
-    const starter = topics && (await labelStarterCorpus(topics, corpus, context));
+    const context = {
+      taxonomy: read.taxonomy,
+      synonyms,
+      analyzer,
+      associations,
+      wordVectors,
+      engine,
+      workers,
+      onProgress,
+    };
+    const starter = topics && (await labelStarterCorpus(topics, read.corpus, context));
     if (starter?.lines.length === 0) checkTrainable(method, corpus, taxonomy);
     // Feed ads are chatty, and would give `suggest` phrases that nobody searches for.
     const lends = starter && lendsPhrases(options, groups.leaders.length, taxonomy);
@@ -96,21 +118,22 @@ async function buildWith(options: BuildOptions, embedder: Embedder | undefined):
     const starterCorpus = corpusOfLines(lent, taxonomy.size);
     if (lends && options.taxonomy) options.onNotice?.(describeLabels(lent, taxonomy));
     const training = starter
-      ? trainWithStarter(trainer, corpus, groups, validation, starter, context)
+      ? trainWithStarter(trainer, read.corpus, groups, read.validation, starter, context)
       : trainClassifier(
           trainer,
-          corpus,
-          validation ? validationSplit(corpus, validation) : splitCorpus(corpus, groups),
+          read.corpus,
+          read.validation ? validationSplit(read.corpus, read.validation) : splitCorpus(read.corpus, groups),
           context,
         );
     // The concepts are built while the classifier trains, unless they need its pseudo-labels.
     const pseudoLabelled =
       options.unlabelled === undefined
         ? []
-        : await pseudoLabelUnlabelled(options, (await training).data, context);
-    const inputs = conceptInputs([corpus, starterCorpus, ...pseudoLabelled], taxonomy, searches, options);
-    const [trained, concepts] = await Promise.all([training, workers.run(buildConcepts, inputs)]);
-    const thorough = embedder && (await trainSecondOpinion(trained, corpus, topics, embedder, context));
+        : await pseudoLabelUnlabelled(options, withDictionary((await training).data), context);
+    const corpora = [corpus, starterCorpus, ...pseudoLabelled];
+    const phrases = conceptInputs(corpora, taxonomy, searches, { ...options, analyzer });
+    const [trained, concepts] = await Promise.all([training, workers.run(buildConcepts, phrases)]);
+    const thorough = embedder && (await trainSecondOpinion(trained, read.corpus, topics, embedder, context));
     const queries = associations && {
       count: associations.queryCount,
       minF: associations.minF,
@@ -124,7 +147,7 @@ async function buildWith(options: BuildOptions, embedder: Embedder | undefined):
         ...(thorough?.heldOut && { secondOpinionHeldOut: thorough.heldOut }),
       },
       taxonomy: taxonomy.data,
-      classifier: trained.data,
+      classifier: withDictionary(trained.data),
       secondOpinion: thorough?.secondOpinion,
       concepts,
     };

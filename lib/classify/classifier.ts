@@ -18,14 +18,21 @@ const BLOCK = 128;
 const EMPTY = REASONS.indexOf("empty");
 const NO_KNOWN_WORDS = REASONS.indexOf("no-known-words");
 const NO_PRODUCT = REASONS.indexOf("no-product");
+const UNSUPPORTED_LANGUAGE = REASONS.indexOf("unsupported-language");
+/** A brand or a URL settles an ad in a language that is not read only if it is this sure. */
+const MIN_UNREAD_CONFIDENCE = 0.5;
+/** What a translated ad adds to the log-odds of its confidence. Refitted by bench/fit/languages.ts. */
+export const TRANSLATED = { confidence: -0.45 };
 
 /** What the decoder takes, for each of some texts. */
 export interface Evidence {
   readonly hits: Hits;
   /** The gibberish filter's flags. */
   readonly doubts: Uint8Array;
-  /** What the product filter adds to the log-odds of a confidence. */
+  /** What the product filter and translating add to the log-odds of a confidence. */
   readonly shifts: Float64Array;
+  /** 1 for each text that was translated. */
+  readonly translated: Uint8Array;
 }
 
 /** Text to predictions: vectorize, expand, search, decode. Its methods are named as in scikit-learn. */
@@ -40,6 +47,10 @@ export class Classifier {
   private readonly doubts = new Uint8Array(BLOCK);
   /** `productOdds` of each of those ads. */
   private readonly odds = new Float64Array(BLOCK);
+  /** Their languages, and 1 for each that was translated. */
+  private readonly languages = new Uint8Array(BLOCK);
+  private readonly translated = new Uint8Array(BLOCK);
+  private readonly languageCodes: readonly string[] | undefined;
 
   constructor(
     readonly data: ClassifierData,
@@ -49,6 +60,7 @@ export class Classifier {
     const method = METHODS[data.method];
     this.defaults = resolveOptions({}, data.expansion);
     this.vectorizer = new Vectorizer(data.vocabulary, data.fieldWeights);
+    this.languageCodes = data.vocabulary.dictionary?.languages.map(({ code }) => code);
     this.scorer = method.scorer(data, engine, taxonomy);
     this.decoder = new Decoder(
       taxonomy,
@@ -61,7 +73,9 @@ export class Classifier {
 
   /** Checks a caller's options, and fills in the model's own. */
   settings(options?: ClassifyOptions): Settings {
-    return options === undefined ? this.defaults : resolveOptions(options, this.defaults);
+    return options === undefined
+      ? this.defaults
+      : resolveOptions(options, this.defaults, this.data.vocabulary.dictionary?.languages);
   }
 
   /** Overwrites and returns `reused` if it has room, which spares a small call most of its cost. */
@@ -69,6 +83,7 @@ export class Classifier {
     const predictions = predictionsFor(texts.ends.length, settings.top, reused);
     for (let from = 0; from < predictions.count; from += BLOCK)
       this.predictBlock(texts, from, settings, predictions);
+    predictions.languageCodes = this.languageCodes;
     predictions.explanations = settings.explain
       ? explain(this, texts, predictions, settings, this.queries)
       : undefined;
@@ -92,19 +107,24 @@ export class Classifier {
       columns: new Uint32Array(count * top),
       scores: new Float32Array(count * top),
     };
-    const [doubts, shifts] = [new Uint8Array(count), new Float64Array(count)];
+    const [doubts, shifts, translated] = [
+      new Uint8Array(count),
+      new Float64Array(count),
+      new Uint8Array(count),
+    ];
     for (let from = 0; from < count; from += BLOCK) {
       const queries = this.vectorize(texts, from, settings);
       const hits = this.scorer.rank(queries, top, settings.exact, Number.POSITIVE_INFINITY);
       for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
         all.found[ad] = this.foundIn(hits, slot);
         doubts[ad] = this.doubts[slot];
-        shifts[ad] = this.shiftOf(this.oddsOf(slot, hits.scores[slot * top]));
+        shifts[ad] = this.shiftOf(slot, this.oddsOf(slot, hits.scores[slot * top]));
+        translated[ad] = this.translated[slot];
       }
       all.columns.set(hits.columns.subarray(0, queries.count * top), from * top);
       all.scores.set(hits.scores.subarray(0, queries.count * top), from * top);
     }
-    return { hits: all, doubts, shifts };
+    return { hits: all, doubts, shifts, translated };
   }
 
   close(): void {
@@ -117,21 +137,51 @@ export class Classifier {
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
     for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
       const first = slot * count;
-      const end = first + this.foundIn(hits, slot);
-      if (end === first) {
+      this.predictOne(hits, first, first + this.foundIn(hits, slot), slot, settings, out, ad);
+      out.languages[ad] = this.languages[slot];
+      if (out.found[ad] === 0 && out.reasons[ad] === NO_KNOWN_WORDS && isBlank(textAt(texts, ad)))
+        out.reasons[ad] = EMPTY;
+      if (
+        this.isUnread(slot) &&
+        !(out.found[ad] > 0 && out.confidences[ad * out.top] >= MIN_UNREAD_CONFIDENCE)
+      ) {
         out.found[ad] = 0;
-        out.reasons[ad] = isBlank(textAt(texts, ad)) ? EMPTY : NO_KNOWN_WORDS;
-        continue;
+        out.reasons[ad] = UNSUPPORTED_LANGUAGE;
       }
-      const odds = this.oddsOf(slot, hits.scores[first]);
-      if (odds < 0 && !hasClearLead(hits, first, end)) {
-        out.found[ad] = 0;
-        out.reasons[ad] = NO_PRODUCT;
-        continue;
-      }
-      const shift = this.shiftOf(odds);
-      this.decoder.predict(hits, first, end, this.doubts[slot], shift, settings.minConfidence, out, ad);
     }
+  }
+
+  private predictOne(
+    hits: Hits,
+    first: number,
+    end: number,
+    slot: number,
+    settings: Settings,
+    out: Predictions,
+    ad: number,
+  ): void {
+    const odds = end === first ? 0 : this.oddsOf(slot, hits.scores[first]);
+    if (end === first || (odds < 0 && !hasClearLead(hits, first, end))) {
+      out.found[ad] = 0;
+      out.reasons[ad] = end === first ? NO_KNOWN_WORDS : NO_PRODUCT;
+      return;
+    }
+    this.decoder.predict(
+      hits,
+      first,
+      end,
+      this.doubts[slot],
+      this.shiftOf(slot, odds),
+      settings.minConfidence,
+      out,
+      ad,
+    );
+  }
+
+  private isUnread(slot: number): boolean {
+    return (
+      this.translated[slot] === 1 && !this.data.vocabulary.dictionary?.languages[this.languages[slot]].isRead
+    );
   }
 
   /** The log-odds that an ad names a product. */
@@ -140,9 +190,10 @@ export class Classifier {
     return productFilter ? this.odds[slot] + productFilter.topLogit * topScore : 0;
   }
 
-  private shiftOf(odds: number): number {
+  private shiftOf(slot: number, odds: number): number {
     const { productFilter } = this.data;
-    return productFilter ? productFilter.confidence * logDoubt(odds) : 0;
+    const ofProduct = productFilter ? productFilter.confidence * logDoubt(odds) : 0;
+    return ofProduct + TRANSLATED.confidence * this.translated[slot];
   }
 
   private foundIn(hits: Hits, slot: number): number {
@@ -152,12 +203,17 @@ export class Classifier {
   /** The queries of the block that starts at `from`. */
   private vectorize(texts: TextBatch, from: number, settings: Settings): Queries {
     const { queries, vectorizer, filter } = this;
+    const { foreign } = vectorizer;
     const { productFilter } = this.data;
     const expander = settings.alpha > 0 ? this.scorer.expander(settings.exact) : undefined;
     const to = Math.min(from + BLOCK, texts.ends.length);
     queries.clear();
     for (let ad = from; ad < to; ad++) {
-      vectorizer.append(texts, ad, queries);
+      vectorizer.append(texts, ad, queries, settings.language);
+      if (foreign) {
+        this.languages[ad - from] = foreign.language;
+        this.translated[ad - from] = +foreign.isTranslated;
+      }
       if (filter) this.doubts[ad - from] = filter.doubts(texts, ad, queries);
       if (productFilter)
         this.odds[ad - from] = productOdds(productFilter, vectorizer, queries.size - queries.start);

@@ -36,7 +36,7 @@ export function explain(
   return Array.from(texts.ends, (_, ad) => {
     if (found[ad] === 0) return undefined;
     queries.clear();
-    vectorizer.append(texts, ad, queries);
+    vectorizer.append(texts, ad, queries, settings.language);
     const ownSize = queries.size;
     if (settings.alpha > 0) scorer.expander(true)?.expand(queries, settings);
     queries.endQuery();
@@ -69,8 +69,12 @@ function wordsOfRows({ data: { vocabulary }, vectorizer }: Parts, text: string):
   const bigrams = new PairTable(vocabulary.bigrams?.rows);
   const words = new Map<number, string>();
   let previous = { row: ABSENT, word: "" };
-  for (const word of ANALYZERS[vocabulary.analyzer].words(text)) {
-    for (const row of vectorizer.tokenizer.tokensOf(word)) {
+  const { foreign, tokenizer } = vectorizer;
+  const read = foreign?.isTranslated
+    ? foreign.sources(tokenizer)
+    : ANALYZERS[vocabulary.analyzer].words(text).map((word) => [word, tokenizer.tokensOf(word)] as const);
+  for (const [word, rows] of read) {
+    for (const row of rows) {
       if (!words.has(row)) words.set(row, word);
       if (row >= termCount(vocabulary)) continue;
       words.set(bigrams.get(previous.row, row), previous.word === word ? word : `${previous.word} ${word}`);

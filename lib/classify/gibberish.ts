@@ -52,7 +52,10 @@ export class GibberishFilter {
     const unknown = this.vectorizer.knownSurplus < 0 ? MOSTLY_UNKNOWN : 0;
     for (let at = start; at < size; at++)
       if (rows[at] < this.grades.length && this.grade(rows[at]) === WORD) return unknown;
-    return unknown | this.doubtsOfWords(textAt(texts, index));
+    const { foreign } = this.vectorizer;
+    return (
+      unknown | this.doubtsOfWords(foreign?.isTranslated ? foreign.translator.text() : textAt(texts, index))
+    );
   }
 
   /** Grades the raw words, since the query drops unknown words and stems "will" and "wills" to one term. */

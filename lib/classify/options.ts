@@ -1,5 +1,8 @@
 import type { ExpansionSettings } from "../associations/expansion.js";
-import { fraction, wholeNumber } from "../check-options.js";
+import { fraction, invalid, wholeNumber } from "../check-options.js";
+import { AdtopicError } from "../errors.js";
+import type { Language } from "../text/languages/language-files.js";
+import { DETECT } from "../text/languages/translator.js";
 
 export interface ClassifyOptions {
   /** How many categories to give, up to 1,000. Default 1. */
@@ -17,22 +20,50 @@ export interface ClassifyOptions {
    * that have no weight for any of the ad's features, as it did when it was calibrated.
    */
   readonly exact?: boolean;
+  /** The ads' language, as an ISO 639-1 code. By default each ad's is found from its words. */
+  readonly language?: string;
   /** Adds the words that decided each prediction. */
   readonly explain?: boolean;
 }
 
 /** The options, checked and complete. */
-export type Settings = Required<ClassifyOptions>;
+export interface Settings extends Required<Omit<ClassifyOptions, "language">> {
+  /** Its number in the model's dictionary, or `DETECT`. */
+  readonly language: number;
+}
 
 export const MAX_TOP = 1000;
 
-export function resolveOptions(options: ClassifyOptions, defaults: ExpansionSettings): Settings {
+/** Takes a tag with a region too, as OpenRTB and browsers write it. */
+function resolveLanguage(tag: string | undefined, languages: readonly Language[]): number {
+  if (tag === undefined) return DETECT;
+  if (languages.length === 0)
+    throw new AdtopicError(
+      "INVALID_OPTION",
+      "language needs a model that translates; this one reads only its documents' words",
+    );
+  const [code] = String(tag).toLowerCase().split(/[-_]/);
+  const language = languages.findIndex((own) => own.isRead && own.code === code);
+  if (language >= 0) return language;
+  throw invalid(
+    "language",
+    `one of ${languages.flatMap((own) => (own.isRead ? own.code : [])).join(", ")}`,
+    tag,
+  );
+}
+
+export function resolveOptions(
+  options: ClassifyOptions,
+  defaults: ExpansionSettings,
+  languages: readonly Language[] = [],
+): Settings {
   return {
     top: wholeNumber("top", options.top, 1, MAX_TOP) ?? 1,
     alpha: fraction("alpha", options.alpha) ?? defaults.alpha,
     minWeight: fraction("minWeight", options.minWeight) ?? defaults.minWeight,
     topN: wholeNumber("topN", options.topN, 1) ?? defaults.topN,
     minConfidence: fraction("minConfidence", options.minConfidence) ?? 0,
+    language: resolveLanguage(options.language, languages),
     exact: options.exact === true,
     explain: options.explain === true,
   };

@@ -76,6 +76,7 @@ export function withClassifyFlags(command: Command): Command {
   return withThoroughFlags(command)
     .option("--top <n>", "how many categories to give (default: 1)", toNumber)
     .option("--min-confidence <x>", "climb to the deepest category this sure, or give none", toNumber)
+    .option("--language <code>", "the ads' language, such as de (default: found for each ad)")
     .option("--alpha <x>", "the expanded ad's share of the score (default: the model's)", toNumber)
     .option("--min-weight <x>", "expand terms with this share of the ad's largest weight", toNumber)
     .option("--top-n <n>", "how many associations of a term to use", toNumber)
@@ -98,7 +99,7 @@ export function readOptions({ column, inputFormat, encoding }: InputFlags): AdSo
 }
 
 export function classifyOptions(flags: ClassifyOptions & ThoroughOptions & { threads?: number }) {
-  const ranking = pick(flags, "top", "minConfidence", "alpha", "minWeight", "topN", "exact");
+  const ranking = pick(flags, "top", "minConfidence", "alpha", "minWeight", "topN", "exact", "language");
   return { ...ranking, ...thoroughOptions(flags), threads: flags.threads };
 }
 

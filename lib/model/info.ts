@@ -22,6 +22,8 @@ export interface ModelSummary extends Provenance, ExpansionSettings {
   /** The published taxonomy that the categories' ids belong to, and those of their `codes`. */
   readonly scheme?: string;
   readonly codeSchemes: readonly string[];
+  /** The codes of the languages that it translates, and of English. */
+  readonly languages?: readonly string[];
   /** Only after a thorough build: the encoder, and the probability below which an ad goes through it. */
   readonly secondOpinion?: EncoderSpec & { readonly threshold: number };
 }
@@ -36,6 +38,7 @@ export function summarise(
   bytes: number,
   formatVersion = FORMAT_VERSION,
 ): ModelSummary {
+  const languages = classifier.vocabulary.dictionary?.languages;
   return {
     formatVersion,
     bytes,
@@ -46,6 +49,7 @@ export function summarise(
     associations: (classifier.associations?.columns.length ?? 0) / 2,
     ...(taxonomy.scheme ? { scheme: taxonomy.scheme } : {}),
     codeSchemes: taxonomy.codes.map(({ scheme }) => scheme),
+    ...(languages && { languages: languages.flatMap(({ code, isRead }) => (isRead ? code : [])) }),
     ...classifier.expansion,
     ...(secondOpinion && { secondOpinion: { ...secondOpinion.encoder, threshold: secondOpinion.threshold } }),
     ...structuredClone(provenance),

@@ -26,6 +26,8 @@ import type { Concepts } from "../suggest/concepts.js";
 import type { IdLists } from "../suggest/id-lists.js";
 import type { TaxonomyData } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
+import type { DictionaryData } from "../text/languages/dictionary.js";
+import { STEMMER_NAMES } from "../text/languages/stemmers.js";
 import type { TextBatch } from "../text/text-batch.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 import type { ModelContents, Provenance } from "./contents.js";
@@ -88,6 +90,22 @@ const subwords = struct<Part<Vocabulary, "subwords">>({
   deletionVariants: ["deletionVariants", i32],
   trainedTerms: ["trainedTerms", count],
 });
+const language = struct<DictionaryData["languages"][number]>({
+  code: ["code", string],
+  stemmer: ["stemmer", optional(oneOf(STEMMER_NAMES))],
+  letters: ["letters", list(count)],
+  hasCompounds: ["hasCompounds", boolean],
+  isRead: ["isRead", boolean],
+});
+const dictionary = struct<DictionaryData>({
+  languages: ["languages", list(language)],
+  keys: ["keys", i32],
+  edges: ["edges", i32],
+  offsets: ["offsets", u32],
+  senses: ["senses", u32],
+  glosses: ["glosses", texts],
+  variants: ["variants", u32],
+});
 const vocabulary = struct<Vocabulary>({
   analyzer: ["analyzer", oneOf(ANALYZER_NAMES)],
   words: ["words", i32],
@@ -98,6 +116,7 @@ const vocabulary = struct<Vocabulary>({
   advertisers: ["advertisers", optional(i32)],
   products: ["products", optional(struct({ shares: ["shares", f32], boost: ["boost", number] }))],
   subwords: ["subwords", optional(subwords)],
+  dictionary: ["dictionary", optional(dictionary)],
 });
 
 type LinearIndex = LinearWeights["index"];

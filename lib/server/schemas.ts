@@ -53,7 +53,7 @@ export const SHARED = Object.entries({
   Category: category(),
   Result: object(
     { row: integer, categories },
-    { id: string, reason: { enum: REASONS }, secondOpinion, explanation },
+    { id: string, reason: { enum: REASONS }, language: string, secondOpinion, explanation },
   ),
   Match: object({ row: integer, text: string, score: number, category: categoryOrNull, why }, { id: string }),
   Sense: object({ ...concept, keywords, tree: ref("ConceptTree") }, { negatives: list(string) }),
@@ -74,6 +74,7 @@ const responses = (required: object, optional?: object) => ({
   ),
 });
 const ads = (description: string) => ({ ...list(ref("Ad"), description), maxItems: MAX_ADS });
+const language = text("The ads' ISO 639-1 code. Default: found for each ad.");
 const minConfidence = fraction("Climbs to the deepest category that is this sure, or gives none.");
 
 export const CLASSIFY = {
@@ -84,6 +85,7 @@ export const CLASSIFY = {
     ads: ads("The ads to classify."),
     top: count("How many categories to give each ad. Default 1.", MAX_TOP),
     minConfidence,
+    language,
     thorough: flag(
       "Asks for the second opinion. It needs a server started with --thorough, where it is the default.",
     ),
@@ -105,6 +107,7 @@ export const CLASSIFY_FILE = {
     encoding: text("Such as windows-1251. Default: detected."),
     column: list(string, "The columns that hold the text."),
     minConfidence,
+    language,
   }),
   consumes: ["application/octet-stream"],
   body: { description: "The file's bytes." },

@@ -15,7 +15,7 @@ import { classifyAds, matchPage, openService } from "./service.js";
 export type Thoroughness = Pick<api.ThoroughOptions, "thorough" | "encoder">;
 export type Sources = api.OpenOptions & Thoroughness & { path: string; inventory?: api.SharedInventory };
 export type Shared = { model: api.SharedModel; inventory?: api.SharedInventory };
-export type FileQuery = Pick<api.FileOptions, "inputFormat" | "encoding" | "minConfidence"> & {
+export type FileQuery = Pick<api.FileOptions, "inputFormat" | "encoding" | "minConfidence" | "language"> & {
   name?: string;
   column?: string[];
 };

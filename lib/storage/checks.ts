@@ -4,6 +4,7 @@ import { rowCount, type SparseMatrix } from "../sparse/csr.js";
 import { MAX_DIMENSIONS, type Vectors } from "../sparse/int8-vectors.js";
 import type { PackedMatrix } from "../sparse/packed-csr.js";
 import { MAX_LEVELS, ROOT, type TaxonomyData } from "../taxonomy/taxonomy.js";
+import { type DictionaryData, glossOf, languageOf } from "../text/languages/dictionary.js";
 import { PairTable } from "../text/pair-table.js";
 import type { TextBatch } from "../text/text-batch.js";
 import { IGNORED } from "../text/tokenizer.js";
@@ -120,4 +121,18 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
     checkTable(subwords.grams, terms, weights.length);
     checkTable(subwords.deletionVariants, 0, terms);
   }
+  if (vocabulary.dictionary) checkDictionary(vocabulary.dictionary);
+}
+
+function checkDictionary({ languages, keys, edges, offsets, senses, glosses }: DictionaryData): void {
+  const part = "the dictionary";
+  const nodes = offsets.length - 1;
+  checkOffsets(offsets, nodes, senses.length, part);
+  checkTexts(glosses, part);
+  expect(PairTable.isSound(keys, 0, nodes) && PairTable.isSound(edges, 0, nodes), part);
+  // A code is printed as it is.
+  expect(languages.length > 0 && languages.every(({ code }) => /^[a-z]{2,3}$/.test(code)), part);
+  expect(glossOf(largest(senses)) < glosses.ends.length && languages.length <= nodes, part);
+  for (let at = 0; at < senses.length; at++)
+    if (languageOf(senses[at]) >= languages.length) expect(false, part);
 }

@@ -35,7 +35,7 @@ const MAX_WORD_LENGTH = 40;
 
 /** The words and delimiters of a chunk: a stretch of text that has no ASCII space. */
 export function tokenize(chunk: string, analyzer: Analyzer): Token[] {
-  const lower = chunk.toLowerCase();
+  const lower = analyzer.language === "tr" ? chunk.toLocaleLowerCase("tr") : chunk.toLowerCase();
   const { isUnfiltered } = analyzer;
   const isEnglish = analyzer.language === "en";
   if (ASCII_WORD.test(lower) && lower.length <= MAX_WORD_LENGTH)

@@ -1,14 +1,33 @@
 import { stem } from "porter2";
+import { fold, stemmerOf } from "./languages/stemmers.js";
 
-export const ANALYZER_NAMES = ["english", "standard", "plain"] as const;
+/** The analyzers of single languages besides English, and each one's code. */
+const LANGUAGES = {
+  chinese: "zh",
+  dutch: "nl",
+  french: "fr",
+  german: "de",
+  indonesian: "id",
+  italian: "it",
+  japanese: "ja",
+  polish: "pl",
+  portuguese: "pt",
+  russian: "ru",
+  spanish: "es",
+  turkish: "tr",
+} as const;
+type LanguageName = keyof typeof LANGUAGES;
+const LANGUAGE_NAMES = Object.keys(LANGUAGES) as LanguageName[];
+
+export const ANALYZER_NAMES = ["english", "standard", "plain", ...LANGUAGE_NAMES] as const;
 export type AnalyzerName = (typeof ANALYZER_NAMES)[number];
 
 /** Turns text into words, and words into terms. It works on strings, so hot paths cache its results. */
 export interface Analyzer {
   /** For the model file. Behaviour depends on the two properties below, never on the name. */
   readonly name: AnalyzerName;
-  /** The language whose stemmer, stop words and plurals apply, if any. */
-  readonly language?: "en";
+  /** The language whose stemmer, stop words and, for English, plurals apply, if any. */
+  readonly language?: string;
   /** True for `plain`, which follows the published methods: no stop words, even in URLs, and no phrase filter. */
   readonly isUnfiltered: boolean;
   /** The words of a text, normalised and in lower case. */
@@ -63,9 +82,9 @@ const plain: Analyzer = {
   term: (word) => word,
 };
 
-function segmentedWords(text: string, fold: (text: string) => string): string[] {
+function segmentedWords(text: string, toNormalForm: (text: string) => string): string[] {
   if (ASCII_WORD.test(text)) return [text.toLowerCase()];
-  return plain.words(fold(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
+  return plain.words(toNormalForm(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
 }
 
 const toNfkc = (text: string): string => text.replace(ALL_BUT_AM, (part) => normalize(part, "NFKC"));
@@ -93,4 +112,20 @@ export function isLetters(word: string): boolean {
   return LETTERS.test(word);
 }
 
-export const ANALYZERS: Readonly<Record<AnalyzerName, Analyzer>> = { english, standard, plain };
+/** The two Turkish capitals of i, and the two small letters, all become "i". The stemmer tells them apart again. */
+const toOneI = (text: string): string => toNfkc(text).replace(/[İı]/g, "i");
+
+function analyzerOf(name: LanguageName): Analyzer {
+  const stemOf = stemmerOf(name === "chinese" || name === "japanese" ? undefined : name);
+  return {
+    name,
+    language: LANGUAGES[name],
+    isUnfiltered: false,
+    words: (text) => segmentedWords(text, name === "turkish" ? toOneI : toNfkc),
+    term: (word) => fold(stemOf(word)),
+  };
+}
+
+export const ANALYZERS = Object.fromEntries(
+  [english, standard, plain, ...LANGUAGE_NAMES.map(analyzerOf)].map((analyzer) => [analyzer.name, analyzer]),
+) as Readonly<Record<AnalyzerName, Analyzer>>;

@@ -1,4 +1,5 @@
 import type { Analyzer } from "./analyzer.js";
+import { functionWordsOf } from "./languages/language-files.js";
 
 const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -21,6 +22,13 @@ export const FUNCTION_WORDS = wordsOf(
   toward towards under until upon us usually various very via was we were what when where whether which while who
   whom whose why will within without would yet yours yourself furthermore moreover therefore ll ve`,
 );
+
+/** Only a build calls it, as another language's are read from its file. */
+export function functionWordsFor(analyzer: Analyzer): ReadonlySet<string> {
+  if (hasEnglishGrammar(analyzer)) return FUNCTION_WORDS;
+  const listed = analyzer.language ? functionWordsOf(analyzer.language).map(analyzer.words) : [];
+  return new Set(listed.filter((words) => words.length === 1).flat());
+}
 
 /** Whether these lists apply: for `english`, and for `plain`, which filters no phrase but rates them as English. */
 export function hasEnglishGrammar({ language, isUnfiltered }: Analyzer): boolean {

@@ -17,6 +17,18 @@ export const FIELD_END = -4;
 const FIELD_GAP = FIELD_SEPARATOR.charCodeAt(0);
 const MAX_LISTED_TOKENS = 2 ** 21;
 
+/** Tells which spans may be in another language than English. It is asked once for each span that is cached. */
+export interface ForeignWords {
+  /** By a span's fingerprint. */
+  isEnglish(first: number, second: number): boolean;
+  /** Such a span is not analysed, as its text will be translated. */
+  isOtherScript(span: string): boolean;
+  count(span: string): number;
+}
+
+/** A list starts with how many tokens it has, and how many foreign words. */
+const LIST_HEAD = 2;
+
 /**
  * Turns bytes into tokens, making no string for a word that it has met before. A span of letters
  * that the word table lacks goes through the analyzer once, and is then cached.
@@ -26,18 +38,21 @@ export class Tokenizer {
   /** How many `FIELD_END`s the latest text had, and the offsets in its batch after the first few of them. */
   fieldEnds = 0;
   readonly fieldStarts = new Uint32Array(URL_FIELD + 2);
+  /** In the latest text: words that may be foreign, and the tokens past the first of each span. */
+  foreignWords = 0;
+  extraTokens = 0;
   private readonly text = new PaddedView(Math.max(WINDOW, KEY_BYTES));
   /** A span's value is 0 for no token, a lone term plus 1, or else the complement of its place in `lists`. */
   private readonly spans = new SpanCache(this.load.bind(this));
-  /** Each list is a count, then that many tokens. */
   private lists: Int32Array = new Int32Array(1024);
   private listsSize = 0;
 
   /** `resolve` gives the tokens of a normalised word that is not in `words`. */
   constructor(
-    private readonly analyzer: Analyzer,
+    private readonly analyzer: Pick<Analyzer, "words">,
     private readonly words: PairTable,
     private readonly resolve: (word: string) => readonly number[],
+    private readonly foreign?: ForeignWords,
   ) {}
 
   /** Fills `tokens` with those of one text, and returns how many they are. */
@@ -54,6 +69,8 @@ export class Tokenizer {
     let count = 0;
     let spanStart = start;
     this.fieldEnds = 0;
+    this.foreignWords = 0;
+    this.extraTokens = 0;
     // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
     for (let window = start; window <= end; window = (window + WINDOW) | 0) {
       let gaps = findGaps(view, window) & (-1 >>> Math.max(0, window + WINDOW - 1 - end));
@@ -88,7 +105,8 @@ export class Tokenizer {
 
   private load(view: DataView, start: number, end: number, first: number, second: number): number {
     const token = this.words.get(first, second);
-    if (token !== ABSENT) return token === IGNORED ? 0 : token + 1;
+    if (token !== ABSENT && this.foreign?.isEnglish(first, second) !== false)
+      return token === IGNORED ? 0 : token + 1;
     const span = Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
     return this.analyze(span);
   }
@@ -99,16 +117,20 @@ export class Tokenizer {
       this.listsSize = 0;
     }
     const place = this.listsSize;
-    let size = place + 1;
-    for (const word of this.analyzer.words(span)) {
+    let size = place + LIST_HEAD;
+    const foreignWords = this.foreign?.count(span) ?? 0;
+    for (const word of this.foreign?.isOtherScript(span) ? [] : this.analyzer.words(span)) {
       const tokens = this.tokensOf(word);
       this.lists = withRoom(this.lists, size + tokens.length);
       for (const token of tokens) this.lists[size++] = token;
     }
-    const count = size - place - 1;
-    if (count === 0) return 0;
-    if (count === 1 && this.lists[place + 1] >= 0) return this.lists[place + 1] + 1;
+    this.lists = withRoom(this.lists, size);
+    const count = size - place - LIST_HEAD;
+    const first = this.lists[place + LIST_HEAD];
+    if (foreignWords === 0 && count === 0) return 0;
+    if (foreignWords === 0 && count === 1 && first >= 0) return first + 1;
     this.lists[place] = count;
+    this.lists[place + 1] = foreignWords;
     this.listsSize = size;
     return ~place;
   }
@@ -119,7 +141,9 @@ export class Tokenizer {
     const length = lists[place];
     if (this.tokens.length < count + length + spare)
       this.tokens = withRoom(this.tokens, count + length + spare);
-    for (let i = 0; i < length; i++) this.tokens[count + i] = lists[place + 1 + i];
+    for (let i = 0; i < length; i++) this.tokens[count + i] = lists[place + LIST_HEAD + i];
+    this.foreignWords += lists[place + 1];
+    this.extraTokens += length - 1;
     return count + length;
   }
 }

@@ -1,6 +1,8 @@
 import type { Queries } from "../sparse/queries.js";
 import { AdvertiserFinder } from "./advertisers.js";
 import { BigramFinder, PAIR } from "./bigrams.js";
+import { ForeignTokens } from "./languages/foreign-tokens.js";
+import { DETECT } from "./languages/translator.js";
 import { ABSENT } from "./pair-table.js";
 import { type TextBatch, URL_FIELD } from "./text-batch.js";
 import { FIELD_END, type Tokenizer } from "./tokenizer.js";
@@ -28,6 +30,8 @@ const MAX_BASE = 2 ** 30;
 /** Turns texts into tf-idf vectors of unit length, before any boost. A text without fields is read as a description. */
 export class Vectorizer {
   readonly tokenizer: Tokenizer;
+  /** Absent if the vocabulary has no dictionary. */
+  readonly foreign: ForeignTokens | undefined;
   /** In the latest text, the number of known words minus the number of unknown ones. */
   knownSurplus = 0;
   /** The length of the latest vector, before it was normalised. */
@@ -53,7 +57,8 @@ export class Vectorizer {
     vocabulary: Vocabulary,
     private readonly fieldWeights: FieldWeights = RAW_COUNTS,
   ) {
-    this.tokenizer = createTokenizer(vocabulary);
+    this.foreign = vocabulary.dictionary && new ForeignTokens(vocabulary.dictionary, vocabulary);
+    this.tokenizer = createTokenizer(vocabulary, this.foreign);
     this.bigrams = vocabulary.bigrams && new BigramFinder(vocabulary.bigrams);
     this.advertisers = vocabulary.advertisers && new AdvertiserFinder(vocabulary.advertisers);
     this.products = vocabulary.products;
@@ -66,8 +71,9 @@ export class Vectorizer {
   }
 
   /** Writes one text's vector into the last, unfinished query of `queries`. The caller ends that query. */
-  append(texts: TextBatch, index: number, queries: Queries): void {
-    const count = this.tokenizer.scan(texts, index);
+  append(texts: TextBatch, index: number, queries: Queries, language: number = DETECT): void {
+    let count = this.tokenizer.scan(texts, index);
+    if (this.foreign) count = this.foreign.rewrite(this.tokenizer, count, texts, index, language);
     if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
     queries.reserve(2 * count + 1);
     this.addTokens(count, queries);

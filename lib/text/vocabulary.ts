@@ -1,10 +1,11 @@
 import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
 import type { Bigrams } from "./bigrams.js";
 import { getWord } from "./fingerprint.js";
+import type { DictionaryData } from "./languages/dictionary.js";
 import { ABSENT, PairTable } from "./pair-table.js";
 import { type Subwords, UnknownWordResolver } from "./subwords.js";
 import type { TextBatch } from "./text-batch.js";
-import { Tokenizer, UNKNOWN } from "./tokenizer.js";
+import { type ForeignWords, Tokenizer, UNKNOWN } from "./tokenizer.js";
 
 /** Maps text to the rows of a model's matrices. The first rows are the terms; the tables are `PairTable` slots. */
 export interface Vocabulary {
@@ -26,6 +27,8 @@ export interface Vocabulary {
    */
   readonly products?: { readonly shares: Float32Array; readonly boost: number };
   readonly subwords?: Subwords;
+  /** With it, a text in another language is translated before its terms are looked up. */
+  readonly dictionary?: DictionaryData;
 }
 
 export function termCount(vocabulary: Vocabulary): number {
@@ -33,16 +36,17 @@ export function termCount(vocabulary: Vocabulary): number {
 }
 
 /** A tokenizer whose tokens are the vocabulary's rows. */
-export function createTokenizer(vocabulary: Vocabulary): Tokenizer {
+export function createTokenizer(vocabulary: Vocabulary, foreign?: ForeignWords): Tokenizer {
   const analyzer = ANALYZERS[vocabulary.analyzer];
   const words = new PairTable(vocabulary.words);
   const stems = new PairTable(vocabulary.stems);
   const resolver = vocabulary.subwords && new UnknownWordResolver(vocabulary.subwords, words);
-  return new Tokenizer(analyzer, words, (word) => {
+  const resolve = (word: string): number[] => {
     const stem = analyzer.term(word);
     const listed = getWord(stems, stem);
     const term = listed === ABSENT ? getWord(words, stem) : listed;
     if (term >= 0) return [term];
     return resolver ? resolver.resolve(word, stem) : [UNKNOWN];
-  });
+  };
+  return new Tokenizer(analyzer, words, resolve, foreign);
 }

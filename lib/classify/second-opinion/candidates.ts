@@ -26,8 +26,9 @@ export function candidatesOf(classifier: Classifier, texts: TextBatch, settings:
   for (let at = 0; at < hits.scores.length; at++) hits.scores[at] *= data.calibration.inverseTemperature;
   const { found } = classifier.predict(texts, { ...settings, top: 1, minConfidence: 0, explain: false });
   const softmax = new TreeSoftmax(taxonomy, scorer.nodes, 1);
+  // The head is trained on English, so a translated ad keeps its answer.
   const certainties = Float64Array.from(found, (isAnswered, ad) => {
-    if (!isAnswered || !isSentence(textAt(texts, ad))) return 1;
+    if (!isAnswered || evidence.translated[ad] || !isSentence(textAt(texts, ad))) return 1;
     softmax.load(hits, ad * top, hits.found[ad]);
     return softmax.probabilityOf(hits.scores[ad * top]);
   });

@@ -1,5 +1,5 @@
 import { withRoom } from "../../arrays.js";
-import { DETERMINERS, FUNCTION_WORDS, hasEnglishGrammar } from "../../text/function-words.js";
+import { DETERMINERS, functionWordsFor, hasEnglishGrammar } from "../../text/function-words.js";
 import { DUPLICATED, documentOf, PROMINENT, postingOf } from "../postings.js";
 import { BOUNDARY, DELIMITER_COUNT, LIST_COMMA, PROSE_COMMA } from "../tokens.js";
 import type { NGram } from "./suffix-array.js";
@@ -69,9 +69,9 @@ export class NGramStats {
     private readonly queryCounts: Float64Array,
   ) {
     const flags = (list: ReadonlySet<string>): Uint8Array =>
-      Uint8Array.from(stream.keys, (key) => +(hasEnglishGrammar(stream.analyzer) && list.has(key)));
-    this.isStop = flags(FUNCTION_WORDS).fill(1, 0, DELIMITER_COUNT);
-    this.isDeterminer = flags(DETERMINERS);
+      Uint8Array.from(stream.keys, (key) => +list.has(key));
+    this.isStop = flags(functionWordsFor(stream.analyzer)).fill(1, 0, DELIMITER_COUNT);
+    this.isDeterminer = flags(hasEnglishGrammar(stream.analyzer) ? DETERMINERS : new Set());
     this.isHyphenated = Uint8Array.from(stream.separators, (text) => +(text !== " " && text !== ""));
   }
 

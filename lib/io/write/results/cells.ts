@@ -1,4 +1,4 @@
-import { REASONS } from "../../../classify/predictions.js";
+import { languageOfAd, REASONS } from "../../../classify/predictions.js";
 import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
 import type { Cell } from "../table.js";
 import { CATEGORY_COLUMNS } from "./columns.js";
@@ -45,6 +45,7 @@ export function cellLayout(options: LayoutOptions): (results: Results) => Cell[]
         if (rank === 0) row.push(found === 0 ? REASONS[reasons[index]] : null);
       }
       row.push(...(found > 0 ? cellsOf(nodes[first]).codes : noCodes));
+      if (options.hasLanguages) row.push(languageOfAd(predictions, index) ?? null);
       if (secondOpinions) row.push(String(secondOpinions[index] === 1));
       if (explain) row.push((explanations?.[index] && describeExplanation(explanations[index])) || null);
       if (batch.cells) for (const text of batch.cells[index]) row.push(text || null);

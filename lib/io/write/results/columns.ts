@@ -12,7 +12,7 @@ const textColumn = (name: string): Column => ({ name, type: "text" });
 
 /** The best category and the reason, further categories, codes, and then the user's columns. */
 export function resultColumns(
-  { top, codeSchemes = [], thorough, explain }: LayoutOptions,
+  { top, codeSchemes = [], hasLanguages, thorough, explain }: LayoutOptions,
   header: readonly string[],
 ): Column[] {
   const ours: Column[] = [
@@ -24,6 +24,7 @@ export function resultColumns(
   for (let rank = 2; rank <= top; rank++)
     ours.push(...CATEGORY_COLUMNS.map(({ name, type }) => ({ name: `${name}_${rank}`, type })));
   ours.push(...codeSchemes.map(textColumn));
+  if (hasLanguages) ours.push(textColumn("language"));
   if (thorough) ours.push(textColumn("second_opinion"));
   if (explain) ours.push(textColumn("explanation"));
   const names = ours.map(({ name }) => name);

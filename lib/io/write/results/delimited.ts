@@ -1,4 +1,4 @@
-import { REASONS } from "../../../classify/predictions.js";
+import { languageOfAd, REASONS } from "../../../classify/predictions.js";
 import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
 import { formatCell } from "../escape.js";
@@ -18,7 +18,7 @@ const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
 
 /** CSV or TSV, with the columns of `resultColumns`. */
 export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): Layout {
-  const { top, category, codeSchemes = [], explain } = options;
+  const { top, category, codeSchemes = [], hasLanguages, explain } = options;
   const gap = separator.charCodeAt(0);
   const cell = (text = "") => separator + formatCell(text, separator);
   const names = cacheByNode(
@@ -60,6 +60,7 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
         if (rank === 0 && found === 0) out.bytes(reasonCells[predictions.reasons[index]]);
       }
       if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(predictions.nodes[first]) : noCodes);
+      if (hasLanguages) writeCell(out, languageOfAd(predictions, index));
       if (secondOpinions) writeCell(out, String(secondOpinions[index] === 1));
       if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
       if (batch.cells) for (const text of batch.cells[index]) writeCell(out, text);

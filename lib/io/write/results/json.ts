@@ -1,4 +1,4 @@
-import { REASONS } from "../../../classify/predictions.js";
+import { languageOfAd, REASONS } from "../../../classify/predictions.js";
 import { AdtopicError } from "../../../errors.js";
 import { cattaxOf, describeCattax, schemeOf } from "../../../taxonomy/cattax.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
@@ -16,6 +16,7 @@ const UNESCAPED = asciiSet(/[ !#-[\]-~]/);
 const ROW = Buffer.from('{"row":');
 const ID = Buffer.from(',"id":"');
 const CONFIDENCE = Buffer.from(',"confidence":');
+const LANGUAGE = Buffer.from(',"language":"');
 const CATEGORIES = ',"categories":[';
 const NO_CATEGORIES = REASONS.map((reason) => Buffer.from(`${CATEGORIES}],"reason":"${reason}"`));
 
@@ -108,9 +109,16 @@ const keysByHeader = new WeakMap<string[], string[]>();
 
 function closeObject(
   out: ByteWriter,
-  { batch: { header, cells }, predictions: { secondOpinions, explanations } }: Results,
+  { batch: { header, cells }, predictions }: Results,
   index: number,
 ): void {
+  const { secondOpinions, explanations } = predictions;
+  const language = languageOfAd(predictions, index);
+  if (language) {
+    out.bytes(LANGUAGE);
+    out.plainText(language, UNESCAPED);
+    out.byte(0x22);
+  }
   if (secondOpinions) out.text(`,"secondOpinion":${secondOpinions[index] === 1}`);
   if (explanations?.[index]) out.text(`,"explanation":${JSON.stringify(explanations[index])}`);
   if (header && cells) {

@@ -16,6 +16,8 @@ export interface LayoutOptions {
   cattax?: number;
   /** The schemes of the categories' `codes`. Formats with columns get one for each. */
   codeSchemes?: readonly string[];
+  /** Adds the column `language`. */
+  hasLanguages?: boolean;
   /** Adds the column `second_opinion`. */
   thorough?: boolean;
   /** Adds the column `explanation`. */

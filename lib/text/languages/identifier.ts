@@ -1,0 +1,158 @@
+// Language identification: each word votes for the languages that have it, or have its letters.
+import { ABSENT } from "../pair-table.js";
+import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, kindOf, languageOf, STEM } from "./dictionary.js";
+import { MAX_WORD_LENGTH } from "./stemmers.js";
+
+/** Refitted by bench/fit/languages.ts. */
+export const VOTES = {
+  functionWord: 1.2,
+  word: 1,
+  /** A word that starts with one of the language's stems. */
+  stem: 0.25,
+  /** A word with letters past ASCII, all of them the language's. */
+  letters: 1.1,
+  /** More for a word in another script than Latin. */
+  script: 1,
+  /** An English content word, in English or in any other language. Ads everywhere borrow them. */
+  english: 0.45,
+  /** What English gets for a name or a rare word. */
+  name: 0.4,
+  /** English starts with this. */
+  prior: 0.9,
+  /** Multiplies the foreign votes of one or two letters, which in English are often initials. */
+  short: 0.6,
+  /** What more a language must lead by if it is not read, as its ads are then refused. */
+  unreadMargin: 0.8,
+  /** Multiplies the votes of a language that has only a short list of words. */
+  unread: 1.15,
+};
+
+const MIN_STEM = 4;
+const MAX_ENDING = 4;
+const HAS_DIGIT = /\d/;
+
+/** Pairs of a language and its vote. */
+export type Votes = readonly number[];
+const NO_VOTES: Votes = [];
+
+export class Identifier {
+  /** Of the words added since `clear`. */
+  readonly scores: Float64Array;
+  private readonly own: Float64Array;
+  private readonly writers = new Map<string, readonly number[]>();
+
+  constructor(private readonly dictionary: Dictionary) {
+    this.scores = new Float64Array(dictionary.languages.length);
+    this.own = new Float64Array(dictionary.languages.length);
+  }
+
+  /** `key` is the word folded, and `node` is that key's. */
+  votesOf(word: string, key: string, node: number): Votes {
+    const { dictionary, own } = this;
+    if (key.length > MAX_WORD_LENGTH && key < "\x80") return NO_VOTES;
+    if (HAS_DIGIT.test(word)) return NO_VOTES;
+    const isEnglish = dictionary.isEnglish(node);
+    own.fill(0);
+    this.addSenses(node, isEnglish ? VOTES.english : VOTES.word, isEnglish ? 0 : VOTES.stem);
+    if (isEnglish && !dictionary.isPlainEnglish(node)) own[ENGLISH] = VOTES.name;
+    if (!isEnglish && key < "\u2e80")
+      for (let end = key.length - 1; end >= Math.max(MIN_STEM, key.length - MAX_ENDING); end--)
+        this.addSenses(dictionary.nodeOf(key, 0, end), 0, VOTES.stem);
+    if (!isEnglish && key.endsWith("s") && dictionary.isEnglish(dictionary.nodeOf(key, 0, key.length - 1)))
+      own[ENGLISH] = VOTES.stem;
+    if (!isEnglish && key.length >= 2 * MIN_STEM && key < "\x80" && !own.some(Boolean))
+      this.addCompounds(key);
+    const writers = this.writersOf(word);
+    const votes: number[] = [];
+    for (let language = 0; language < own.length; language++) {
+      let vote = own[language];
+      // English has a few accented words, such as café.
+      if (writers)
+        vote = writers.includes(language) ? vote + VOTES.letters : language === ENGLISH ? vote / 2 : 0;
+      if (key > "\u0370" && vote > 0) vote += VOTES.script;
+      if (word.length <= 2 && !writers && language !== ENGLISH) vote *= VOTES.short;
+      if (vote > 0) votes.push(language, vote);
+    }
+    return votes;
+  }
+
+  clear(): void {
+    this.scores.fill(0);
+  }
+
+  add(votes: Votes): void {
+    const { scores } = this;
+    for (let at = 0; at < votes.length; at += 2) scores[votes[at]] += votes[at + 1];
+  }
+
+  /** Whether a language beats English. */
+  wins(language: number): boolean {
+    const { scores } = this;
+    const { isRead } = this.dictionary.languages[language];
+    return scores[language] > scores[ENGLISH] + VOTES.prior + (isRead ? 0 : VOTES.unreadMargin);
+  }
+
+  /** The best language but English, or `ABSENT` if none has a vote. One that is read wins a tie. */
+  bestForeign(): number {
+    const { scores } = this;
+    const { languages } = this.dictionary;
+    let best = ABSENT;
+    for (let language = ENGLISH + 1, most = 0; language < scores.length; language++) {
+      if (scores[language] <= most) continue;
+      best = language;
+      most = scores[language] + (languages[language].isRead ? 1e-6 : 0);
+    }
+    return best;
+  }
+
+  /** Votes for a language that has compounds, if the word starts with one of its stems and ends in one of its words. */
+  private addCompounds(key: string): void {
+    const { dictionary, own } = this;
+    const { offsets, senses, languages } = dictionary.data;
+    for (let start = MIN_STEM; start <= key.length - MIN_STEM; start++) {
+      const head = dictionary.nodeOf(key, start);
+      for (let at = offsets[head]; head !== ABSENT && at < offsets[head + 1]; at++) {
+        const language = languageOf(senses[at]);
+        if (!languages[language].hasCompounds || kindOf(senses[at]) !== FORM) continue;
+        for (let end = start; end >= Math.max(MIN_STEM, start - 2); end--) {
+          const node = dictionary.nodeOf(key, 0, end);
+          const isOwn = !(dictionary.isEnglish(node) && dictionary.isEnglish(head));
+          if (isOwn && dictionary.gloss(node, language, STEM) !== ABSENT) own[language] = VOTES.word;
+        }
+      }
+    }
+  }
+
+  /** Keeps each language's largest vote. With `wordVote` 0, only stems count. */
+  private addSenses(node: number, wordVote: number, stemVote: number): void {
+    if (node === ABSENT) return;
+    const { own } = this;
+    const { offsets, senses, languages } = this.dictionary.data;
+    for (let at = offsets[node]; at < offsets[node + 1]; at++) {
+      const [language, kind] = [languageOf(senses[at]), kindOf(senses[at])];
+      const ofWord = kind === FUNCTION_WORD && wordVote > 0 ? VOTES.functionWord : wordVote;
+      const boost = languages[language].isRead || wordVote < VOTES.word ? 1 : VOTES.unread;
+      own[language] = Math.max(own[language], kind === STEM ? stemVote : boost * ofWord);
+    }
+  }
+
+  /** The languages that have all of a word's letters past ASCII, if it has any. */
+  private writersOf(word: string): readonly number[] | undefined {
+    let common: readonly number[] | undefined;
+    for (const letter of word.slice(0, MAX_WORD_LENGTH)) {
+      if (letter < "\x80") continue;
+      const writers = this.writers.get(letter) ?? this.findWriters(letter);
+      common = common ? common.filter((language) => writers.includes(language)) : writers;
+    }
+    return common;
+  }
+
+  private findWriters(letter: string): readonly number[] {
+    const code = letter.codePointAt(0) as number;
+    const writers = this.dictionary.languages.flatMap(({ letters }, language) =>
+      letters.some((first, at) => at % 2 === 0 && first <= code && code <= letters[at + 1]) ? language : [],
+    );
+    this.writers.set(letter, writers);
+    return writers;
+  }
+}
