@@ -50,13 +50,16 @@ async function measureAccuracy(): Promise<void> {
   printTable("The starter model", rows);
 }
 
-/** The words are shuffled, and so are the characters of a script without spaces, in stretches of four. */
+/** Each ad has its words shuffled. */
 async function measureSpeed(): Promise<void> {
   const random = new Random(0);
   const commands = CODES.map((code) => {
     const isSpaced = code !== "ja" && code !== "zh";
-    const ads = inLanguages(TRANSLATED, code).map(
-      ({ description }) => description.match(isSpaced ? /\S+/g : /.{1,4}/gu) ?? [],
+    const segmenter = new Intl.Segmenter(code, { granularity: "word" });
+    const ads = inLanguages(TRANSLATED, code).map(({ description }) =>
+      isSpaced
+        ? description.split(" ")
+        : Array.from(segmenter.segment(description), ({ segment }) => segment),
     );
     const path = temporary(`${code}.txt`);
     const lines = range(ADS).map((at) => random.shuffle([...ads[at % ads.length]]).join(isSpaced ? " " : ""));

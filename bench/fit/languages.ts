@@ -1,19 +1,16 @@
-// Refits language identification, word look-up and the confidence of translated ads, on the model-written tuning ads.
+// Refits language identification and word look-up, on the model-written tuning ads.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Classifier, TRANSLATED } from "../../dist/classify/classifier.js";
+import { Classifier } from "../../dist/classify/classifier.js";
 import type { Predictions } from "../../dist/classify/predictions.js";
-import { binarySample, fitLogit } from "../../dist/classify/training/conditional-logit.js";
-import { logOdds } from "../../dist/classify/tree-softmax.js";
 import { LoadedModel } from "../../dist/model/loaded-model.js";
-import { HierarchicalScore, sharedDepth, truthOfLabels } from "../../dist/taxonomy/metrics.js";
+import { HierarchicalScore, truthOfLabels } from "../../dist/taxonomy/metrics.js";
 import { ROOT } from "../../dist/taxonomy/taxonomy.js";
 import { LOOKUP } from "../../dist/text/languages/glosser.js";
 import { VOTES } from "../../dist/text/languages/identifier.js";
 import { packTexts } from "../../dist/text/text-batch.js";
 import { type ForeignAd, readForeignTuningAds } from "../support/foreign-ads.ts";
 import { DATA } from "../support/paths.ts";
-import { printTable } from "../support/table.ts";
 import { constantsOf, mean, refit, type Scores } from "./optimise.ts";
 
 /** What taking an English search for foreign costs, against missing the language of a foreign ad. */
@@ -73,22 +70,5 @@ export async function refitLanguages(): Promise<void> {
     rounds: 2,
     minGain: 0.001,
   });
-
-  // These ads are easier than real ones, so what counts is how a translation's confidence differs from its original's.
-  const [ofTranslated, ofOriginal] = [true, false].map((isForeign) => {
-    const ads = all.filter(({ category, language }) => category && (language !== "en") === isForeign);
-    const [{ found, nodes, confidences }] = predict(textsOf(ads));
-    const samples = ads.flatMap(({ category }, ad) => {
-      if (found[ad] === 0) return [];
-      const isRight =
-        sharedDepth(taxonomy, nodes[ad], truthOfLabels(taxonomy, [category])) === taxonomy.depth(nodes[ad]);
-      return binarySample([logOdds(confidences[ad]), 1], isRight);
-    });
-    return fitLogit(samples, [1, 0], [1e9, 0.01])[1];
-  });
-  const refitted = TRANSLATED.confidence + ofTranslated - ofOriginal;
-  printTable("A translated ad's confidence", [
-    { today: `${TRANSLATED.confidence}`, refitted: refitted.toFixed(2) },
-  ]);
   model.close();
 }

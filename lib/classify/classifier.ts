@@ -21,15 +21,13 @@ const NO_PRODUCT = REASONS.indexOf("no-product");
 const UNSUPPORTED_LANGUAGE = REASONS.indexOf("unsupported-language");
 /** A brand or a URL settles an ad in a language that is not read only if it is this sure. */
 const MIN_UNREAD_CONFIDENCE = 0.5;
-/** What a translated ad adds to the log-odds of its confidence. Refitted by bench/fit/languages.ts. */
-export const TRANSLATED = { confidence: -0.45 };
 
 /** What the decoder takes, for each of some texts. */
 export interface Evidence {
   readonly hits: Hits;
   /** The gibberish filter's flags. */
   readonly doubts: Uint8Array;
-  /** What the product filter and translating add to the log-odds of a confidence. */
+  /** What the product filter adds to the log-odds of a confidence. */
   readonly shifts: Float64Array;
   /** 1 for each text that was translated. */
   readonly translated: Uint8Array;
@@ -118,7 +116,7 @@ export class Classifier {
       for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
         all.found[ad] = this.foundIn(hits, slot);
         doubts[ad] = this.doubts[slot];
-        shifts[ad] = this.shiftOf(slot, this.oddsOf(slot, hits.scores[slot * top]));
+        shifts[ad] = this.shiftOf(this.oddsOf(slot, hits.scores[slot * top]));
         translated[ad] = this.translated[slot];
       }
       all.columns.set(hits.columns.subarray(0, queries.count * top), from * top);
@@ -171,7 +169,7 @@ export class Classifier {
       first,
       end,
       this.doubts[slot],
-      this.shiftOf(slot, odds),
+      this.shiftOf(odds),
       settings.minConfidence,
       out,
       ad,
@@ -190,10 +188,9 @@ export class Classifier {
     return productFilter ? this.odds[slot] + productFilter.topLogit * topScore : 0;
   }
 
-  private shiftOf(slot: number, odds: number): number {
+  private shiftOf(odds: number): number {
     const { productFilter } = this.data;
-    const ofProduct = productFilter ? productFilter.confidence * logDoubt(odds) : 0;
-    return ofProduct + TRANSLATED.confidence * this.translated[slot];
+    return productFilter ? productFilter.confidence * logDoubt(odds) : 0;
   }
 
   private foundIn(hits: Hits, slot: number): number {

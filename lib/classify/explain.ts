@@ -71,7 +71,7 @@ function wordsOfRows({ data: { vocabulary }, vectorizer }: Parts, text: string):
   let previous = { row: ABSENT, word: "" };
   const { foreign, tokenizer } = vectorizer;
   const read = foreign?.isTranslated
-    ? foreign.sources(tokenizer)
+    ? foreign.translator.sources()
     : ANALYZERS[vocabulary.analyzer].words(text).map((word) => [word, tokenizer.tokensOf(word)] as const);
   for (const [word, rows] of read) {
     for (const row of rows) {

@@ -22,10 +22,12 @@ export interface ForeignWords {
   /** By a span's fingerprint. */
   isEnglish(first: number, second: number): boolean;
   /** Such a span is not analysed, as its text will be translated. */
-  isOtherScript(span: string): boolean;
+  isOtherScript(view: DataView, start: number, end: number): boolean;
   count(span: string): number;
 }
 
+/** What a span in another script counts for in `foreignWords`. It may be a whole sentence. */
+export const OTHER_SCRIPT = 2 ** 20;
 /** A list starts with how many tokens it has, and how many foreign words. */
 const LIST_HEAD = 2;
 
@@ -44,8 +46,9 @@ export class Tokenizer {
   private readonly text = new PaddedView(Math.max(WINDOW, KEY_BYTES));
   /** A span's value is 0 for no token, a lone term plus 1, or else the complement of its place in `lists`. */
   private readonly spans = new SpanCache(this.load.bind(this));
-  private lists: Int32Array = new Int32Array(1024);
-  private listsSize = 0;
+  /** The first list is empty, and stands for every span in another script. */
+  private lists: Int32Array = Int32Array.of(0, OTHER_SCRIPT);
+  private listsSize = LIST_HEAD;
 
   /** `resolve` gives the tokens of a normalised word that is not in `words`. */
   constructor(
@@ -96,6 +99,15 @@ export class Tokenizer {
     return count;
   }
 
+  /** Sets `fieldEnds` and `fieldStarts` as `scan` would. */
+  findFields(batch: TextBatch, index: number): void {
+    const { bytes, ends } = batch;
+    this.fieldEnds = 0;
+    for (let at = textStart(batch, index); at < ends[index]; at++)
+      if (bytes[at] === FIELD_GAP && ++this.fieldEnds <= URL_FIELD + 1)
+        this.fieldStarts[this.fieldEnds] = at + 1;
+  }
+
   /** The tokens of one normalised word. */
   tokensOf(word: string): readonly number[] {
     const token = getWord(this.words, word);
@@ -107,6 +119,7 @@ export class Tokenizer {
     const token = this.words.get(first, second);
     if (token !== ABSENT && this.foreign?.isEnglish(first, second) !== false)
       return token === IGNORED ? 0 : token + 1;
+    if (this.foreign?.isOtherScript(view, start, end)) return ~0;
     const span = Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
     return this.analyze(span);
   }
@@ -114,12 +127,12 @@ export class Tokenizer {
   private analyze(span: string): number {
     if (this.listsSize >= MAX_LISTED_TOKENS) {
       this.spans.clear();
-      this.listsSize = 0;
+      this.listsSize = LIST_HEAD;
     }
     const place = this.listsSize;
     let size = place + LIST_HEAD;
     const foreignWords = this.foreign?.count(span) ?? 0;
-    for (const word of this.foreign?.isOtherScript(span) ? [] : this.analyzer.words(span)) {
+    for (const word of this.analyzer.words(span)) {
       const tokens = this.tokensOf(word);
       this.lists = withRoom(this.lists, size + tokens.length);
       for (const token of tokens) this.lists[size++] = token;
@@ -130,7 +143,7 @@ export class Tokenizer {
     if (foreignWords === 0 && count === 0) return 0;
     if (foreignWords === 0 && count === 1 && first >= 0) return first + 1;
     this.lists[place] = count;
-    this.lists[place + 1] = foreignWords;
+    this.lists[place + 1] = Math.min(OTHER_SCRIPT, foreignWords);
     this.listsSize = size;
     return ~place;
   }
@@ -142,7 +155,7 @@ export class Tokenizer {
     if (this.tokens.length < count + length + spare)
       this.tokens = withRoom(this.tokens, count + length + spare);
     for (let i = 0; i < length; i++) this.tokens[count + i] = lists[place + LIST_HEAD + i];
-    this.foreignWords += lists[place + 1];
+    this.foreignWords = Math.min(OTHER_SCRIPT, this.foreignWords + lists[place + 1]);
     this.extraTokens += length - 1;
     return count + length;
   }

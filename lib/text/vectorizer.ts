@@ -57,7 +57,9 @@ export class Vectorizer {
     vocabulary: Vocabulary,
     private readonly fieldWeights: FieldWeights = RAW_COUNTS,
   ) {
-    this.foreign = vocabulary.dictionary && new ForeignTokens(vocabulary.dictionary, vocabulary);
+    const { dictionary } = vocabulary;
+    this.foreign =
+      dictionary && new ForeignTokens(dictionary, vocabulary, (word) => this.tokenizer.tokensOf(word));
     this.tokenizer = createTokenizer(vocabulary, this.foreign);
     this.bigrams = vocabulary.bigrams && new BigramFinder(vocabulary.bigrams);
     this.advertisers = vocabulary.advertisers && new AdvertiserFinder(vocabulary.advertisers);
@@ -72,8 +74,8 @@ export class Vectorizer {
 
   /** Writes one text's vector into the last, unfinished query of `queries`. The caller ends that query. */
   append(texts: TextBatch, index: number, queries: Queries, language: number = DETECT): void {
-    let count = this.tokenizer.scan(texts, index);
-    if (this.foreign) count = this.foreign.rewrite(this.tokenizer, count, texts, index, language);
+    const { tokenizer, foreign } = this;
+    const count = foreign ? foreign.scan(tokenizer, texts, index, language) : tokenizer.scan(texts, index);
     if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
     queries.reserve(2 * count + 1);
     this.addTokens(count, queries);

@@ -1,99 +1,105 @@
-// Puts the tokens of a foreign text's translation in place of its own.
-import { withRoom } from "../../arrays.js";
+// Puts the tokens of a foreign text's translation in place of its own. English pays only for a count of foreign words.
+import { sumOf } from "../../arrays.js";
 import { ANALYZERS } from "../analyzer.js";
 import { getWord } from "../fingerprint.js";
 import { ABSENT, PairTable } from "../pair-table.js";
-import { type TextBatch, URL_FIELD } from "../text-batch.js";
-import { type ForeignWords, type Tokenizer, UNKNOWN } from "../tokenizer.js";
+import type { TextBatch } from "../text-batch.js";
+import { type ForeignWords, OTHER_SCRIPT, type Tokenizer, UNKNOWN } from "../tokenizer.js";
 import { Dictionary, type DictionaryData, ENGLISH, HINT } from "./dictionary.js";
-import { DETECT, FIELD_BREAK, type Meaning, Translator, WORDS_PER_FOREIGN } from "./translator.js";
-import { wordsOf } from "./words.js";
+import { NOT_LATIN } from "./identifier.js";
+import { fold } from "./stemmers.js";
+import { DETECT, Translator, WORDS_PER_FOREIGN } from "./translator.js";
+import type { Target } from "./word-cache.js";
+import { isUnspaced, wordsOf } from "./words.js";
 
-/** Letters from Cyrillic on, but for Vietnamese ones, signs and the styled letters that ads use for emphasis. */
-const OTHER_SCRIPT = /[\u0400-\u1cff\u3040-\u9fff\uac00-\ud7a3]/;
-/** Such a span may hold a whole sentence. */
-const MANY = 1000;
-
+const MIN_STREAK = 2;
+/** A shorter name may well be a word of the ad's language. */
 const MIN_BRAND_LENGTH = 4;
 
-export class ForeignTokens implements ForeignWords {
+export class ForeignTokens implements ForeignWords, Target {
   readonly translator: Translator;
   /** Of the latest text. */
   language = ENGLISH;
   isTranslated = false;
-
+  /** How many texts in a row have been translated. */
+  private streak = 0;
+  private readonly dictionary: Dictionary;
   private readonly advertisers: PairTable;
 
-  constructor(data: DictionaryData, { advertisers }: { readonly advertisers?: Int32Array }) {
+  constructor(
+    data: DictionaryData,
+    { advertisers }: { readonly advertisers?: Int32Array },
+    private readonly tokensOfWord: (word: string) => readonly number[],
+  ) {
+    this.dictionary = new Dictionary(data);
     this.advertisers = new PairTable(advertisers);
-    this.translator = new Translator(new Dictionary(data));
+    this.translator = new Translator(this.dictionary, this);
   }
 
-  get isRead(): boolean {
-    return this.translator.dictionary.languages[this.language].isRead;
-  }
-
-  isEnglish(first: number, second: number): boolean {
-    const { dictionary } = this.translator;
-    return dictionary.isPlainEnglish(dictionary.keys.get(first, second));
-  }
-
-  isOtherScript(span: string): boolean {
-    return OTHER_SCRIPT.test(span);
-  }
-
-  count(span: string): number {
-    return OTHER_SCRIPT.test(span)
-      ? MANY
-      : wordsOf(span).filter((word) => this.translator.isForeign(word)).length;
-  }
-
-  /** Takes the text that `tokenizer` has just scanned to `count` tokens, and returns their new number. */
-  rewrite(tokenizer: Tokenizer, count: number, texts: TextBatch, index: number, given: number): number {
-    this.language = ENGLISH;
-    this.isTranslated = false;
-    if (
-      given === DETECT &&
-      WORDS_PER_FOREIGN * tokenizer.foreignWords < Math.max(1, count - tokenizer.extraTokens)
-    )
+  /** Fills the tokenizer with a text's tokens, or those of its translation, and returns how many they are. */
+  scan(tokenizer: Tokenizer, texts: TextBatch, index: number, given: number): number {
+    // The English scan shows whether a text could be foreign. In a stream of foreign texts it is a waste.
+    if (given === DETECT && this.streak < MIN_STREAK) {
+      const count = tokenizer.scan(texts, index);
+      this.language = ENGLISH;
+      this.isTranslated = false;
+      const mayBeForeign =
+        WORDS_PER_FOREIGN * tokenizer.foreignWords >= Math.max(1, count - tokenizer.extraTokens);
+      if (mayBeForeign && this.translate(texts, index, given)) return this.writeTokens(tokenizer);
+      this.streak = 0;
       return count;
-    const { translator } = this;
-    this.isTranslated = translator.translate(texts, index, given);
-    this.language = translator.language;
-    if (!this.isTranslated) return count;
-    let size = 0;
-    for (let at = 0, field = 0; at < translator.count; at++) {
-      const meaning = translator.meanings[at];
-      if (meaning === FIELD_BREAK) field++;
-      else if (field < URL_FIELD && !this.isRead && (meaning.isTranslated || !this.isBrand(meaning.english)))
-        continue;
-      const own = meaning.tokens ?? this.tokensOf(meaning, tokenizer);
-      if (tokenizer.tokens.length <= size + own.length)
-        tokenizer.tokens = withRoom(tokenizer.tokens, size + own.length + 1);
-      const { tokens } = tokenizer;
-      for (let i = 0; i < own.length; i++) tokens[size++] = own[i];
     }
+    if (!this.translate(texts, index, given)) return tokenizer.scan(texts, index);
+    tokenizer.findFields(texts, index);
+    return this.writeTokens(tokenizer);
+  }
+
+  private translate(texts: TextBatch, index: number, given: number): boolean {
+    this.isTranslated = this.translator.translate(texts, index, given);
+    this.language = this.translator.language;
+    this.streak = this.isTranslated ? Math.min(MIN_STREAK, this.streak + 1) : 0;
+    return this.isTranslated;
+  }
+
+  private writeTokens(tokenizer: Tokenizer): number {
+    const { translator } = this;
+    const size = translator.writeTokens(tokenizer);
     // The vectorizer looks one token ahead.
     tokenizer.tokens[size] = UNKNOWN;
     return size;
   }
 
-  /** The latest translated text's own words and phrases, each with its tokens. */
-  sources(tokenizer: Tokenizer): (readonly [string, readonly number[]])[] {
-    const { translator } = this;
-    const meanings = translator.meanings.slice(0, translator.count);
-    return meanings.map((meaning, at) => [translator.sourceOf(at), this.tokensOf(meaning, tokenizer)]);
+  isEnglish(first: number, second: number): boolean {
+    return this.dictionary.isPlainEnglish(this.dictionary.keys.get(first, second));
   }
 
-  /** All that is kept of a text in a language that is not read. A short name may well be a word there. */
-  private isBrand(word: string): boolean {
-    const { dictionary } = this.translator;
-    const isName = dictionary.gloss(dictionary.nodeOf(word), ENGLISH, HINT) !== ABSENT;
+  /** By UTF-8's first bytes: from Cyrillic to U+1CFF, and from kana to Hangul. */
+  isOtherScript(view: DataView, start: number, end: number): boolean {
+    for (let at = start; at < end; at++) {
+      const pair = view.getUint16(at);
+      if ((pair >= 0xd080 && pair < 0xe1b4) || (pair >= 0xe381 && pair < 0xee00)) return true;
+    }
+    return false;
+  }
+
+  count(span: string): number {
+    const { identifier } = this.translator;
+    return sumOf(wordsOf(span), (word) => {
+      const key = fold(word);
+      const node = this.dictionary.nodeOf(key);
+      const foreignness = identifier.foreignnessOf(word, key, node, identifier.votesOf(word, key, node));
+      return foreignness === NOT_LATIN ? OTHER_SCRIPT : +(foreignness > 0);
+    });
+  }
+
+  /** Stray Chinese or Japanese characters are no sign of gibberish, so they count only if the model has learnt them. */
+  tokensOf(english: string): readonly number[] {
+    const tokens = ANALYZERS.english.words(english).flatMap(this.tokensOfWord);
+    return isUnspaced(english) ? tokens.filter((token) => token !== UNKNOWN) : tokens;
+  }
+
+  isBrand(word: string): boolean {
+    const isName = this.dictionary.gloss(this.dictionary.nodeOf(word), ENGLISH, HINT) !== ABSENT;
     return isName && word.length >= MIN_BRAND_LENGTH && getWord(this.advertisers, word) !== ABSENT;
-  }
-
-  private tokensOf(meaning: Meaning, tokenizer: Tokenizer): readonly number[] {
-    meaning.tokens ??= ANALYZERS.english.words(meaning.english).flatMap((word) => tokenizer.tokensOf(word));
-    return meaning.tokens;
   }
 }

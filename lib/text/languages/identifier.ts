@@ -2,6 +2,7 @@
 import { ABSENT } from "../pair-table.js";
 import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, kindOf, languageOf, STEM } from "./dictionary.js";
 import { MAX_WORD_LENGTH } from "./stemmers.js";
+import { isLatin, isUnspaced } from "./words.js";
 
 /** Refitted by bench/fit/languages.ts. */
 export const VOTES = {
@@ -31,9 +32,15 @@ const MIN_STEM = 4;
 const MAX_ENDING = 4;
 const HAS_DIGIT = /\d/;
 
-/** Pairs of a language and its vote. */
-export type Votes = readonly number[];
-const NO_VOTES: Votes = [];
+/** A vote is one integer: its weight, in these units, above its language. */
+const UNIT = 2 ** -10;
+const packVote = (language: number, weight: number): number => (Math.round(weight / UNIT) << 7) | language;
+
+// How foreign a word is.
+/** Another language has it, and English too, as a name or a rare word. */
+export const SHARED = 1;
+export const FOREIGN = 2;
+export const NOT_LATIN = 3;
 
 export class Identifier {
   /** Of the words added since `clear`. */
@@ -47,15 +54,14 @@ export class Identifier {
   }
 
   /** `key` is the word folded, and `node` is that key's. */
-  votesOf(word: string, key: string, node: number): Votes {
+  votesOf(word: string, key: string, node: number): number[] {
     const { dictionary, own } = this;
-    if (key.length > MAX_WORD_LENGTH && key < "\x80") return NO_VOTES;
-    if (HAS_DIGIT.test(word)) return NO_VOTES;
+    if (HAS_DIGIT.test(word) || (key.length > MAX_WORD_LENGTH && key < "\x80")) return [];
     const isEnglish = dictionary.isEnglish(node);
     own.fill(0);
     this.addSenses(node, isEnglish ? VOTES.english : VOTES.word, isEnglish ? 0 : VOTES.stem);
     if (isEnglish && !dictionary.isPlainEnglish(node)) own[ENGLISH] = VOTES.name;
-    if (!isEnglish && key < "\u2e80")
+    if (!isEnglish && !isUnspaced(key))
       for (let end = key.length - 1; end >= Math.max(MIN_STEM, key.length - MAX_ENDING); end--)
         this.addSenses(dictionary.nodeOf(key, 0, end), 0, VOTES.stem);
     if (!isEnglish && key.endsWith("s") && dictionary.isEnglish(dictionary.nodeOf(key, 0, key.length - 1)))
@@ -69,20 +75,29 @@ export class Identifier {
       // English has a few accented words, such as café.
       if (writers)
         vote = writers.includes(language) ? vote + VOTES.letters : language === ENGLISH ? vote / 2 : 0;
-      if (key > "\u0370" && vote > 0) vote += VOTES.script;
+      if (!isLatin(word) && vote > 0) vote += VOTES.script;
       if (word.length <= 2 && !writers && language !== ENGLISH) vote *= VOTES.short;
-      if (vote > 0) votes.push(language, vote);
+      if (vote > 0) votes.push(packVote(language, vote));
     }
     return votes;
+  }
+
+  /** 0 for plain English, and for a word that no other language votes for. */
+  foreignnessOf(word: string, key: string, node: number, votes: readonly number[]): number {
+    const { dictionary } = this;
+    if (!votes.some((vote) => languageOf(vote) !== ENGLISH)) return 0;
+    if (key !== word || !dictionary.isEnglish(node))
+      return isLatin(word) || word < "\u0400" ? FOREIGN : NOT_LATIN;
+    return dictionary.isPlainEnglish(node) ? 0 : SHARED;
   }
 
   clear(): void {
     this.scores.fill(0);
   }
 
-  add(votes: Votes): void {
+  add(votes: ArrayLike<number>, from = 0, to: number = votes.length): void {
     const { scores } = this;
-    for (let at = 0; at < votes.length; at += 2) scores[votes[at]] += votes[at + 1];
+    for (let at = from; at < to; at++) scores[languageOf(votes[at])] += UNIT * (votes[at] >> 7);
   }
 
   /** Whether a language beats English. */

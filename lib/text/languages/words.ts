@@ -19,3 +19,8 @@ export function wordsOf(text: string): string[] {
   if (ASCII_WORD.test(text)) return [text.toLowerCase()];
   return normalize(text.replace(SYMBOLS, " "), "NFKC").toLowerCase().replace(DROPPED, "").match(RUN) ?? [];
 }
+
+/** By its first letter. */
+export function isLatin(word: string): boolean {
+  return word < "\u0370" || (word >= "\u1e00" && word < "\u1f00");
+}

@@ -1,0 +1,30 @@
+import { ABSENT } from "../pair-table.js";
+import type { Dictionary } from "./dictionary.js";
+
+/** In a node's summary. Each other bit is a Bloom filter's, for the labels of its edges. */
+const HAS_SENSE = 1;
+const bitOf = (label: number): number => (1 << (Math.imul(label, 0x9e3779b1) >>> 27)) & ~HAS_SENSE || 2;
+
+/** Walks a dictionary's edges. Most steps lead nowhere, which a node's summary tells without a look-up. */
+export class Trie {
+  private readonly summaries: Int32Array;
+
+  constructor(private readonly dictionary: Dictionary) {
+    const { offsets } = dictionary.data;
+    const summaries = new Int32Array(offsets.length - 1);
+    dictionary.edges.forEach((from, label, to) => {
+      summaries[from] |= bitOf(label);
+      if (offsets[to] < offsets[to + 1]) summaries[to] |= HAS_SENSE;
+    });
+    this.summaries = summaries;
+  }
+
+  next(node: number, label: number): number {
+    return this.summaries[node] & bitOf(label) ? this.dictionary.edges.get(node, label) : ABSENT;
+  }
+
+  /** Whether an entry ends here. */
+  isEntry(node: number): boolean {
+    return (this.summaries[node] & HAS_SENSE) !== 0;
+  }
+}
