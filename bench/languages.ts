@@ -50,7 +50,7 @@ async function measureAccuracy(): Promise<void> {
   printTable("The starter model", rows);
 }
 
-/** Each ad has its words shuffled. */
+/** Each ad has its words shuffled. A word in Latin letters keeps a space, or it would join another into a new one. */
 async function measureSpeed(): Promise<void> {
   const random = new Random(0);
   const commands = CODES.map((code) => {
@@ -59,14 +59,14 @@ async function measureSpeed(): Promise<void> {
     const ads = inLanguages(TRANSLATED, code).map(({ description }) =>
       isSpaced
         ? description.split(" ")
-        : Array.from(segmenter.segment(description), ({ segment }) => segment),
+        : Array.from(segmenter.segment(description), ({ segment }) => segment.replace(/\w$/, "$& ")),
     );
     const path = temporary(`${code}.txt`);
     const lines = range(ADS).map((at) => random.shuffle([...ads[at % ads.length]]).join(isSpaced ? " " : ""));
     writeFileSync(path, lines.join("\n"));
     return [code, onOneCore(adtopic("classify", path, "--threads", "1", "--format", "tsv"))];
   });
-  const seconds = race<string>(Object.fromEntries(commands), 3);
+  const seconds = race<string>(Object.fromEntries(commands), 5);
   printTable(
     "The whole command on one core",
     CODES.map((code) => ({

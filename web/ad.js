@@ -7,6 +7,7 @@ const REASONS = {
   empty: "There is no text to classify.",
   "no-known-words": "The model knows none of these words.",
   "no-product": "The ad does not say what it offers.",
+  "unsupported-language": "The model cannot read this language.",
   "low-confidence": "The model cannot tell what this is about.",
 };
 

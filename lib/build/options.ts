@@ -35,7 +35,7 @@ export interface BuildOptions extends DocumentOptions, EngineOptions, EncoderOpt
   readonly thorough?: boolean;
   /** Default `auto`. */
   readonly method?: MethodName;
-  /** Default `english`. */
+  /** Default: that of most documents' language, or else `english`. */
   readonly analyzer?: AnalyzerName;
   /** Associations need this many queries with a term (`minF`) and a pair (`minCo`). Defaults grow with the log. */
   readonly minF?: number;

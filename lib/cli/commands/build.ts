@@ -42,7 +42,7 @@ export function addBuild(program: Command): void {
     .option("--thorough", "add a head for a sentence encoder, which classify --thorough needs")
     .option("--encoder <name|folder>", "that encoder, in ONNX (default: Xenova/all-MiniLM-L6-v2)")
     .addOption(choice("--method <name>", "default: auto", METHOD_NAMES))
-    .addOption(choice("--analyzer <name>", "default: english", ANALYZER_NAMES))
+    .addOption(choice("--analyzer <name>", "default: by the documents' language", ANALYZER_NAMES))
     .option("--min-f <n>", "how many queries must hold a term (default: by the log's size)", toNumber)
     .option("--min-co <n>", "how many must hold a pair of terms (default: by the log's size)", toNumber)
     .option("--max-phrase <n>", "the most words in a suggested phrase (default: 4)", toNumber)

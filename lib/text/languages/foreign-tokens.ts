@@ -7,14 +7,15 @@ import type { TextBatch } from "../text-batch.js";
 import { type ForeignWords, OTHER_SCRIPT, type Tokenizer, UNKNOWN } from "../tokenizer.js";
 import { Dictionary, type DictionaryData, ENGLISH, HINT } from "./dictionary.js";
 import { NOT_LATIN } from "./identifier.js";
+import type { Language } from "./language-files.js";
 import { fold } from "./stemmers.js";
 import { DETECT, Translator, WORDS_PER_FOREIGN } from "./translator.js";
 import type { Target } from "./word-cache.js";
-import { isUnspaced, wordsOf } from "./words.js";
+import { isLatin, isUnspaced, wordsOf } from "./words.js";
 
 const MIN_STREAK = 2;
-/** A shorter name may well be a word of the ad's language. */
-const MIN_BRAND_LENGTH = 4;
+/** In Latin letters, a shorter name may well be a word of the ad's language. */
+const MIN_BRAND_LENGTH = 6;
 
 export class ForeignTokens implements ForeignWords, Target {
   readonly translator: Translator;
@@ -50,7 +51,8 @@ export class ForeignTokens implements ForeignWords, Target {
       return count;
     }
     if (!this.translate(texts, index, given)) return tokenizer.scan(texts, index);
-    tokenizer.findFields(texts, index);
+    if (this.translator.hasFields) tokenizer.findFields(texts, index);
+    else tokenizer.fieldEnds = 0;
     return this.writeTokens(tokenizer);
   }
 
@@ -98,8 +100,9 @@ export class ForeignTokens implements ForeignWords, Target {
     return isUnspaced(english) ? tokens.filter((token) => token !== UNKNOWN) : tokens;
   }
 
-  isBrand(word: string): boolean {
+  isBrand(word: string, { letters: [first = 0] }: Language): boolean {
+    if (word.length < MIN_BRAND_LENGTH && isLatin(String.fromCharCode(first))) return false;
     const isName = this.dictionary.gloss(this.dictionary.nodeOf(word), ENGLISH, HINT) !== ABSENT;
-    return isName && word.length >= MIN_BRAND_LENGTH && getWord(this.advertisers, word) !== ABSENT;
+    return isName && word.length > 3 && getWord(this.advertisers, word) !== ABSENT;
   }
 }

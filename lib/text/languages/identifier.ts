@@ -24,6 +24,8 @@ export const VOTES = {
   short: 0.6,
   /** What more a language must lead by if it is not read, as its ads are then refused. */
   unreadMargin: 0.8,
+  /** For such a language, each word that no list has. */
+  unlisted: 0.5,
   /** Multiplies the votes of a language that has only a short list of words. */
   unread: 1.15,
 };
@@ -37,6 +39,7 @@ const UNIT = 2 ** -10;
 const packVote = (language: number, weight: number): number => (Math.round(weight / UNIT) << 7) | language;
 
 // How foreign a word is.
+export const UNLISTED = -1;
 /** Another language has it, and English too, as a name or a rare word. */
 export const SHARED = 1;
 export const FOREIGN = 2;
@@ -82,9 +85,10 @@ export class Identifier {
     return votes;
   }
 
-  /** 0 for plain English, and for a word that no other language votes for. */
+  /** 0 for plain English, numbers and initials. */
   foreignnessOf(word: string, key: string, node: number, votes: readonly number[]): number {
     const { dictionary } = this;
+    if (votes.length === 0 && word.length >= MIN_STEM && !HAS_DIGIT.test(word)) return UNLISTED;
     if (!votes.some((vote) => languageOf(vote) !== ENGLISH)) return 0;
     if (key !== word || !dictionary.isEnglish(node))
       return isLatin(word) || word < "\u0400" ? FOREIGN : NOT_LATIN;
@@ -105,6 +109,15 @@ export class Identifier {
     const { scores } = this;
     const { isRead } = this.dictionary.languages[language];
     return scores[language] > scores[ENGLISH] + VOTES.prior + (isRead ? 0 : VOTES.unreadMargin);
+  }
+
+  /** Words that no list has are likeliest to be in a language with a short list, if one has a word's vote already. */
+  addUnlisted(count: number): void {
+    const { scores } = this;
+    const { languages } = this.dictionary;
+    for (let language = 0; count > 0 && language < scores.length; language++)
+      if (scores[language] >= VOTES.word && !languages[language].isRead)
+        scores[language] += VOTES.unlisted * count;
   }
 
   /** The best language but English, or `ABSENT` if none has a vote. One that is read wins a tie. */

@@ -54,6 +54,7 @@ function readLanguageFile(path: string): LanguageSource[] {
     if (setting === "language") sections.push({ settings: new Map(), functionWords: [], entries: [] });
     const section = sections.at(-1);
     if (!section) throw fault("@language must come first");
+    if (setting === "language" && !/^[a-z]{2,3}$/.test(value)) throw fault(`${value} is no ISO 639 code`);
     if (setting === "stemmer" && !STEMMER_NAMES.includes(value)) throw fault(`there is no stemmer ${value}`);
     if (setting) {
       section.settings.set(setting, value);

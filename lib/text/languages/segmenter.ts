@@ -1,7 +1,7 @@
 // Segments Chinese and Japanese by forward maximum matching against the dictionary.
-import { ABSENT } from "../pair-table.js";
+import { ABSENT, hashPair } from "../pair-table.js";
 import { CHARACTER_ROOT, characterLabels, type Dictionary } from "./dictionary.js";
-import type { Trie } from "./trie.js";
+import { isEntry, mayLead, type Trie } from "./trie.js";
 
 export const isHiragana = (unit: number): boolean => unit >= 0x3041 && unit <= 0x309f;
 const isKatakana = (unit: number): boolean => unit >= 0x30a1 && unit <= 0x30ff;
@@ -13,14 +13,18 @@ const CONTINUES = Uint8Array.from(
 /** Shorter words turn up by chance inside others, as パン does in キャンペーン. */
 const MIN_INNER_KATAKANA = 4;
 const MIN_HIRAGANA = 3;
+const STEP_BITS = 14;
 
 /** Its methods take a run of characters, which a 0 ends. */
 export class Segmenter {
   /** The node of the word that `next` found, or `ABSENT` for a stretch that the dictionary lacks. */
   node = ABSENT;
   private readonly labels: Uint16Array;
-  /** Each character's node, or 0 until it is first met. It spares most characters a hash look-up. */
-  private readonly firstNodes = new Int32Array(2 ** 16);
+  /**
+   * A direct-mapped cache of steps in the trie, which is large and has a text's few steps far apart. A slot is a node,
+   * a character, the next node and that one's summary.
+   */
+  private readonly steps = new Int32Array(4 << STEP_BITS);
 
   constructor(
     dictionary: Dictionary,
@@ -43,20 +47,32 @@ export class Segmenter {
   }
 
   private longestMatch(run: Uint16Array, start: number): number {
-    const { labels, firstNodes, trie } = this;
+    const { steps } = this;
     let end = start;
     let found = ABSENT;
-    firstNodes[run[start]] ||= trie.next(CHARACTER_ROOT, labels[run[start]]);
-    for (let node = firstNodes[run[start]], at = start + 1; node !== ABSENT; ) {
-      const next = run[at];
-      if (trie.isEntry(node) && !(isKatakana(next) && CONTINUES[next - 0x30a0])) {
+    for (let node = CHARACTER_ROOT, at = start, unit = run[at]; ; ) {
+      const slot = (hashPair(node, unit) >>> (32 - STEP_BITS)) << 2;
+      if (steps[slot] !== node || steps[slot + 1] !== unit) this.loadStep(slot, node, unit);
+      const summary = steps[slot + 3];
+      node = steps[slot + 2];
+      unit = run[++at];
+      if (isEntry(summary) && !(isKatakana(unit) && CONTINUES[unit - 0x30a0])) {
         found = node;
         end = at;
       }
-      node = next === 0 ? ABSENT : trie.next(node, labels[run[at++]]);
+      if (unit === 0 || !mayLead(summary, this.labels[unit])) break;
     }
     this.node = found;
     return end;
+  }
+
+  private loadStep(slot: number, node: number, unit: number): void {
+    const { steps, trie } = this;
+    const next = trie.next(node, this.labels[unit]);
+    steps[slot] = node;
+    steps[slot + 1] = unit;
+    steps[slot + 2] = next;
+    steps[slot + 3] = next === ABSENT ? 0 : trie.summaries[next];
   }
 
   /** One character, or unknown katakana up to the next long word. */

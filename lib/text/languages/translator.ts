@@ -4,8 +4,8 @@ import { ABSENT } from "../pair-table.js";
 import { type TextBatch, URL_FIELD } from "../text-batch.js";
 import { FIELD_END } from "../tokenizer.js";
 import { type Dictionary, ENGLISH } from "./dictionary.js";
-import { FOREIGN, Identifier, NOT_LATIN, SHARED, VOTES } from "./identifier.js";
-import { Trie } from "./trie.js";
+import { FOREIGN, Identifier, NOT_LATIN, SHARED, UNLISTED, VOTES } from "./identifier.js";
+import { isEntry, Trie } from "./trie.js";
 import { FIELD_BREAK, MEANING, READING, type Target, WORD, WordCache } from "./word-cache.js";
 import { WordScanner } from "./word-scanner.js";
 
@@ -24,6 +24,7 @@ interface Reader {
 export class Translator {
   /** Of the latest text. */
   language = ENGLISH;
+  hasFields = false;
   readonly identifier: Identifier;
   /** The meanings of its words and phrases, and where the words of each end among the scanner's. */
   private count = 0;
@@ -103,6 +104,7 @@ export class Translator {
     identifier.clear();
     let foreign = 0;
     let shared = 0;
+    let unlisted = 0;
     for (let at = 0, field = 0; at < count && field < URL_FIELD; at++) {
       const word = words[at];
       if (word === FIELD_END) field++;
@@ -111,8 +113,10 @@ export class Translator {
         const foreignness = cells[word + WORD.foreignness];
         foreign += foreignness === NOT_LATIN ? count : +(foreignness === FOREIGN);
         shared += +(foreignness === SHARED);
+        unlisted += +(foreignness === UNLISTED);
       }
     }
+    identifier.addUnlisted(unlisted);
     const best =
       foreign > 0 && WORDS_PER_FOREIGN * (foreign + shared) >= count ? identifier.bestForeign() : ABSENT;
     this.language = best !== ABSENT && identifier.wins(best) ? best : ENGLISH;
@@ -130,10 +134,11 @@ export class Translator {
     let size = 0;
     // English words stay as they are in an English text, and in any URL.
     let keepsEnglish = this.language === ENGLISH;
-    for (let at = 0, field = 0; at < count; ) {
+    let field = 0;
+    for (let at = 0; at < count; ) {
       const word = words[at++];
       let meaning = FIELD_BREAK;
-      if (word === FIELD_END) keepsEnglish ||= ++field >= URL_FIELD;
+      if (word === FIELD_END) keepsEnglish = ++field >= URL_FIELD || keepsEnglish;
       else {
         const isKept = keepsEnglish && cache.cells[word + WORD.foreignness] < FOREIGN;
         const reading = cache.readingOf(word, isKept ? ENGLISH : source);
@@ -142,7 +147,7 @@ export class Translator {
         for (let end = at; node !== ABSENT && end < count && words[end] !== FIELD_END; ) {
           const next = cache.readingOf(words[end++], source);
           node = trie.next(node, cache.cells[next + READING.label]);
-          if (node === ABSENT || !trie.isEntry(node)) continue;
+          if (node === ABSENT || !isEntry(trie.summaries[node])) continue;
           meaning = cache.meaningOfPhrase(node);
           at = end;
         }
@@ -151,5 +156,6 @@ export class Translator {
       ends[size++] = at;
     }
     this.count = size;
+    this.hasFields = field > 0;
   }
 }

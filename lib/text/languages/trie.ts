@@ -5,9 +5,12 @@ import type { Dictionary } from "./dictionary.js";
 const HAS_SENSE = 1;
 const bitOf = (label: number): number => (1 << (Math.imul(label, 0x9e3779b1) >>> 27)) & ~HAS_SENSE || 2;
 
+export const isEntry = (summary: number): boolean => (summary & HAS_SENSE) !== 0;
+export const mayLead = (summary: number, label: number): boolean => (summary & bitOf(label)) !== 0;
+
 /** Walks a dictionary's edges. Most steps lead nowhere, which a node's summary tells without a look-up. */
 export class Trie {
-  private readonly summaries: Int32Array;
+  readonly summaries: Int32Array;
 
   constructor(private readonly dictionary: Dictionary) {
     const { offsets } = dictionary.data;
@@ -20,11 +23,6 @@ export class Trie {
   }
 
   next(node: number, label: number): number {
-    return this.summaries[node] & bitOf(label) ? this.dictionary.edges.get(node, label) : ABSENT;
-  }
-
-  /** Whether an entry ends here. */
-  isEntry(node: number): boolean {
-    return (this.summaries[node] & HAS_SENSE) !== 0;
+    return mayLead(this.summaries[node], label) ? this.dictionary.edges.get(node, label) : ABSENT;
   }
 }

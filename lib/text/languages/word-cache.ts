@@ -6,6 +6,7 @@ import { FIELD_END } from "../tokenizer.js";
 import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, glossOf, labelOf } from "./dictionary.js";
 import { Glosser } from "./glosser.js";
 import { FOREIGN, type Identifier, VOTES } from "./identifier.js";
+import type { Language } from "./language-files.js";
 import { isHiragana } from "./segmenter.js";
 import { isLatin, isUnspaced } from "./words.js";
 
@@ -13,7 +14,7 @@ import { isLatin, isUnspaced } from "./words.js";
 export interface Target {
   tokensOf(english: string): readonly number[];
   /** Brands are all that is kept of a text in a language that is not read. */
-  isBrand(word: string): boolean;
+  isBrand(word: string, language: Language): boolean;
 }
 
 // The records' fields. A record is known by its offset, and `text` is an index into the strings.
@@ -95,7 +96,8 @@ export class WordCache {
   private translate(word: number, stem: string, language: number): string {
     const text = this.textOf(word);
     if (language === ENGLISH) return text;
-    if (!this.dictionary.languages[language].isRead) return this.target?.isBrand(text) ? text : "";
+    const own = this.dictionary.languages[language];
+    if (!own.isRead) return this.target?.isBrand(text, own) ? text : "";
     const glosses = isUnspaced(text)
       ? this.unspacedGlosses(word, language)
       : (this.glosser.glosses(text, stem, language) ?? this.borrowedGlosses(word, language));

@@ -17,8 +17,14 @@ const needsNormalizing = (unit: number): boolean =>
   (unit >= 0xff66 && unit <= 0xff9f) || unit === 0x3099 || unit === 0x309a;
 const isInRun = (unit: number): boolean =>
   (unit >= 0x3400 && unit <= 0x9fff) ||
-  (unit >= 0x3041 && unit <= 0x30ff && unit !== 0x30fb) ||
+  (unit >= 0x3041 && unit <= 0x3096) ||
+  (unit >= 0x309d && unit <= 0x30ff && unit !== 0x30fb) ||
   unit === 0x3005;
+/** The commonest marks of those scripts. A run goes on across them, so that a text has few runs. */
+const isPunctuation = (unit: number): boolean =>
+  unit < 0x3041
+    ? unit >= 0x3000 && unit !== 0x3005 && unit <= 0x3011
+    : unit >= 0xff01 && (unit <= 0xff0f || unit === 0xff1f);
 /** Longer stretches of unknown katakana are cut. */
 const MAX_SPELLING = 64;
 
@@ -93,14 +99,14 @@ export class WordScanner {
       const unit = isThreeBytes
         ? ((byte & 15) << 12) | ((bytes[at + 1] & 63) << 6) | (bytes[at + 2] & 63)
         : 0;
-      if (mayNormalize && needsNormalizing(unit))
-        return this.takeRuns(packTexts([normalize(textAt(texts, index), "NFKC")]), 0, false);
-      if (isInRun(unit)) {
+      if (isInRun(unit) || (isOpen && isPunctuation(unit))) {
         runs[size++] = unit;
         at += 3;
         isOpen = true;
         continue;
       }
+      if (mayNormalize && needsNormalizing(unit))
+        return this.takeRuns(packTexts([normalize(textAt(texts, index), "NFKC")]), 0, false);
       if (isOpen) {
         runs[size++] = 0;
         rest[restSize++] = FIELD_GAP;
@@ -124,6 +130,10 @@ export class WordScanner {
       if (tokens[at] !== FIELD_END || runs[start] === 0) merged[size++] = tokens[at];
       if (tokens[at] !== FIELD_END) continue;
       for (let isAfterHiragana = false; runs[start] !== 0; ) {
+        if (isPunctuation(runs[start])) {
+          start++;
+          continue;
+        }
         const end = segmenter.next(runs, start);
         // Endings and particles say only that the text is Japanese, which one of a stretch is enough for.
         const isEnding = segmenter.node === ABSENT && isHiragana(runs[start]);
