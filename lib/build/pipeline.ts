@@ -31,7 +31,7 @@ import {
   loadWordVectors,
   type VectorUse,
 } from "./inputs.js";
-import { settleLanguages, starterDictionary } from "./languages/settle-languages.js";
+import { settleLanguages } from "./languages/settle-languages.js";
 import type { BuildOptions } from "./options.js";
 import { Embedder } from "./second-opinion/embedder.js";
 import { trainSecondOpinion } from "./second-opinion/train.js";
@@ -58,7 +58,7 @@ export async function build(options: BuildOptions, dictionary?: DictionaryData):
   try {
     // A missing encoder shows before the long work. The plain starter model needs none.
     if ([docs, taxonomy, validation, encoder].some((given) => given !== undefined)) await embedder?.open();
-    return await buildWith(options, embedder, dictionary ?? starterDictionary());
+    return await buildWith(options, embedder, dictionary);
   } finally {
     embedder?.close();
   }
@@ -67,7 +67,7 @@ export async function build(options: BuildOptions, dictionary?: DictionaryData):
 async function buildWith(
   options: BuildOptions,
   embedder: Embedder | undefined,
-  dictionary: DictionaryData,
+  dictionary: DictionaryData | undefined,
 ): Promise<ModelSummary> {
   const { method = "auto", onProgress = () => {} } = options;
   const trainer = TRAINERS[method];

@@ -99,9 +99,8 @@ const language = struct<DictionaryData["languages"][number]>({
 });
 const dictionary = struct<DictionaryData>({
   languages: ["languages", list(language)],
-  keys: ["keys", i32],
-  edges: ["edges", i32],
-  offsets: ["offsets", u32],
+  buckets: ["buckets", u32],
+  checks: ["checks", i32],
   senses: ["senses", u32],
   glosses: ["glosses", texts],
   variants: ["variants", u32],

@@ -4,7 +4,7 @@ import { rowCount, type SparseMatrix } from "../sparse/csr.js";
 import { MAX_DIMENSIONS, type Vectors } from "../sparse/int8-vectors.js";
 import type { PackedMatrix } from "../sparse/packed-csr.js";
 import { MAX_LEVELS, ROOT, type TaxonomyData } from "../taxonomy/taxonomy.js";
-import { type DictionaryData, glossOf, languageOf } from "../text/languages/dictionary.js";
+import { BRANCH, type DictionaryData, glossOf, languageOf } from "../text/languages/dictionary.js";
 import { PairTable } from "../text/pair-table.js";
 import type { TextBatch } from "../text/text-batch.js";
 import { IGNORED } from "../text/tokenizer.js";
@@ -124,15 +124,24 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   if (vocabulary.dictionary) checkDictionary(vocabulary.dictionary);
 }
 
-function checkDictionary({ languages, keys, edges, offsets, senses, glosses }: DictionaryData): void {
+function checkDictionary({ languages, buckets, checks, senses, glosses }: DictionaryData): void {
   const part = "the dictionary";
-  const nodes = offsets.length - 1;
-  checkOffsets(offsets, nodes, senses.length, part);
+  checkOffsets(buckets, buckets.length - 1, senses.length, part);
   checkTexts(glosses, part);
-  expect(PairTable.isSound(keys, 0, nodes) && PairTable.isSound(edges, 0, nodes), part);
+  expect(
+    buckets.length > 2 && Number.isInteger(Math.log2(buckets.length - 1)) && checks.length === senses.length,
+    part,
+  );
   // A code is printed as it is.
-  expect(languages.length > 0 && languages.every(({ code }) => /^[a-z]{2,3}$/.test(code)), part);
-  expect(glossOf(largest(senses)) < glosses.ends.length && languages.length <= nodes, part);
-  for (let at = 0; at < senses.length; at++)
-    if (languageOf(senses[at]) >= languages.length) expect(false, part);
+  expect(
+    languages.length > 0 &&
+      languages.length <= BRANCH &&
+      languages.every(({ code }) => /^[a-z]{2,3}$/.test(code)),
+    part,
+  );
+  for (let at = 0; at < senses.length; at++) {
+    const language = languageOf(senses[at]);
+    const isSound = language < languages.length && glossOf(senses[at]) < glosses.ends.length;
+    if (!isSound && language !== BRANCH) expect(false, part);
+  }
 }

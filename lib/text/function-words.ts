@@ -1,5 +1,5 @@
 import type { Analyzer } from "./analyzer.js";
-import { functionWordsOf } from "./languages/language-files.js";
+import { readLanguage } from "./languages/language-files.js";
 
 const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -7,7 +7,7 @@ const wordsOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/)
 export const DETERMINERS = wordsOf("a an the your our their its his her my this these you");
 
 /** May stand inside a phrase, as in "department of computer science" or "homes for sale near me". */
-export const CONNECTIVES = wordsOf("of for and in to on the with by at a near per vs");
+const CONNECTIVES = wordsOf("of for and in to on the with by at a near per vs");
 
 /** No keyword starts or ends with one of these. */
 export const FUNCTION_WORDS = wordsOf(
@@ -23,11 +23,24 @@ export const FUNCTION_WORDS = wordsOf(
   whom whose why will within without would yet yours yourself furthermore moreover therefore ll ve`,
 );
 
-/** Only a build calls it, as another language's are read from its file. */
-export function functionWordsFor(analyzer: Analyzer): ReadonlySet<string> {
-  if (hasEnglishGrammar(analyzer)) return FUNCTION_WORDS;
-  const listed = analyzer.language ? functionWordsOf(analyzer.language).map(analyzer.words) : [];
-  return new Set(listed.filter((words) => words.length === 1).flat());
+export interface Grammar {
+  readonly functionWords: ReadonlySet<string>;
+  /** The first is the commonest, as "of" is. */
+  readonly connectives: ReadonlySet<string>;
+}
+
+/** Only a build calls it, as another language's lists are read from its file. */
+export function grammarOf(analyzer: Analyzer): Grammar {
+  if (hasEnglishGrammar(analyzer)) return { functionWords: FUNCTION_WORDS, connectives: CONNECTIVES };
+  const { functionWords = [], connectives = [] } = analyzer.language ? readLanguage(analyzer.language) : {};
+  const setOf = (texts: readonly string[]) =>
+    new Set(
+      texts
+        .map(analyzer.words)
+        .filter((words) => words.length === 1)
+        .flat(),
+    );
+  return { functionWords: setOf([...functionWords, ...connectives]), connectives: setOf(connectives) };
 }
 
 /** Whether these lists apply: for `english`, and for `plain`, which filters no phrase but rates them as English. */

@@ -1,6 +1,6 @@
 import { eng } from "stopword";
 import { ANALYZERS, type AnalyzerName } from "./analyzer.js";
-import { functionWordsFor } from "./function-words.js";
+import { grammarOf } from "./function-words.js";
 
 /** On the usual list, but they name things that are sold: cans, wells, stills, makes of car. */
 const NOUNS = ["can", "well", "still", "make"];
@@ -12,7 +12,8 @@ const CONNECTIVES = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to
 /** The analyzer's stop words. Only a build needs them: a model's word table stores them as `IGNORED`. */
 export function stopWords(analyzer: AnalyzerName, english = eng): string[] {
   const { language, isUnfiltered } = ANALYZERS[analyzer];
-  if (language !== "en") return isUnfiltered ? [] : [...URL_PARTS, ...functionWordsFor(ANALYZERS[analyzer])];
+  if (language !== "en")
+    return isUnfiltered ? [] : [...URL_PARTS, ...grammarOf(ANALYZERS[analyzer]).functionWords];
   return [...english.filter((word) => !NOUNS.includes(word)), ...URL_PARTS, ...CLITICS];
 }
 

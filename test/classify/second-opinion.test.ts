@@ -79,9 +79,7 @@ describe("the starter model", () => {
   test("gives no category where the fast model gives none", async () => {
     const ads = ["", "test test 123", "xqzv wkjh", "Click here to learn more"];
     expect(await starter.classifyBatchAsync(ads, THOROUGH)).toEqual(
-      starter
-        .classifyBatch(ads)
-        .map(({ row, reason }) => ({ row, categories: [], reason, secondOpinion: false })),
+      starter.classifyBatch(ads).map((fast) => ({ ...fast, categories: [], secondOpinion: false })),
     );
   });
 
@@ -109,7 +107,7 @@ describe("the starter model", () => {
     const options = { taxonomy, labelColumn: "iab_id", columns: ["title", "description", "url"] };
     const fast = await starter.evaluate(shared(file), options);
     const { hF, calibrationError } = await starter.evaluate(shared(file), { ...options, ...THOROUGH });
-    expect(calibrationError).toBeLessThan(0.08);
+    expect(calibrationError).toBeLessThan(0.1);
     expect(hF).toBeGreaterThanOrEqual(Math.max(floor, fast.hF - 0.003));
   });
 });

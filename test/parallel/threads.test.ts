@@ -40,7 +40,8 @@ function runChanged(args, change) {
   const copy = newFolder();
   for (const path of ["package.json", "dist/bundle"])
     cpSync(join(ROOT, path), join(copy, path), { recursive: true });
-  for (const path of ["node_modules", "build"]) symlinkSync(join(ROOT, path), join(copy, path), "junction");
+  for (const path of ["node_modules", "build", "assets"])
+    symlinkSync(join(ROOT, path), join(copy, path), "junction");
   const threads = join(copy, "dist/bundle/threads");
   for (const name of ["model.cjs", "build.cjs"]) change(join(threads, name));
   return spawnSync(process.execPath, [join(copy, relative(ROOT, BIN)), ...args, "--threads", "3"], {

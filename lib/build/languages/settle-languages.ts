@@ -24,7 +24,7 @@ interface Inputs {
 let ofStarter: DictionaryData | undefined;
 
 /** Compiling one takes seconds, so builds share the starter model's. */
-export function starterDictionary(): DictionaryData {
+function starterDictionary(): DictionaryData {
   ofStarter ??= LoadedModel.open(STARTER_MODEL, { engine: "ts" }).contents.classifier.vocabulary.dictionary;
   return ofStarter as DictionaryData;
 }
@@ -37,12 +37,14 @@ export function settleLanguages(
   { analyzer: given, vectors, onNotice }: BuildOptions,
   inputs: Inputs,
   usesStarter: boolean,
-  dictionary: DictionaryData,
+  dictionary?: DictionaryData,
 ): { analyzer: AnalyzerName; read: Inputs; withDictionary(data: ClassifierData): ClassifierData } {
   const { corpus, validation, taxonomy } = inputs;
-  const translator = new Translator(new Dictionary(dictionary));
+  if (given !== undefined && given !== "english")
+    return { analyzer: given, read: inputs, withDictionary: (data) => data };
+  const translator = new Translator(new Dictionary(dictionary ?? starterDictionary()));
   const knowsEnglish = usesStarter || (corpusSize(corpus) === 0 && !vectors);
-  if (!knowsEnglish || (given ?? "english") !== "english") {
+  if (!knowsEnglish) {
     const analyzer = given ?? chooseAnalyzer(translator, corpus.texts);
     if (!given && analyzer !== "english")
       onNotice?.(`using the ${analyzer} analyzer, as most documents are in that language`);

@@ -1,5 +1,5 @@
 import { withRoom } from "../../arrays.js";
-import { DETERMINERS, functionWordsFor, hasEnglishGrammar } from "../../text/function-words.js";
+import { DETERMINERS, grammarOf, hasEnglishGrammar } from "../../text/function-words.js";
 import { DUPLICATED, documentOf, PROMINENT, postingOf } from "../postings.js";
 import { BOUNDARY, DELIMITER_COUNT, LIST_COMMA, PROSE_COMMA } from "../tokens.js";
 import type { NGram } from "./suffix-array.js";
@@ -53,6 +53,7 @@ export class NGramStats {
 
   /** For each word, whether it is a stop. */
   readonly isStop: Uint8Array;
+  readonly connectives: readonly string[];
   private readonly isDeterminer: Uint8Array;
   private readonly isHyphenated: Uint8Array;
   private readonly before = new MajorityVote();
@@ -70,7 +71,9 @@ export class NGramStats {
   ) {
     const flags = (list: ReadonlySet<string>): Uint8Array =>
       Uint8Array.from(stream.keys, (key) => +list.has(key));
-    this.isStop = flags(functionWordsFor(stream.analyzer)).fill(1, 0, DELIMITER_COUNT);
+    const { functionWords, connectives } = grammarOf(stream.analyzer);
+    this.connectives = [...connectives];
+    this.isStop = flags(functionWords).fill(1, 0, DELIMITER_COUNT);
     this.isDeterminer = flags(hasEnglishGrammar(stream.analyzer) ? DETERMINERS : new Set());
     this.isHyphenated = Uint8Array.from(stream.separators, (text) => +(text !== " " && text !== ""));
   }

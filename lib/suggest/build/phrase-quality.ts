@@ -1,6 +1,6 @@
 // Phrase quality: rules over corpus statistics, with no tagger. Their numbers were set by judgment, not fitted.
 
-import { CONNECTIVES, hasEnglishGrammar } from "../../text/function-words.js";
+import { hasEnglishGrammar } from "../../text/function-words.js";
 import type { NGramStats } from "./n-gram-stats.js";
 import type { NGram, SuffixArray } from "./suffix-array.js";
 import type { TokenStream } from "./token-stream.js";
@@ -112,8 +112,9 @@ export class PhraseQuality {
     for (let i = 0; i < nGram.length; i++) {
       const word = this.wordAt(nGram, i);
       if (this.stats.isStop[word]) {
-        if (!CONNECTIVES.has(keys[word])) return 0;
-        connectives += keys[word] === "of" ? 0.3 : 1;
+        const rank = this.stats.connectives.indexOf(keys[word]);
+        if (rank < 0) return 0;
+        connectives += rank === 0 ? 0.3 : 1;
         hasAnd ||= keys[word] === "and";
       } else {
         topicality = Math.max(topicality, this.topicalities[word]);

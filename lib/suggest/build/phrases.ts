@@ -1,6 +1,5 @@
 import { withRoom } from "../../arrays.js";
 import { hashWord, mixFirst } from "../../text/fingerprint.js";
-import { CONNECTIVES } from "../../text/function-words.js";
 import { concatTexts, FIELD_SEPARATOR, packTexts, type TextBatch } from "../../text/text-batch.js";
 import type { Phrases } from "../concepts.js";
 import { ListWriter } from "../id-lists.js";
@@ -32,7 +31,7 @@ export function findPhrases(
     const last = qualities.wordAt(nGram, -1);
     // "homes for" is no phrase, but is extended to "homes for sale".
     if (!isUnfiltered && stats.isStop[last])
-      return length > 1 && length < maxPhrase && CONNECTIVES.has(stream.keys[last]);
+      return length > 1 && length < maxPhrase && stats.connectives.includes(stream.keys[last]);
     stats.measure(nGram);
     if (stats.documents === 0) return false;
     const quality = qualities.of(nGram);

@@ -1,20 +1,21 @@
-// A multilingual dictionary into English, as a model file holds it.
-import { getWord, hashWord, mixFirst } from "../fingerprint.js";
-import { ABSENT, PairTable } from "../pair-table.js";
+// A multilingual dictionary into English, as a model file holds it: a hash table in CSR form, of eight bytes a sense.
+import { hashWord, mixFirst, mixSecond } from "../fingerprint.js";
+import { ABSENT, hashPair } from "../pair-table.js";
 import type { TextBatch } from "../text-batch.js";
 import type { Language } from "./language-files.js";
 import { fold } from "./stemmers.js";
 
-/** A node is a key, or a place in a trie, and has a list of senses. Node i is the root of language i's phrases. */
+/**
+ * A key is a pair of hashes: a word's or a stem's fingerprint, or a `stepKey` in a trie. Its senses lie side by side in
+ * its bucket, and the place of the first is its node.
+ */
 export interface DictionaryData {
   /** English comes first. */
   readonly languages: readonly Language[];
-  /** `PairTable` slots, from the fingerprint of a word or stem, with its accents or without, to its node. */
-  readonly keys: Int32Array;
-  /** `PairTable` slots, from a node and a label to the next node. A label is a stem's hash, or a Han or kana character. */
-  readonly edges: Int32Array;
-  /** Where each node's senses start. */
-  readonly offsets: Uint32Array;
+  /** Where each of a power of two of buckets starts. */
+  readonly buckets: Uint32Array;
+  /** For each sense, the first hash of its key. */
+  readonly checks: Int32Array;
   /** As `packSense` makes them. */
   readonly senses: Uint32Array;
   /** The English meanings. The first is empty. */
@@ -24,9 +25,10 @@ export interface DictionaryData {
 }
 
 export const ENGLISH = 0;
-export const MAX_LANGUAGES = 128;
-/** Chinese and Japanese share one trie of characters, at the root that English does not need. */
-export const CHARACTER_ROOT = ENGLISH;
+/** In place of a language: the key has steps after it, and the gloss is a Bloom filter of their labels. */
+export const BRANCH = 127;
+/** Each language has a trie of phrases. Chinese and Japanese share one of characters, where English would have its. */
+export const CHARACTERS = ENGLISH;
 
 // The kinds of sense.
 export const FUNCTION_WORD = 0;
@@ -40,7 +42,27 @@ export const packSense = (language: number, kind: number, gloss: number): number
 export const languageOf = (sense: number): number => sense & 127;
 export const kindOf = (sense: number): number => (sense >> 7) & 3;
 export const glossOf = (sense: number): number => sense >>> 9;
-export const labelOf = (stem: string): number => hashWord(fold(stem), mixFirst);
+
+export function bucketOf(first: number, second: number, { length }: Uint32Array): number {
+  return hashPair(first, second) >>> (Math.clz32(length - 1) + 1);
+}
+
+/** A word's label in a trie of phrases. */
+export function labelOf(stem: string): number {
+  return hashWord(fold(stem), mixFirst);
+}
+
+/** The first hash of a step from a root, which is a language, or from a key's first hash. That is the second hash. */
+export function stepKey(from: number, label: number): number {
+  const hash = hashPair(from, label);
+  return hash ^ (hash >>> 15);
+}
+
+export const bitOf = (label: number): number => 1 << ((Math.imul(label, 0x9e3779b1) >>> 8) % 22);
+
+// A node's summary is its Bloom filter, above a bit for whether an entry ends there.
+export const isEntry = (summary: number): boolean => (summary & 1) !== 0;
+export const mayLead = (summary: number, label: number): boolean => ((summary >> 1) & bitOf(label)) !== 0;
 
 /** Each UTF-16 unit's label: itself, unless it is a variant. */
 export function characterLabels(variants: Uint32Array): Uint16Array {
@@ -51,42 +73,76 @@ export function characterLabels(variants: Uint32Array): Uint16Array {
 
 export class Dictionary {
   readonly languages: readonly Language[];
-  readonly keys: PairTable;
-  readonly edges: PairTable;
 
   constructor(readonly data: DictionaryData) {
     this.languages = data.languages;
-    this.keys = new PairTable(data.keys);
-    this.edges = new PairTable(data.edges);
   }
 
-  nodeOf(key: string, start = 0, end: number = key.length): number {
-    return getWord(this.keys, key, start, end);
+  /** A key's node, or `ABSENT`. */
+  find(first: number, second: number): number {
+    const { buckets, checks } = this.data;
+    const bucket = bucketOf(first, second, buckets);
+    for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) if (checks[at] === first) return at;
+    return ABSENT;
   }
 
-  /** The gloss of a node's first such sense, or `ABSENT`. */
-  gloss(node: number, language: number, kind: number): number {
-    const { offsets, senses } = this.data;
+  nodeOf(word: string, start = 0, end: number = word.length): number {
+    let first = 0;
+    let second = 0;
+    for (let at = start; at < end; at++) {
+      first = mixFirst(first, word.charCodeAt(at));
+      second = mixSecond(second, word.charCodeAt(at));
+    }
+    return this.find(first, second);
+  }
+
+  firstStep(language: number, label: number): number {
+    return this.find(stepKey(language, label), language);
+  }
+
+  nextStep(node: number, label: number): number {
+    const from = this.data.checks[node];
+    return mayLead(this.summary(node), label) ? this.find(stepKey(from, label), from) : ABSENT;
+  }
+
+  /** A branch is the last of its node's senses. */
+  summary(node: number): number {
+    if (node === ABSENT) return 0;
+    const { senses } = this.data;
+    const last = senses[this.endOf(node) - 1];
+    return (languageOf(last) === BRANCH ? glossOf(last) << 1 : 0) | +(languageOf(senses[node]) !== BRANCH);
+  }
+
+  /** Where a node's senses end. `ABSENT` has none. */
+  endOf(node: number): number {
     if (node === ABSENT) return ABSENT;
+    const { checks } = this.data;
+    let end = node + 1;
+    while (end < checks.length && checks[end] === checks[node]) end++;
+    return end;
+  }
+
+  /** The gloss of a node's sense of a kind in a language, or `ABSENT`. */
+  gloss(node: number, language: number, kind: number): number {
+    const { senses } = this.data;
     const wanted = packSense(language, kind, 0);
-    for (let at = offsets[node]; at < offsets[node + 1]; at++)
+    for (let at = node, end = this.endOf(node); at < end; at++)
       if ((senses[at] & 511) === wanted) return glossOf(senses[at]);
     return ABSENT;
   }
 
-  /** `ABSENT` if it has none. */
-  firstSense(node: number): number {
-    const { offsets, senses } = this.data;
-    return offsets[node] < offsets[node + 1] ? senses[offsets[node]] : ABSENT;
+  /** Of a node where an entry ends. */
+  firstGloss(node: number): number {
+    return glossOf(this.data.senses[node]);
+  }
+
+  /** An English sense comes first. */
+  isEnglish(node: number): boolean {
+    return node !== ABSENT && languageOf(this.data.senses[node]) === ENGLISH;
   }
 
   /** Not a name or a rare word, which any language may have. */
   isPlainEnglish(node: number): boolean {
-    return this.isEnglish(node) && kindOf(this.firstSense(node)) !== HINT;
-  }
-
-  /** English senses come first. */
-  isEnglish(node: number): boolean {
-    return node !== ABSENT && languageOf(this.firstSense(node)) === ENGLISH;
+    return this.isEnglish(node) && kindOf(this.data.senses[node]) !== HINT;
   }
 }

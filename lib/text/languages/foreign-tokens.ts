@@ -72,7 +72,7 @@ export class ForeignTokens implements ForeignWords, Target {
   }
 
   isEnglish(first: number, second: number): boolean {
-    return this.dictionary.isPlainEnglish(this.dictionary.keys.get(first, second));
+    return this.dictionary.isPlainEnglish(this.dictionary.find(first, second));
   }
 
   /** By UTF-8's first bytes: from Cyrillic to U+1CFF, and from kana to Hangul. */

@@ -1,6 +1,15 @@
 // Language identification: each word votes for the languages that have it, or have its letters.
 import { ABSENT } from "../pair-table.js";
-import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, kindOf, languageOf, STEM } from "./dictionary.js";
+import {
+  BRANCH,
+  type Dictionary,
+  ENGLISH,
+  FORM,
+  FUNCTION_WORD,
+  kindOf,
+  languageOf,
+  STEM,
+} from "./dictionary.js";
 import { MAX_WORD_LENGTH } from "./stemmers.js";
 import { isLatin, isUnspaced } from "./words.js";
 
@@ -136,12 +145,12 @@ export class Identifier {
   /** Votes for a language that has compounds, if the word starts with one of its stems and ends in one of its words. */
   private addCompounds(key: string): void {
     const { dictionary, own } = this;
-    const { offsets, senses, languages } = dictionary.data;
+    const { senses, languages } = dictionary.data;
     for (let start = MIN_STEM; start <= key.length - MIN_STEM; start++) {
       const head = dictionary.nodeOf(key, start);
-      for (let at = offsets[head]; head !== ABSENT && at < offsets[head + 1]; at++) {
+      for (let at = head; at < dictionary.endOf(head); at++) {
         const language = languageOf(senses[at]);
-        if (!languages[language].hasCompounds || kindOf(senses[at]) !== FORM) continue;
+        if (!languages[language]?.hasCompounds || kindOf(senses[at]) !== FORM) continue;
         for (let end = start; end >= Math.max(MIN_STEM, start - 2); end--) {
           const node = dictionary.nodeOf(key, 0, end);
           const isOwn = !(dictionary.isEnglish(node) && dictionary.isEnglish(head));
@@ -153,11 +162,11 @@ export class Identifier {
 
   /** Keeps each language's largest vote. With `wordVote` 0, only stems count. */
   private addSenses(node: number, wordVote: number, stemVote: number): void {
-    if (node === ABSENT) return;
     const { own } = this;
-    const { offsets, senses, languages } = this.dictionary.data;
-    for (let at = offsets[node]; at < offsets[node + 1]; at++) {
+    const { senses, languages } = this.dictionary.data;
+    for (let at = node, end = this.dictionary.endOf(node); at < end; at++) {
       const [language, kind] = [languageOf(senses[at]), kindOf(senses[at])];
+      if (language === BRANCH) break;
       const ofWord = kind === FUNCTION_WORD && wordVote > 0 ? VOTES.functionWord : wordVote;
       const boost = languages[language].isRead || wordVote < VOTES.word ? 1 : VOTES.unread;
       own[language] = Math.max(own[language], kind === STEM ? stemVote : boost * ofWord);

@@ -19,6 +19,8 @@ export interface Language {
 
 export interface LanguageSource extends Language {
   readonly functionWords: readonly string[];
+  /** Those that may stand inside a keyword, the commonest first. */
+  readonly connectives: readonly string[];
   /** Words or phrases, each with its English meaning. */
   readonly entries: readonly (readonly [text: string, gloss: string])[];
   /** Further entries, from the files in tail/. */
@@ -39,8 +41,8 @@ function readFolder(folder: string): LanguageSource[] {
   return files.sort().flatMap((file) => readLanguageFile(join(folder, file)));
 }
 
-export function functionWordsOf(code: string): readonly string[] {
-  return readLanguageFile(join(LANGUAGE_SOURCES, `${code}.txt`))[0].functionWords;
+export function readLanguage(code: string): LanguageSource {
+  return readLanguageFile(join(LANGUAGE_SOURCES, `${code}.txt`))[0];
 }
 
 function readLanguageFile(path: string): LanguageSource[] {
@@ -50,7 +52,8 @@ function readLanguageFile(path: string): LanguageSource[] {
     const line = written.trim();
     if (line === "" || line.startsWith("#")) continue;
     const fault = (cause: string) => new AdtopicError("BAD_INPUT", `${path}, line ${at + 1}: ${cause}`);
-    const [, setting, value] = line.match(/^@(language|stemmer|letters|compounds)\b\s*(.*)/) ?? [];
+    const [, setting, value] =
+      line.match(/^@(language|stemmer|letters|connectives|compounds)\b\s*(.*)/) ?? [];
     if (setting === "language") sections.push({ settings: new Map(), functionWords: [], entries: [] });
     const section = sections.at(-1);
     if (!section) throw fault("@language must come first");
@@ -72,6 +75,7 @@ function readLanguageFile(path: string): LanguageSource[] {
     stemmer: settings.get("stemmer"),
     letters: rangesOf(settings.get("letters") ?? ""),
     hasCompounds: settings.has("compounds"),
+    connectives: settings.get("connectives")?.split(/[\s,]+/) ?? [],
     isRead: entries.length > 0,
     functionWords,
     entries,

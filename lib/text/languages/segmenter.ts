@@ -1,7 +1,6 @@
 // Segments Chinese and Japanese by forward maximum matching against the dictionary.
 import { ABSENT, hashPair } from "../pair-table.js";
-import { CHARACTER_ROOT, characterLabels, type Dictionary } from "./dictionary.js";
-import { isEntry, mayLead, type Trie } from "./trie.js";
+import { CHARACTERS, characterLabels, type Dictionary, isEntry, mayLead } from "./dictionary.js";
 
 export const isHiragana = (unit: number): boolean => unit >= 0x3041 && unit <= 0x309f;
 const isKatakana = (unit: number): boolean => unit >= 0x30a1 && unit <= 0x30ff;
@@ -14,6 +13,7 @@ const CONTINUES = Uint8Array.from(
 const MIN_INNER_KATAKANA = 4;
 const MIN_HIRAGANA = 3;
 const STEP_BITS = 14;
+const ROOT = -2;
 
 /** Its methods take a run of characters, which a 0 ends. */
 export class Segmenter {
@@ -26,10 +26,7 @@ export class Segmenter {
    */
   private readonly steps = new Int32Array(4 << STEP_BITS);
 
-  constructor(
-    dictionary: Dictionary,
-    private readonly trie: Trie,
-  ) {
+  constructor(private readonly dictionary: Dictionary) {
     this.labels = characterLabels(dictionary.data.variants);
   }
 
@@ -50,7 +47,7 @@ export class Segmenter {
     const { steps } = this;
     let end = start;
     let found = ABSENT;
-    for (let node = CHARACTER_ROOT, at = start, unit = run[at]; ; ) {
+    for (let node = ROOT, at = start, unit = run[at]; ; ) {
       const slot = (hashPair(node, unit) >>> (32 - STEP_BITS)) << 2;
       if (steps[slot] !== node || steps[slot + 1] !== unit) this.loadStep(slot, node, unit);
       const summary = steps[slot + 3];
@@ -67,12 +64,13 @@ export class Segmenter {
   }
 
   private loadStep(slot: number, node: number, unit: number): void {
-    const { steps, trie } = this;
-    const next = trie.next(node, this.labels[unit]);
+    const { steps, dictionary } = this;
+    const label = this.labels[unit];
+    const next = node === ROOT ? dictionary.firstStep(CHARACTERS, label) : dictionary.nextStep(node, label);
     steps[slot] = node;
     steps[slot + 1] = unit;
     steps[slot + 2] = next;
-    steps[slot + 3] = next === ABSENT ? 0 : trie.summaries[next];
+    steps[slot + 3] = dictionary.summary(next);
   }
 
   /** One character, or unknown katakana up to the next long word. */

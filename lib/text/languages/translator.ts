@@ -3,9 +3,8 @@ import { withRoom } from "../../arrays.js";
 import { ABSENT } from "../pair-table.js";
 import { type TextBatch, URL_FIELD } from "../text-batch.js";
 import { FIELD_END } from "../tokenizer.js";
-import { type Dictionary, ENGLISH } from "./dictionary.js";
+import { type Dictionary, ENGLISH, isEntry } from "./dictionary.js";
 import { FOREIGN, Identifier, NOT_LATIN, SHARED, UNLISTED, VOTES } from "./identifier.js";
-import { isEntry, Trie } from "./trie.js";
 import { FIELD_BREAK, MEANING, READING, type Target, WORD, WordCache } from "./word-cache.js";
 import { WordScanner } from "./word-scanner.js";
 
@@ -32,7 +31,6 @@ export class Translator {
   private ends: Int32Array = new Int32Array(0);
   /** Made for the first text that needs them, as most callers see only English. */
   private reader?: Reader;
-  private trie?: Trie;
 
   /** Without a `target`, a translation has text and no tokens. */
   constructor(
@@ -45,11 +43,10 @@ export class Translator {
   /** Sets `language`. Returns false if the text is plain English, and then makes no translation. */
   translate(texts: TextBatch, index: number, given: number = DETECT): boolean {
     if (!this.reader || this.reader.cache.size > MAX_CACHED) {
-      this.trie ??= new Trie(this.dictionary);
       const cache = new WordCache(this.dictionary, this.identifier, this.target);
       this.reader = {
         cache,
-        scanner: new WordScanner(this.dictionary, this.trie, cache.addWord.bind(cache)),
+        scanner: new WordScanner(this.dictionary, cache.addWord.bind(cache)),
       };
     }
     const { cache, scanner } = this.reader;
@@ -129,8 +126,7 @@ export class Translator {
   private read(cache: WordCache, words: Int32Array, count: number, source: number): void {
     this.meanings = withRoom(this.meanings, count);
     this.ends = withRoom(this.ends, count);
-    const { meanings, ends } = this;
-    const trie = this.trie as Trie;
+    const { dictionary, meanings, ends } = this;
     let size = 0;
     // English words stay as they are in an English text, and in any URL.
     let keepsEnglish = this.language === ENGLISH;
@@ -146,8 +142,8 @@ export class Translator {
         let node = cache.cells[reading + READING.phrases];
         for (let end = at; node !== ABSENT && end < count && words[end] !== FIELD_END; ) {
           const next = cache.readingOf(words[end++], source);
-          node = trie.next(node, cache.cells[next + READING.label]);
-          if (node === ABSENT || !isEntry(trie.summaries[node])) continue;
+          node = dictionary.nextStep(node, cache.cells[next + READING.label]);
+          if (!isEntry(dictionary.summary(node))) continue;
           meaning = cache.meaningOfPhrase(node);
           at = end;
         }

@@ -3,7 +3,7 @@ import { withRoom } from "../../arrays.js";
 import { ABSENT, PairTable } from "../pair-table.js";
 import { FIELD_SEPARATOR, textAt } from "../text-batch.js";
 import { FIELD_END } from "../tokenizer.js";
-import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, glossOf, labelOf } from "./dictionary.js";
+import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, labelOf } from "./dictionary.js";
 import { Glosser } from "./glosser.js";
 import { FOREIGN, type Identifier, VOTES } from "./identifier.js";
 import type { Language } from "./language-files.js";
@@ -72,11 +72,7 @@ export class WordCache {
 
   meaningOfPhrase(node: number): number {
     if (this.phrases.get(node, 0) === ABSENT)
-      this.phrases.set(
-        node,
-        0,
-        this.append(this.meaning(this.english([glossOf(this.dictionary.firstSense(node))]))),
-      );
+      this.phrases.set(node, 0, this.append(this.meaning(this.english([this.dictionary.firstGloss(node)]))));
     return this.phrases.get(node, 0);
   }
 
@@ -85,7 +81,7 @@ export class WordCache {
     const hasPhrases = language !== ENGLISH && !isUnspaced(text);
     const stem = hasPhrases ? this.glosser.stem(text, language) : "";
     const label = labelOf(stem);
-    const phrases = hasPhrases ? this.dictionary.edges.get(language, label) : ABSENT;
+    const phrases = hasPhrases ? this.dictionary.firstStep(language, label) : ABSENT;
     const meaning = this.meaning(this.translate(word, stem, language));
     const reading = this.append([language, this.cells[word + WORD.reading], label, phrases, ...meaning]);
     this.cells[word + WORD.reading] = reading;
@@ -111,7 +107,7 @@ export class WordCache {
     if (dictionary.gloss(node, language, FUNCTION_WORD) !== ABSENT) return [];
     // Chinese and Japanese mostly agree on what characters mean.
     const own = dictionary.gloss(node, language, FORM);
-    return [own === ABSENT ? glossOf(dictionary.firstSense(node)) : own];
+    return [own === ABSENT ? dictionary.firstGloss(node) : own];
   }
 
   /** An ad may mix two foreign languages. */

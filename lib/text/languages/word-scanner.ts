@@ -8,7 +8,6 @@ import { FIELD_END, Tokenizer } from "../tokenizer.js";
 import type { Dictionary } from "./dictionary.js";
 import { isHiragana, Segmenter } from "./segmenter.js";
 import { fold } from "./stemmers.js";
-import type { Trie } from "./trie.js";
 import { wordsOf } from "./words.js";
 
 const FIELD_GAP = FIELD_SEPARATOR.charCodeAt(0);
@@ -55,7 +54,6 @@ export class WordScanner {
   /** `add` numbers a new word, given its folded form and its node in the dictionary. */
   constructor(
     private readonly dictionary: Dictionary,
-    private readonly trie: Trie,
     private readonly add: (text: string, key: string, node: number) => number,
   ) {
     this.tokenizer = new Tokenizer({ words: wordsOf }, new PairTable(), (word) => [this.numberOf(word)]);
@@ -122,7 +120,7 @@ export class WordScanner {
 
   /** Puts each run's words in place of the separator that stands for it. */
   private mergeRuns(count: number, runsSize: number): number {
-    this.segmenter ??= new Segmenter(this.dictionary, this.trie);
+    this.segmenter ??= new Segmenter(this.dictionary);
     this.merged = withRoom(this.merged, count + runsSize);
     const { tokens, runs, merged, segmenter } = this;
     let size = 0;
