@@ -5,8 +5,10 @@ import { Writable } from "node:stream";
 import { AdtopicError, openModel, RESULT_FORMATS, WEIGHTINGS } from "../../dist/index.js";
 import { migrate } from "../../dist/model/migrate.js";
 import { decode, encode, readHeader } from "../../dist/storage/container.js";
-import { ADS, keptModels } from "../model/small-models.js";
+import { ADS as ENGLISH_ADS, FOREIGN_ADS, keptModels } from "../model/small-models.js";
 import { copyTree, mutate } from "./mutate.js";
+
+const ADS = [...ENGLISH_ADS, ...FOREIGN_ADS];
 
 const KEYWORDS = ["jaguar", "resort", "cheap hotel", "kitten food", "beach sedan", "flight"];
 

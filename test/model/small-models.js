@@ -2,7 +2,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { compileDictionary } from "../../dist/build/languages/compile-dictionary.js";
 import { METHOD_NAMES } from "../../dist/classify/method.js";
+import { DEFAULT_ENCODER } from "../../dist/encoder/spec.js";
 import { buildModel } from "../../dist/index.js";
 import { writeModel } from "../../dist/io/write/model-file.js";
 import { LoadedModel } from "../../dist/model/loaded-model.js";
@@ -30,6 +32,13 @@ export const ADS = [
   "used jaguar",
   "zzzz",
   "",
+];
+
+export const FOREIGN_ADS = [
+  "Katzenfutter für die Tiere",
+  "Last Minute Flüge ans Meer",
+  "便宜的機票",
+  "och för",
 ];
 
 const sourceOf = (name, lines) => ({ name, stream: Readable.from([Buffer.from(lines.join("\n"))]) });
@@ -106,6 +115,31 @@ export function keptModels() {
     .map((file) => join(KEPT, file));
 }
 
+function smallDictionary() {
+  const language = (code, letters, functionWords, entries, more) => ({
+    code,
+    letters: Array.from(letters, (letter) => letter.charCodeAt(0)),
+    isRead: entries.length > 0,
+    hasCompounds: false,
+    functionWords,
+    entries,
+    ...more,
+  });
+  const german = [
+    ["Katze", "cat"],
+    ["Futter", "food"],
+    ["Flüge ans Meer", "flights abroad"],
+  ];
+  return compileDictionary(
+    [
+      language("de", "äü", ["für", "die"], german, { stemmer: "german", hasCompounds: true }),
+      language("zh", "一鿿", [], [["机票", "airline tickets"]]),
+      language("sv", "äö", ["och", "för"], []),
+    ],
+    { functionWords: ["with"], plain: WORDS, others: [] },
+  );
+}
+
 /** The parts that only the starter corpus makes, put on a small model, as one that is built on it takes megabytes. */
 async function addProductParts(path) {
   const model = LoadedModel.open(path, { engine: "ts" });
@@ -114,9 +148,31 @@ async function addProductParts(path) {
   const advertisers = new PairTable();
   setWord(advertisers, "example", termCount(classifier.vocabulary) + 1);
   const products = { shares: weights.map((_, row) => (row % 4) / 4), boost: 0.2 };
-  const vocabulary = { ...classifier.vocabulary, advertisers: advertisers.slots, products };
+  const vocabulary = {
+    ...classifier.vocabulary,
+    advertisers: advertisers.slots,
+    products,
+    dictionary: smallDictionary(),
+  };
   const productFilter = { length: 1, entries: -1, share: 2, topLogit: 0.1, intercept: -1, confidence: 1 };
-  await writeModel(path, { ...model.contents, classifier: { ...classifier, vocabulary, productFilter } });
+  const { size } = model.taxonomy;
+  const head = {
+    cells: new Int8Array(384 * size).map((_, at) => at % 7),
+    scales: new Float32Array(size).fill(0.01),
+  };
+  const secondOpinion = {
+    encoder: DEFAULT_ENCODER,
+    head,
+    threshold: 0.5,
+    fastWeight: 1,
+    encoderWeight: 5,
+    confidence: [1, 0, 0],
+  };
+  await writeModel(path, {
+    ...model.contents,
+    secondOpinion,
+    classifier: { ...classifier, vocabulary, productFilter },
+  });
   model.close();
 }
 
@@ -138,6 +194,7 @@ export function answersOf(model) {
     expanded: model.classifyBatch(ADS, { alpha: 0.5, exact: true }),
     // Known by the log alone, by its vector alone, and by its parts.
     rare: model.classifyBatch(["zorbo", "motel", "cheapflights"], { top: 3, explain: true }),
+    ...(model.info().languages && { foreign: model.classifyBatch(FOREIGN_ADS, { explain: true }) }),
     related: model.related("resort"),
     concept: model.concept(model.concept().children[0].id, { top: 3 }),
   };

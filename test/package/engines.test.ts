@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { ROOT, succeed } from "../helpers.js";
 
 const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
-const { engines, dependencies } = JSON.parse(read("package.json"));
+const { engines, dependencies, peerDependencies } = JSON.parse(read("package.json"));
 
 test("every package that is installed with adtopic allows every Node that adtopic does", () => {
   const stricter = Object.entries(JSON.parse(read("package-lock.json")).packages)
@@ -26,7 +26,9 @@ test("the bundles load only packages that ship or are installed, and none is an 
   expect(names).toEqual(expect.arrayContaining(["fastify", "papaparse"]));
   const program = `for (const name of ${JSON.stringify([...new Set(names)])}) require(name)`;
   succeed(process.execPath, ["--no-experimental-require-module", "-e", program], { cwd: ROOT });
-  expect(names.filter((name) => !name.startsWith("#") && !(name in dependencies))).toEqual([]);
+  expect(
+    names.filter((name) => !name.startsWith("#") && !(name in { ...dependencies, ...peerDependencies })),
+  ).toEqual([]);
 });
 
 test("the addon names no function of libuv, which Bun and Deno lack in part", () => {

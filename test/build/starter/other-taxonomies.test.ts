@@ -20,7 +20,11 @@ const ADS = {
   SoFi: "Finance > Loans",
   Iams: "Pets",
 };
-const rightOf = (model) => Object.entries(ADS).filter(([text, path]) => pathFor(model, text) === path).length;
+// In English, as the lexicons know some of them too.
+const rightOf = (model) =>
+  Object.entries(ADS).filter(
+    ([text, path]) => model.classify(text, { language: "en" }).categories[0]?.path.join(" > ") === path,
+  ).length;
 
 describe("a taxonomy without labels", async () => {
   const lent = await trained({ taxonomy });
