@@ -19,7 +19,7 @@ const inLanguages = (rows: Row[], ...codes: string[]): Row[] =>
 
 async function measureAccuracy(): Promise<void> {
   const model = openModel();
-  const evaluate = (rows: Row[]) => model.evaluate(rows.map(withIabId), { taxonomy: IAB_FILE });
+  const evaluate = (rows: readonly Row[]) => model.evaluate(rows.map(withIabId), { taxonomy: IAB_FILE });
   const english = (await evaluate(inLanguages(TRANSLATED, "en"))).hF;
   const sets = [
     ...CODES.map((code) => [`translated, ${code}`, inLanguages(TRANSLATED, code)] as const),

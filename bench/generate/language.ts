@@ -17,7 +17,7 @@ export function zipf(random: Random, size: number, flatness = 2.7): number {
 
 /** Words, commonest first: real English while the built-in list lasts, then made-up ones. */
 export async function wordList(size: number, random: Random): Promise<string[]> {
-  const english = (await loadWordVectors({ out: "" }, "documents"))?.words;
+  const english = (await loadWordVectors({}, "documents"))?.words;
   const words = new Set(
     english ? Array.from(english.ends.subarray(0, size), (_, rank) => textAt(english, rank)) : [],
   );

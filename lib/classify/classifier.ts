@@ -1,6 +1,7 @@
 import type { Engine, Hits } from "../engine/engine.js";
 import { Queries } from "../sparse/queries.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
+import { ENGLISH } from "../text/languages/dictionary.js";
 import { isBlank, type TextBatch, textAt } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";
 import { Decoder, type Posterior } from "./decoder.js";
@@ -9,6 +10,7 @@ import { GibberishFilter, NO_CONTENT } from "./gibberish.js";
 import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
 import { type ClassifyOptions, resolveOptions, type Settings } from "./options.js";
+import { isPlaceholder } from "./placeholders.js";
 import { type Predictions, predictionsFor, REASONS } from "./predictions.js";
 import { hasClearLead, logDoubt, productOdds } from "./product-filter.js";
 import { MAX_CANDIDATES } from "./tree-softmax.js";
@@ -137,15 +139,7 @@ export class Classifier {
       const first = slot * count;
       this.predictOne(hits, first, first + this.foundIn(hits, slot), slot, settings, out, ad);
       out.languages[ad] = this.languages[slot];
-      if (out.found[ad] === 0 && out.reasons[ad] === NO_KNOWN_WORDS && isBlank(textAt(texts, ad)))
-        out.reasons[ad] = EMPTY;
-      if (
-        this.isUnread(slot) &&
-        !(out.found[ad] > 0 && out.confidences[ad * out.top] >= MIN_UNREAD_CONFIDENCE)
-      ) {
-        out.found[ad] = 0;
-        out.reasons[ad] = UNSUPPORTED_LANGUAGE;
-      }
+      if (out.found[ad] === 0 || this.isUnread(slot)) this.settleReason(texts, slot, out, ad);
     }
   }
 
@@ -174,6 +168,15 @@ export class Classifier {
       out,
       ad,
     );
+  }
+
+  private settleReason(texts: TextBatch, slot: number, out: Predictions, ad: number): void {
+    if (out.found[ad] > 0 && out.confidences[ad * out.top] >= MIN_UNREAD_CONFIDENCE) return;
+    out.found[ad] = 0;
+    // Lorem ipsum is in no language.
+    if (this.translated[slot] && isPlaceholder(texts, ad)) out.languages[ad] = ENGLISH;
+    else if (this.isUnread(slot)) out.reasons[ad] = UNSUPPORTED_LANGUAGE;
+    else if (out.reasons[ad] === NO_KNOWN_WORDS && isBlank(textAt(texts, ad))) out.reasons[ad] = EMPTY;
   }
 
   private isUnread(slot: number): boolean {

@@ -82,7 +82,13 @@ test.each([
 test.each([
   ...["Gift cards", "Pain relief", "Die cast models", "Café latte", "Jalapeño poppers", "Hotel in Las Vegas"],
   ...["La Quinta Inn", "Zalando shoes", "Piñata for kids", "Per diem nurse jobs", "Men's hat", "Résumé help"],
-  ...["Dentist Longmont CO", "Crème brûlée torch for the kitchen", "autoscout24.de", "Los Angeles plumber"],
+  ...[
+    "Dentist Longmont CO",
+    "Crème brûlée torch for the kitchen",
+    "autoscout24.de",
+    "Los Angeles plumber",
+    "Cheap flights to São Paulo",
+  ],
 ])("%s is English", (ad) => {
   expect(model.classify(ad).language ?? "en").toBe("en");
 });
@@ -133,8 +139,8 @@ test("`language` fixes the language, through each interface", async () => {
   });
 });
 
-test("a text with no word has no language", () => {
-  expect(model.classifyBatch(["", "12345"]).map(({ language }) => language)).toEqual([undefined, undefined]);
+test.each(["12345", "lorem ipsum dolor sit amet", "N/A"])("%s has no known word, and no language", (ad) => {
+  expect(read(ad)).toEqual([undefined, "no-known-words"]);
 });
 
 test("the second opinion leaves a foreign ad's answer alone", async () => {

@@ -21,6 +21,8 @@ export const VOTES = {
   stem: 0.25,
   /** A word with letters past ASCII, all of them the language's. */
   letters: 1.1,
+  /** Less if it is English without its accents, as São Paulo and café are. */
+  lettersOfEnglish: 0.3,
   /** More for a word in another script than Latin. */
   script: 1,
   /** An English content word, in English or in any other language. Ads everywhere borrow them. */
@@ -86,7 +88,11 @@ export class Identifier {
       let vote = own[language];
       // English has a few accented words, such as café.
       if (writers)
-        vote = writers.includes(language) ? vote + VOTES.letters : language === ENGLISH ? vote / 2 : 0;
+        vote = writers.includes(language)
+          ? vote + (isEnglish ? VOTES.lettersOfEnglish : VOTES.letters)
+          : language === ENGLISH
+            ? vote / 2
+            : 0;
       if (!isLatin(word) && vote > 0) vote += VOTES.script;
       if (word.length <= 2 && !writers && language !== ENGLISH) vote *= VOTES.short;
       if (vote > 0) votes.push(packVote(language, vote));
