@@ -15,7 +15,7 @@ export class Random {
   }
 
   /** Shuffles the first `count` items in place. */
-  shuffle<T extends { length: number; [index: number]: number }>(items: T, count: number = items.length): T {
+  shuffle<T extends { length: number; [index: number]: unknown }>(items: T, count: number = items.length): T {
     for (let i = count - 1; i > 0; i--) {
       const j = this.below(i + 1);
       const item = items[i];

@@ -4,7 +4,7 @@ import { rowCount, type SparseMatrix } from "../sparse/csr.js";
 import { MAX_DIMENSIONS, type Vectors } from "../sparse/int8-vectors.js";
 import type { PackedMatrix } from "../sparse/packed-csr.js";
 import { MAX_LEVELS, ROOT, type TaxonomyData } from "../taxonomy/taxonomy.js";
-import { BRANCH, type DictionaryData, glossOf, languageOf } from "../text/languages/dictionary.js";
+import { BRANCH, type DictionaryData } from "../text/languages/dictionary.js";
 import { PairTable } from "../text/pair-table.js";
 import type { TextBatch } from "../text/text-batch.js";
 import { IGNORED } from "../text/tokenizer.js";
@@ -124,6 +124,7 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   if (vocabulary.dictionary) checkDictionary(vocabulary.dictionary);
 }
 
+/** A sense is checked when it is read, as most never are. */
 function checkDictionary({ languages, buckets, checks, senses, glosses }: DictionaryData): void {
   const part = "the dictionary";
   checkOffsets(buckets, buckets.length - 1, senses.length, part);
@@ -139,9 +140,4 @@ function checkDictionary({ languages, buckets, checks, senses, glosses }: Dictio
       languages.every(({ code }) => /^[a-z]{2,3}$/.test(code)),
     part,
   );
-  for (let at = 0; at < senses.length; at++) {
-    const language = languageOf(senses[at]);
-    const isSound = language < languages.length && glossOf(senses[at]) < glosses.ends.length;
-    if (!isSound && language !== BRANCH) expect(false, part);
-  }
 }

@@ -19,8 +19,8 @@ const MAX_LISTED_TOKENS = 2 ** 21;
 
 /** Tells which spans may be in another language than English. It is asked once for each span that is cached. */
 export interface ForeignWords {
-  /** By a span's fingerprint. */
-  isEnglish(first: number, second: number): boolean;
+  /** False if `count` would give 0 for the ASCII span with this fingerprint. */
+  mayCount(first: number, second: number): boolean;
   /** Such a span is not analysed, as its text will be translated. */
   isOtherScript(view: DataView, start: number, end: number): boolean;
   count(span: string): number;
@@ -45,7 +45,7 @@ export class Tokenizer {
   extraTokens = 0;
   private readonly text = new PaddedView(Math.max(WINDOW, KEY_BYTES));
   /** A span's value is 0 for no token, a lone term plus 1, or else the complement of its place in `lists`. */
-  private readonly spans = new SpanCache(this.load.bind(this));
+  private readonly spans = new SpanCache(this);
   /** The first list is empty, and stands for every span in another script. */
   private lists: Int32Array = Int32Array.of(0, OTHER_SCRIPT);
   private listsSize = LIST_HEAD;
@@ -115,10 +115,10 @@ export class Tokenizer {
     return token === IGNORED ? [] : [token];
   }
 
-  private load(view: DataView, start: number, end: number, first: number, second: number): number {
+  /** For the span cache. */
+  load(view: DataView, start: number, end: number, first: number, second: number): number {
     const token = this.words.get(first, second);
-    if (token !== ABSENT && this.foreign?.isEnglish(first, second) !== false)
-      return token === IGNORED ? 0 : token + 1;
+    if (token !== ABSENT && !this.foreign?.mayCount(first, second)) return token === IGNORED ? 0 : token + 1;
     if (this.foreign?.isOtherScript(view, start, end)) return ~0;
     const span = Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
     return this.analyze(span);

@@ -108,7 +108,7 @@ function addLanguage(
       table.add(keyOf(word), language, FORM, gloss);
       if (!isUnspaced(word)) singles.push({ word, stem: stem(word), gloss });
     } else if (words.length > 1 && !words.some(isUnspaced)) {
-      table.add(table.path(language, words.map(stem).map(labelOf)), language, FORM, gloss);
+      table.add(table.path(language, words.map(labelOf)), language, FORM, gloss);
       inPhrases.push(...words);
     }
   }

@@ -47,9 +47,12 @@ export function bucketOf(first: number, second: number, { length }: Uint32Array)
   return hashPair(first, second) >>> (Math.clz32(length - 1) + 1);
 }
 
-/** A word's label in a trie of phrases. */
-export function labelOf(stem: string): number {
-  return hashWord(fold(stem), mixFirst);
+const INFLECTION = /(?<=^.{3,})[aeiouysаеиоуыэюяйь]+$/;
+const LABEL_LENGTH = 7;
+
+/** A word's label in a trie of phrases. Truncation does for a stemmer here, as two words must match, and is far quicker. */
+export function labelOf(word: string): number {
+  return hashWord(fold(word).slice(0, LABEL_LENGTH).replace(INFLECTION, ""), mixFirst);
 }
 
 /** The first hash of a step from a root, which is a language, or from a key's first hash. That is the second hash. */
@@ -139,6 +142,10 @@ export class Dictionary {
   /** An English sense comes first. */
   isEnglish(node: number): boolean {
     return node !== ABSENT && languageOf(this.data.senses[node]) === ENGLISH;
+  }
+
+  isOnlyForeign(node: number): boolean {
+    return node !== ABSENT && !this.isEnglish(node);
   }
 
   /** Not a name or a rare word, which any language may have. */

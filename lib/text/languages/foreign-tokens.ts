@@ -71,8 +71,8 @@ export class ForeignTokens implements ForeignWords, Target {
     return size;
   }
 
-  isEnglish(first: number, second: number): boolean {
-    return this.dictionary.isPlainEnglish(this.dictionary.find(first, second));
+  mayCount(first: number, second: number): boolean {
+    return this.dictionary.isOnlyForeign(this.dictionary.find(first, second));
   }
 
   /** By UTF-8's first bytes: from Cyrillic to U+1CFF, and from kana to Hangul. */
@@ -89,6 +89,7 @@ export class ForeignTokens implements ForeignWords, Target {
     return sumOf(wordsOf(span), (word) => {
       const key = fold(word);
       const node = this.dictionary.nodeOf(key);
+      if (!identifier.mayBeForeign(word, key, node)) return 0;
       const foreignness = identifier.foreignnessOf(word, key, node, identifier.votesOf(word, key, node));
       return foreignness === NOT_LATIN ? OTHER_SCRIPT : +(foreignness > 0);
     });

@@ -30,17 +30,15 @@ export class Glosser {
     this.stemmers = dictionary.languages.map(({ stemmer }) => stemmerOf(stemmer));
   }
 
-  stem(word: string, language: number): string {
-    return this.stemmers[language](word);
-  }
-
   /** Numbers of glosses, or strings for English parts of a compound. Gives nothing for a word to leave as it is. */
-  glosses(word: string, stem: string, language: number): (number | string)[] | undefined {
+  glosses(word: string, language: number): (number | string)[] | undefined {
     const { dictionary } = this;
     if (word.length > MAX_WORD_LENGTH) return undefined;
-    const key = fold(word);
-    const isEnglish = dictionary.isEnglish(dictionary.nodeOf(word));
-    let gloss = this.byForm(word, stem, language, isEnglish);
+    const node = dictionary.nodeOf(word);
+    let gloss = this.listed(node, language);
+    if (gloss !== ABSENT) return [gloss];
+    const [key, stem, isEnglish] = [fold(word), this.stemmers[language](word), dictionary.isEnglish(node)];
+    gloss = this.byForm(word, stem, language, isEnglish);
     if (gloss === ABSENT && key !== word) gloss = this.byForm(key, fold(stem), language, false);
     if (gloss !== ABSENT) return [gloss];
     if (isEnglish) return undefined;
@@ -50,12 +48,15 @@ export class Glosser {
     return gloss === ABSENT ? undefined : [gloss];
   }
 
+  private listed(node: number, language: number): number {
+    const gloss = this.dictionary.gloss(node, language, FUNCTION_WORD);
+    return gloss === ABSENT ? this.dictionary.gloss(node, language, FORM) : gloss;
+  }
+
   /** The word itself, a listed word with a short ending, or else any word of its stem. */
   private byForm(word: string, stem: string, language: number, isEnglish: boolean): number {
     const { dictionary } = this;
-    const node = dictionary.nodeOf(word);
-    let gloss = dictionary.gloss(node, language, FUNCTION_WORD);
-    if (gloss === ABSENT) gloss = dictionary.gloss(node, language, FORM);
+    let gloss = this.listed(dictionary.nodeOf(word), language);
     if (gloss === ABSENT && !isEnglish)
       gloss = this.byPrefix(
         word,

@@ -10,7 +10,7 @@ import {
   languageOf,
   STEM,
 } from "./dictionary.js";
-import { MAX_WORD_LENGTH } from "./stemmers.js";
+import { isAscii, MAX_WORD_LENGTH } from "./stemmers.js";
 import { isLatin, isUnspaced } from "./words.js";
 
 /** Refitted by bench/fit/languages.ts. */
@@ -51,10 +51,8 @@ const packVote = (language: number, weight: number): number => (Math.round(weigh
 
 // How foreign a word is.
 export const UNLISTED = -1;
-/** Another language has it, and English too, as a name or a rare word. */
-export const SHARED = 1;
-export const FOREIGN = 2;
-export const NOT_LATIN = 3;
+export const FOREIGN = 1;
+export const NOT_LATIN = 2;
 
 export class Identifier {
   /** Of the words added since `clear`. */
@@ -100,14 +98,16 @@ export class Identifier {
     return votes;
   }
 
-  /** 0 for plain English, numbers and initials. */
+  /** False if `foreignnessOf` cannot be above 0. A word in ASCII must be listed, so unknown English ones cost no vote. */
+  mayBeForeign(word: string, key: string, node: number): boolean {
+    return key !== word || !isAscii(word) || this.dictionary.isOnlyForeign(node);
+  }
+
+  /** 0 for an English word or name, a number, and a word that only starts as a foreign one does. */
   foreignnessOf(word: string, key: string, node: number, votes: readonly number[]): number {
-    const { dictionary } = this;
     if (votes.length === 0 && word.length >= MIN_STEM && !HAS_DIGIT.test(word)) return UNLISTED;
-    if (!votes.some((vote) => languageOf(vote) !== ENGLISH)) return 0;
-    if (key !== word || !dictionary.isEnglish(node))
-      return isLatin(word) || word < "\u0400" ? FOREIGN : NOT_LATIN;
-    return dictionary.isPlainEnglish(node) ? 0 : SHARED;
+    if (!this.mayBeForeign(word, key, node) || votes.every((vote) => languageOf(vote) === ENGLISH)) return 0;
+    return isLatin(word) || word < "\u0400" ? FOREIGN : NOT_LATIN;
   }
 
   clear(): void {

@@ -15,9 +15,11 @@ const ASCII = /^[ -~]*$/;
 /** No word is longer, and a stemmer may take quadratic time. */
 export const MAX_WORD_LENGTH = 48;
 
+export const isAscii = (word: string): boolean => ASCII.test(word);
+
 /** A lower-case word without its accents, which people often leave out. */
 export function fold(word: string): string {
-  if (ASCII.test(word)) return word;
+  if (isAscii(word)) return word;
   const plain = word.replace(HAS_NO_MARK, (letter) => UNMARKED[letter]);
   return word.length > MAX_WORD_LENGTH ? plain : plain.normalize("NFD").replace(LATIN_MARKS, "").normalize();
 }

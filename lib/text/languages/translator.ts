@@ -4,14 +4,16 @@ import { ABSENT } from "../pair-table.js";
 import { type TextBatch, URL_FIELD } from "../text-batch.js";
 import { FIELD_END } from "../tokenizer.js";
 import { type Dictionary, ENGLISH, isEntry } from "./dictionary.js";
-import { FOREIGN, Identifier, NOT_LATIN, SHARED, UNLISTED, VOTES } from "./identifier.js";
+import { FOREIGN, Identifier, NOT_LATIN, UNLISTED, VOTES } from "./identifier.js";
 import { FIELD_BREAK, MEANING, READING, type Target, WORD, WordCache } from "./word-cache.js";
 import { WordScanner } from "./word-scanner.js";
 
 /** In place of a language: find it from the text. */
 export const DETECT = -1;
 /** A text is translated only if one word in this many is foreign, or it has one in another script. */
-export const WORDS_PER_FOREIGN = 5;
+export const WORDS_PER_FOREIGN = 8;
+/** A text that English wins needs more. */
+const WORDS_PER_MIXED_IN = 5;
 /** Past this many integers the cache starts anew. */
 const MAX_CACHED = 2 ** 22;
 
@@ -100,7 +102,6 @@ export class Translator {
     const { identifier } = this;
     identifier.clear();
     let foreign = 0;
-    let shared = 0;
     let unlisted = 0;
     for (let at = 0, field = 0; at < count && field < URL_FIELD; at++) {
       const word = words[at];
@@ -109,16 +110,14 @@ export class Translator {
         identifier.add(cells, word + WORD.votes, word + WORD.votes + cells[word + WORD.count]);
         const foreignness = cells[word + WORD.foreignness];
         foreign += foreignness === NOT_LATIN ? count : +(foreignness === FOREIGN);
-        shared += +(foreignness === SHARED);
         unlisted += +(foreignness === UNLISTED);
       }
     }
     identifier.addUnlisted(unlisted);
-    const best =
-      foreign > 0 && WORDS_PER_FOREIGN * (foreign + shared) >= count ? identifier.bestForeign() : ABSENT;
+    const best = foreign > 0 && WORDS_PER_FOREIGN * foreign >= count ? identifier.bestForeign() : ABSENT;
     this.language = best !== ABSENT && identifier.wins(best) ? best : ENGLISH;
     if (this.language !== ENGLISH || best === ABSENT) return this.language;
-    const isMixed = WORDS_PER_FOREIGN * foreign >= count && identifier.scores[best] >= VOTES.word;
+    const isMixed = WORDS_PER_MIXED_IN * foreign >= count && identifier.scores[best] >= VOTES.word;
     return isMixed && this.dictionary.languages[best].isRead ? best : ENGLISH;
   }
 

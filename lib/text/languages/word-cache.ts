@@ -79,24 +79,23 @@ export class WordCache {
   private addReading(word: number, language: number): number {
     const text = this.textOf(word);
     const hasPhrases = language !== ENGLISH && !isUnspaced(text);
-    const stem = hasPhrases ? this.glosser.stem(text, language) : "";
-    const label = labelOf(stem);
+    const label = hasPhrases ? labelOf(text) : 0;
     const phrases = hasPhrases ? this.dictionary.firstStep(language, label) : ABSENT;
-    const meaning = this.meaning(this.translate(word, stem, language));
+    const meaning = this.meaning(this.translate(word, language));
     const reading = this.append([language, this.cells[word + WORD.reading], label, phrases, ...meaning]);
     this.cells[word + WORD.reading] = reading;
     return reading;
   }
 
   /** A word that is not understood stays, as it may be English, a name, or one that the user's documents have taught. */
-  private translate(word: number, stem: string, language: number): string {
+  private translate(word: number, language: number): string {
     const text = this.textOf(word);
     if (language === ENGLISH) return text;
     const own = this.dictionary.languages[language];
     if (!own.isRead) return this.target?.isBrand(text, own) ? text : "";
     const glosses = isUnspaced(text)
       ? this.unspacedGlosses(word, language)
-      : (this.glosser.glosses(text, stem, language) ?? this.borrowedGlosses(word, language));
+      : (this.glosser.glosses(text, language) ?? this.borrowedGlosses(word, language));
     return glosses ? this.english(glosses) : text;
   }
 
@@ -119,7 +118,7 @@ export class WordCache {
     const [text, other] = [this.textOf(word), identifier.bestForeign()];
     if (other === ABSENT || other === language || !this.dictionary.languages[other].isRead) return undefined;
     const isSure = !isLatin(text) || (text.length >= MIN_BORROWED && identifier.scores[other] >= VOTES.word);
-    return isSure ? glosser.glosses(text, glosser.stem(text, other), other) : undefined;
+    return isSure ? glosser.glosses(text, other) : undefined;
   }
 
   private english(glosses: readonly (number | string)[]): string {

@@ -18,14 +18,17 @@ const MASKS = Int32Array.from({ length: 4 * (KEY_BYTES + 1) }, (_, at) => {
   return 256 ** Math.max(0, Math.min(4, bytes)) - 1;
 });
 
-/** Gives the value of a span that is not cached, from its place and its fingerprint. */
-type Load = (view: DataView, start: number, end: number, first: number, second: number) => number;
+/** An object, since V8 discards compiled code at a call whose function changes, as a bound one does between caches. */
+interface Loader {
+  /** Gives the value of a span that is not cached, from its place and its fingerprint. */
+  load(view: DataView, start: number, end: number, first: number, second: number): number;
+}
 
 /** A hash table from a span of letters, in any letter case, to an integer. The empty span's value is 0. */
 export class SpanCache {
   private readonly slots = new Int32Array(STRIDE * (2 ** SLOT_BITS + MAX_PROBES));
 
-  constructor(private readonly load: Load) {}
+  constructor(private readonly loader: Loader) {}
 
   /** Reads `KEY_BYTES` bytes from `start`, however short the span is. */
   get(view: DataView, start: number, end: number): number {
@@ -78,7 +81,7 @@ export class SpanCache {
       free = at;
       break;
     }
-    const value = this.load(view, start, end, first, second);
+    const value = this.loader.load(view, start, end, first, second);
     slots[free] = a;
     slots[free + 1] = b;
     slots[free + 2] = c;
