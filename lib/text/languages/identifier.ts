@@ -1,15 +1,6 @@
 // Language identification: each word votes for the languages that have it, or have its letters.
 import { ABSENT } from "../pair-table.js";
-import {
-  BRANCH,
-  type Dictionary,
-  ENGLISH,
-  FORM,
-  FUNCTION_WORD,
-  kindOf,
-  languageOf,
-  STEM,
-} from "./dictionary.js";
+import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, kindOf, languageOf, STEM } from "./dictionary.js";
 import { isAscii, MAX_WORD_LENGTH } from "./stemmers.js";
 import { isLatin, isUnspaced } from "./words.js";
 
@@ -172,7 +163,7 @@ export class Identifier {
     const { senses, languages } = this.dictionary.data;
     for (let at = node, end = this.dictionary.endOf(node); at < end; at++) {
       const [language, kind] = [languageOf(senses[at]), kindOf(senses[at])];
-      if (language === BRANCH) break;
+      if (language >= languages.length) break;
       const ofWord = kind === FUNCTION_WORD && wordVote > 0 ? VOTES.functionWord : wordVote;
       const boost = languages[language].isRead || wordVote < VOTES.word ? 1 : VOTES.unread;
       own[language] = Math.max(own[language], kind === STEM ? stemVote : boost * ofWord);

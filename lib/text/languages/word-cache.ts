@@ -123,7 +123,8 @@ export class WordCache {
 
   private english(glosses: readonly (number | string)[]): string {
     const texts = this.dictionary.data.glosses;
-    return glosses.map((gloss) => (typeof gloss === "string" ? gloss : textAt(texts, gloss))).join(" ");
+    const textOf = (gloss: number): string => (gloss < texts.ends.length ? textAt(texts, gloss) : "");
+    return glosses.map((gloss) => (typeof gloss === "string" ? gloss : textOf(gloss))).join(" ");
   }
 
   private meaning(english: string): number[] {
