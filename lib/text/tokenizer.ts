@@ -19,10 +19,11 @@ const MAX_LISTED_TOKENS = 2 ** 21;
 
 /** Tells which spans may be in another language than English. It is asked once for each span that is cached. */
 export interface ForeignWords {
-  /** False if `count` would give 0 for the ASCII span with this fingerprint. */
-  mayCount(first: number, second: number): boolean;
+  /** Whether the ASCII span with this fingerprint is a foreign word. */
+  isListed(first: number, second: number): boolean;
   /** Such a span is not analysed, as its text will be translated. */
   isOtherScript(view: DataView, start: number, end: number): boolean;
+  /** The foreign words of any other span. */
   count(span: string): number;
 }
 
@@ -118,20 +119,21 @@ export class Tokenizer {
   /** For the span cache. */
   load(view: DataView, start: number, end: number, first: number, second: number): number {
     const token = this.words.get(first, second);
-    if (token !== ABSENT && !this.foreign?.mayCount(first, second)) return token === IGNORED ? 0 : token + 1;
+    const isListed = this.foreign?.isListed(first, second) === true;
+    if (token !== ABSENT && !isListed) return token === IGNORED ? 0 : token + 1;
     if (this.foreign?.isOtherScript(view, start, end)) return ~0;
     const span = Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
-    return this.analyze(span);
+    const isAscii = span.length === end - start;
+    return this.analyze(span, isAscii ? +isListed : (this.foreign?.count(span) ?? 0));
   }
 
-  private analyze(span: string): number {
+  private analyze(span: string, foreignWords: number): number {
     if (this.listsSize >= MAX_LISTED_TOKENS) {
       this.spans.clear();
       this.listsSize = LIST_HEAD;
     }
     const place = this.listsSize;
     let size = place + LIST_HEAD;
-    const foreignWords = this.foreign?.count(span) ?? 0;
     for (const word of this.analyzer.words(span)) {
       const tokens = this.tokensOf(word);
       this.lists = withRoom(this.lists, size + tokens.length);

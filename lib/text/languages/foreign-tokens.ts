@@ -9,7 +9,7 @@ import { Dictionary, type DictionaryData, ENGLISH, HINT } from "./dictionary.js"
 import { NOT_LATIN } from "./identifier.js";
 import type { Language } from "./language-files.js";
 import { fold } from "./stemmers.js";
-import { DETECT, Translator, WORDS_PER_FOREIGN } from "./translator.js";
+import { DETECT, mayBeForeign, Translator } from "./translator.js";
 import type { Target } from "./word-cache.js";
 import { isLatin, isUnspaced, wordsOf } from "./words.js";
 
@@ -44,9 +44,11 @@ export class ForeignTokens implements ForeignWords, Target {
       const count = tokenizer.scan(texts, index);
       this.language = ENGLISH;
       this.isTranslated = false;
-      const mayBeForeign =
-        WORDS_PER_FOREIGN * tokenizer.foreignWords >= Math.max(1, count - tokenizer.extraTokens);
-      if (mayBeForeign && this.translate(texts, index, given)) return this.writeTokens(tokenizer);
+      if (
+        mayBeForeign(tokenizer.foreignWords, count - tokenizer.extraTokens) &&
+        this.translate(texts, index, given)
+      )
+        return this.writeTokens(tokenizer);
       this.streak = 0;
       return count;
     }
@@ -71,7 +73,7 @@ export class ForeignTokens implements ForeignWords, Target {
     return size;
   }
 
-  mayCount(first: number, second: number): boolean {
+  isListed(first: number, second: number): boolean {
     return this.dictionary.isOnlyForeign(this.dictionary.find(first, second));
   }
 
@@ -89,8 +91,7 @@ export class ForeignTokens implements ForeignWords, Target {
     return sumOf(wordsOf(span), (word) => {
       const key = fold(word);
       const node = this.dictionary.nodeOf(key);
-      if (!identifier.mayBeForeign(word, key, node)) return 0;
-      const foreignness = identifier.foreignnessOf(word, key, node, identifier.votesOf(word, key, node));
+      const foreignness = identifier.foreignnessOf(word, node, identifier.votesOf(word, key, node));
       return foreignness === NOT_LATIN ? OTHER_SCRIPT : +(foreignness > 0);
     });
   }

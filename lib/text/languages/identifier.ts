@@ -89,15 +89,12 @@ export class Identifier {
     return votes;
   }
 
-  /** False if `foreignnessOf` cannot be above 0. A word in ASCII must be listed, so unknown English ones cost no vote. */
-  mayBeForeign(word: string, key: string, node: number): boolean {
-    return key !== word || !isAscii(word) || this.dictionary.isOnlyForeign(node);
-  }
-
   /** 0 for an English word or name, a number, and a word that only starts as a foreign one does. */
-  foreignnessOf(word: string, key: string, node: number, votes: readonly number[]): number {
+  foreignnessOf(word: string, node: number, votes: readonly number[]): number {
     if (votes.length === 0 && word.length >= MIN_STEM && !HAS_DIGIT.test(word)) return UNLISTED;
-    if (!this.mayBeForeign(word, key, node) || votes.every((vote) => languageOf(vote) === ENGLISH)) return 0;
+    // A word in ASCII must be listed, so that the English tokenizer can tell by one look-up.
+    const mayBeForeign = !isAscii(word) || this.dictionary.isOnlyForeign(node);
+    if (!mayBeForeign || votes.every((vote) => languageOf(vote) === ENGLISH)) return 0;
     return isLatin(word) || word < "\u0400" ? FOREIGN : NOT_LATIN;
   }
 

@@ -10,8 +10,10 @@ import { WordScanner } from "./word-scanner.js";
 
 /** In place of a language: find it from the text. */
 export const DETECT = -1;
-/** A text is translated only if one word in this many is foreign, or it has one in another script. */
-export const WORDS_PER_FOREIGN = 8;
+/** A text is translated only if one word in this many is foreign, and somewhat more in a short one. */
+const WORDS_PER_FOREIGN = 8;
+export const mayBeForeign = (foreign: number, words: number): boolean =>
+  WORDS_PER_FOREIGN * foreign >= words + 4;
 /** A text that English wins needs more. */
 const WORDS_PER_MIXED_IN = 5;
 /** Past this many integers the cache starts anew. */
@@ -109,12 +111,12 @@ export class Translator {
       else {
         identifier.add(cells, word + WORD.votes, word + WORD.votes + cells[word + WORD.count]);
         const foreignness = cells[word + WORD.foreignness];
-        foreign += foreignness === NOT_LATIN ? count : +(foreignness === FOREIGN);
+        foreign += foreignness === NOT_LATIN ? count + 1 : +(foreignness === FOREIGN);
         unlisted += +(foreignness === UNLISTED);
       }
     }
     identifier.addUnlisted(unlisted);
-    const best = foreign > 0 && WORDS_PER_FOREIGN * foreign >= count ? identifier.bestForeign() : ABSENT;
+    const best = mayBeForeign(foreign, count) ? identifier.bestForeign() : ABSENT;
     this.language = best !== ABSENT && identifier.wins(best) ? best : ENGLISH;
     if (this.language !== ENGLISH || best === ABSENT) return this.language;
     const isMixed = WORDS_PER_MIXED_IN * foreign >= count && identifier.scores[best] >= VOTES.word;

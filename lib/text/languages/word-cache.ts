@@ -48,7 +48,7 @@ export class WordCache {
   /** `key` is the word folded, and `node` is that key's. */
   addWord(text: string, key: string, node: number): number {
     const votes = this.identifier.votesOf(text, key, node);
-    const foreignness = this.identifier.foreignnessOf(text, key, node, votes);
+    const foreignness = this.identifier.foreignnessOf(text, node, votes);
     return this.append([this.strings.push(text) - 1, node, foreignness, ABSENT, votes.length, ...votes]);
   }
 

@@ -26,6 +26,7 @@ const isPunctuation = (unit: number): boolean =>
     : unit >= 0xff01 && (unit <= 0xff0f || unit === 0xff1f);
 /** Longer stretches of unknown katakana are cut. */
 const MAX_SPELLING = 64;
+const MAX_ENDINGS = 2;
 
 /** By the first bytes of UTF-8, from kana to halfwidth forms. */
 function mayHaveRuns(texts: TextBatch, index: number): boolean {
@@ -124,19 +125,19 @@ export class WordScanner {
     this.merged = withRoom(this.merged, count + runsSize);
     const { tokens, runs, merged, segmenter } = this;
     let size = 0;
-    for (let at = 0, start = 0; at < count; at++) {
+    for (let at = 0, start = 0, endings = 0; at < count; at++) {
       if (tokens[at] !== FIELD_END || runs[start] === 0) merged[size++] = tokens[at];
       if (tokens[at] !== FIELD_END) continue;
-      for (let isAfterHiragana = false; runs[start] !== 0; ) {
+      while (runs[start] !== 0) {
         if (isPunctuation(runs[start])) {
           start++;
           continue;
         }
         const end = segmenter.next(runs, start);
-        // Endings and particles say only that the text is Japanese, which one of a stretch is enough for.
+        // Endings and particles say only that the text is Japanese, for which a few are enough.
         const isEnding = segmenter.node === ABSENT && isHiragana(runs[start]);
-        if (!isEnding || !isAfterHiragana) merged[size++] = this.numberInRun(start, end, segmenter.node);
-        isAfterHiragana = isEnding;
+        if (!isEnding || endings++ < MAX_ENDINGS)
+          merged[size++] = this.numberInRun(start, end, segmenter.node);
         start = end;
       }
       start++;

@@ -60,7 +60,10 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
         if (rank === 0 && found === 0) out.bytes(reasonCells[predictions.reasons[index]]);
       }
       if (codeSchemes.length > 0) out.bytes(found > 0 ? codes(predictions.nodes[first]) : noCodes);
-      if (hasLanguages) writeCell(out, languageOfAd(predictions, index));
+      if (hasLanguages) {
+        out.byte(gap);
+        out.plainText(languageOfAd(predictions, index) ?? "", PLAIN);
+      }
       if (secondOpinions) writeCell(out, String(secondOpinions[index] === 1));
       if (explain) writeCell(out, explanations?.[index] && describeExplanation(explanations[index]));
       if (batch.cells) for (const text of batch.cells[index]) writeCell(out, text);
