@@ -1,5 +1,5 @@
 // Puts the tokens of a foreign text's translation in place of its own. English pays only for a count of foreign words.
-import { sumOf } from "../../arrays.js";
+import { asBuffer, sumOf } from "../../arrays.js";
 import { ANALYZERS } from "../analyzer.js";
 import { getWord } from "../fingerprint.js";
 import { ABSENT, PairTable } from "../pair-table.js";
@@ -24,16 +24,17 @@ export class ForeignTokens implements ForeignWords, Target {
   isTranslated = false;
   /** How many texts in a row have been translated. */
   private streak = 0;
+  private hasUnspacedTerms?: boolean;
   private readonly dictionary: Dictionary;
   private readonly advertisers: PairTable;
 
   constructor(
     data: DictionaryData,
-    { advertisers }: { readonly advertisers?: Int32Array },
+    private readonly vocabulary: { readonly advertisers?: Int32Array; readonly spellings: TextBatch },
     private readonly tokensOfWord: (word: string) => readonly number[],
   ) {
     this.dictionary = new Dictionary(data);
-    this.advertisers = new PairTable(advertisers);
+    this.advertisers = new PairTable(vocabulary.advertisers);
     this.translator = new Translator(this.dictionary, this);
   }
 
@@ -98,6 +99,8 @@ export class ForeignTokens implements ForeignWords, Target {
 
   /** Stray Chinese or Japanese characters are no sign of gibberish, so they count only if the model has learnt them. */
   tokensOf(english: string): readonly number[] {
+    this.hasUnspacedTerms ??= /[\u3041-\u9fff]/.test(asBuffer(this.vocabulary.spellings.bytes).toString());
+    if (!this.hasUnspacedTerms && isUnspaced(english)) return [];
     const tokens = ANALYZERS.english.words(english).flatMap(this.tokensOfWord);
     return isUnspaced(english) ? tokens.filter((token) => token !== UNKNOWN) : tokens;
   }

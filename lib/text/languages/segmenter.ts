@@ -4,11 +4,9 @@ import { CHARACTERS, characterLabels, type Dictionary, isEntry, mayLead } from "
 
 export const isHiragana = (unit: number): boolean => unit >= 0x3041 && unit <= 0x309f;
 const isKatakana = (unit: number): boolean => unit >= 0x30a1 && unit <= 0x30ff;
-/** 1 for a katakana that starts no word, by its code less that of the block. */
-const CONTINUES = Uint8Array.from(
-  { length: 0x60 },
-  (_, at) => +"ァィゥェォッャュョンー".includes(String.fromCharCode(0x30a0 + at)),
-);
+/** 1 for a katakana that starts no word. */
+const CONTINUES = new Uint8Array(2 ** 16);
+for (const kana of "ァィゥェォッャュョンー") CONTINUES[kana.charCodeAt(0)] = 1;
 /** Shorter words turn up by chance inside others, as パン does in キャンペーン. */
 const MIN_INNER_KATAKANA = 4;
 const MIN_HIRAGANA = 3;
@@ -35,7 +33,10 @@ export class Segmenter {
     const end = this.longestMatch(run, start);
     const { node } = this;
     if (node === ABSENT) return this.skip(run, start);
-    const [first, last] = [run[start], run[end - 1]];
+    const first = run[start];
+    // A word that starts in Han needs none of the rules for kana.
+    if (first > 0x30ff) return end;
+    const last = run[end - 1];
     const isInside =
       end - start < MIN_INNER_KATAKANA && isKatakana(first) && isKatakana(last) && isKatakana(run[end]);
     if (isInside && this.longestMatch(run, end) === end) return this.skip(run, start);
@@ -53,7 +54,7 @@ export class Segmenter {
       const summary = steps[slot + 3];
       node = steps[slot + 2];
       unit = run[++at];
-      if (isEntry(summary) && !(isKatakana(unit) && CONTINUES[unit - 0x30a0])) {
+      if (isEntry(summary) && CONTINUES[unit] === 0) {
         found = node;
         end = at;
       }

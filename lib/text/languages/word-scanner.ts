@@ -10,15 +10,20 @@ import { isHiragana, Segmenter } from "./segmenter.js";
 import { fold } from "./stemmers.js";
 import { wordsOf } from "./words.js";
 
+const isBetween = (unit: number, low: number, high: number): number =>
+  ((low - 1 - unit) & (unit - high - 1)) >>> 31;
 const FIELD_GAP = FIELD_SEPARATOR.charCodeAt(0);
 /** Halfwidth katakana, and sound marks that stand apart from their kana. */
 const needsNormalizing = (unit: number): boolean =>
   (unit >= 0xff66 && unit <= 0xff9f) || unit === 0x3099 || unit === 0x309a;
+/** Han, hiragana, katakana or 々. It has no branch, as one between the scripts would be mispredicted. */
 const isInRun = (unit: number): boolean =>
-  (unit >= 0x3400 && unit <= 0x9fff) ||
-  (unit >= 0x3041 && unit <= 0x3096) ||
-  (unit >= 0x309d && unit <= 0x30ff && unit !== 0x30fb) ||
-  unit === 0x3005;
+  (isBetween(unit, 0x3400, 0x9fff) |
+    isBetween(unit, 0x3041, 0x3096) |
+    isBetween(unit, 0x309d, 0x30fa) |
+    isBetween(unit, 0x30fc, 0x30ff) |
+    +(unit === 0x3005)) !==
+  0;
 /** The commonest marks of those scripts. A run goes on across them, so that a text has few runs. */
 const isPunctuation = (unit: number): boolean =>
   unit < 0x3041
