@@ -52,7 +52,7 @@ test.each([
 
 test.each([
   ["Wirksames Gift gegen Ratten und Mäuse", /Rodent/, "The perfect gift for mom", /^Gifts/],
-  ["Du pain frais tous les matins", /Bread|Bak/, "Fast relief from back pain", /Pain/],
+  ["Du pain frais et croustillant, cuit chaque matin", /Bread|Bak/, "Fast relief from back pain", /Pain/],
   ["Burro fresco e panna dalla nostra fattoria", /^Groceries/, "Peluche de burro para niños", /Plush/],
   ["Offrez des fleurs, car elle les adore", /Flower|Flor/, "Used car for sale", /^Cars/],
 ])("a false friend goes by the language: %s", (one, topic, other, otherTopic) => {

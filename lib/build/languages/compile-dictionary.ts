@@ -126,5 +126,6 @@ function addLanguage(
     addFolded(single.word, FORM, single.gloss);
     addFolded(single.stem, STEM, single.gloss);
   }
-  for (const word of inPhrases) addFolded(word, HINT);
+  // A number is in every language.
+  for (const word of inPhrases) if (!/\d/.test(word)) addFolded(word, HINT);
 }

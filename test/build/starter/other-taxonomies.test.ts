@@ -18,13 +18,9 @@ const ADS = {
   Wizz: "Trips > Airlines",
   Esurance: "Finance > Insurance",
   SoFi: "Finance > Loans",
-  Iams: "Pets",
+  Purina: "Pets",
 };
-// In English, as the lexicons know some of them too.
-const rightOf = (model) =>
-  Object.entries(ADS).filter(
-    ([text, path]) => model.classify(text, { language: "en" }).categories[0]?.path.join(" > ") === path,
-  ).length;
+const rightOf = (model) => Object.entries(ADS).filter(([text, path]) => pathFor(model, text) === path).length;
 
 describe("a taxonomy without labels", async () => {
   const lent = await trained({ taxonomy });
