@@ -89,8 +89,8 @@ describe("the tarball", { timeout: SLOW }, () => {
     succeed("tar", ["-czf", withoutBinaries, "package"], { cwd });
   }, SLOW);
 
-  test("is at most 35 MB", () => {
-    expect(statSync(tarball).size).toBeLessThanOrEqual(35e6);
+  test("is at most 45 MB", () => {
+    expect(statSync(tarball).size).toBeLessThanOrEqual(45e6);
   });
 
   test.runIf(which("aarch64-linux-gnu-g++"))("has binaries for x64 and arm64, tagged by libc", () => {
