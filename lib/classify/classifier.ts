@@ -137,9 +137,15 @@ export class Classifier {
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
     for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
       const first = slot * count;
-      this.predictOne(hits, first, first + this.foundIn(hits, slot), slot, settings, out, ad);
+      let end = first + this.foundIn(hits, slot);
+      if (this.isUnread(slot)) {
+        // Judged before `minConfidence` climbs the tree, where confidence only grows.
+        this.predictOne(hits, first, end, slot, 0, out, ad);
+        if (out.found[ad] === 0 || out.confidences[ad * out.top] < MIN_UNREAD_CONFIDENCE) end = first;
+      }
+      this.predictOne(hits, first, end, slot, settings.minConfidence, out, ad);
       out.languages[ad] = this.languages[slot];
-      if (out.found[ad] === 0 || this.isUnread(slot)) this.settleReason(texts, slot, out, ad);
+      if (out.found[ad] === 0) this.settleReason(texts, slot, out, ad);
     }
   }
 
@@ -148,7 +154,7 @@ export class Classifier {
     first: number,
     end: number,
     slot: number,
-    settings: Settings,
+    minConfidence: number,
     out: Predictions,
     ad: number,
   ): void {
@@ -158,21 +164,10 @@ export class Classifier {
       out.reasons[ad] = end === first ? NO_KNOWN_WORDS : NO_PRODUCT;
       return;
     }
-    this.decoder.predict(
-      hits,
-      first,
-      end,
-      this.doubts[slot],
-      this.shiftOf(odds),
-      settings.minConfidence,
-      out,
-      ad,
-    );
+    this.decoder.predict(hits, first, end, this.doubts[slot], this.shiftOf(odds), minConfidence, out, ad);
   }
 
   private settleReason(texts: TextBatch, slot: number, out: Predictions, ad: number): void {
-    if (out.found[ad] > 0 && out.confidences[ad * out.top] >= MIN_UNREAD_CONFIDENCE) return;
-    out.found[ad] = 0;
     // Lorem ipsum is in no language.
     if (this.translated[slot] && isPlaceholder(texts, ad)) out.languages[ad] = ENGLISH;
     else if (this.isUnread(slot)) out.reasons[ad] = UNSUPPORTED_LANGUAGE;
