@@ -72,8 +72,14 @@ export function thoroughOptions(flags: ThoroughOptions): ThoroughOptions {
   return { ...pick(flags, "thorough", "encoder"), onDownload: showDownload };
 }
 
+/** V8 would grow it by 30 MiB over a long run. That saves time, but none while the encoder sets the pace. */
+async function holdYoungGeneration(command: Command): Promise<void> {
+  if (command.opts().thorough) (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
+}
+
 export function withClassifyFlags(command: Command): Command {
   return withThoroughFlags(command)
+    .hook("preAction", holdYoungGeneration)
     .option("--top <n>", "how many categories to give (default: 1)", toNumber)
     .option("--min-confidence <x>", "climb to the deepest category this sure, or give none", toNumber)
     .option("--language <code>", "the ads' language, such as de (default: found for each ad)")

@@ -98,7 +98,8 @@ export class Encoder {
     const child = fork(entryPoint("encoder"), [JSON.stringify(this.local)], {
       serialization: "advanced",
       stdio: "ignore",
-      execArgv: [],
+      // Its garbage is small and dies young, so a young generation that grew would only take memory.
+      execArgv: ["--max-semi-space-size=2"],
       // The runtime would otherwise report to Microsoft.
       env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" },
     });
