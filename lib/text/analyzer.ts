@@ -37,7 +37,7 @@ export interface Analyzer {
 
 // A match is cut at 65,536 characters, here and in LATIN_ACCENTS: millions would overflow the RegExp engine's stack.
 export const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,65535}/gu;
-const ASCII_WORD = /^[0-9A-Za-z]+$/;
+export const ASCII_WORD = /^[0-9A-Za-z]+$/;
 const LETTERS = /^[a-z]+$/;
 /** Signs that would otherwise decompose into letters, as in "Acme™". */
 const SYMBOLS = /\p{S}/gu;
@@ -82,9 +82,14 @@ const plain: Analyzer = {
   term: (word) => word,
 };
 
+/** Without its invisible marks, and with a space for each symbol. */
+export function withoutSigns(text: string): string {
+  return text.replace(INVISIBLE, "").replace(SYMBOLS, " ");
+}
+
 function segmentedWords(text: string, toNormalForm: (text: string) => string): string[] {
   if (ASCII_WORD.test(text)) return [text.toLowerCase()];
-  return plain.words(toNormalForm(text.replace(INVISIBLE, "").replace(SYMBOLS, " "))).flatMap(segment);
+  return plain.words(toNormalForm(withoutSigns(text))).flatMap(segment);
 }
 
 const toNfkc = (text: string): string => text.replace(ALL_BUT_AM, (part) => normalize(part, "NFKC"));

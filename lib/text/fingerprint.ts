@@ -14,7 +14,7 @@ export function mixSecond(hash: number, byte: number): number {
 
 /** Looks up `word.slice(start, end)`, leaving out index `skip`. In ASCII the hashes equal those of the bytes. */
 export function getWord(
-  table: PairTable,
+  table: Pick<PairTable, "get">,
   word: string,
   start = 0,
   end: number = word.length,

@@ -17,14 +17,14 @@ const LOWER_CASE_WORD = /(?<=^| )[a-z]{2,}(?=[,!?:]|\.? |\.?$)/g;
 const MIN_SHORT_WORD_COUNT = 10;
 
 /** English is the starter corpus's words, and the commonest of those with vectors. */
-export async function makeDictionary(folder?: string): Promise<DictionaryData> {
+export async function makeDictionary(): Promise<DictionaryData> {
   const { words } = (await loadWordVectors({ vectorWords: COMMON_WORDS }, "names")) as WordVectors;
   const common = range(words.ends.length).map((word) => textAt(words, word));
   const lines = readTopics().flatMap((topic) => topic.lines);
   const counts = new Map<string, number>();
   for (const word of lines.flatMap((line) => line.match(LOWER_CASE_WORD) ?? []))
     counts.set(word, (counts.get(word) ?? 0) + 1);
-  return compileDictionary(readLanguages(folder), {
+  return compileDictionary(readLanguages(), {
     functionWords: FUNCTION_WORDS,
     plain: [...counts.keys()].filter(
       (word) => word.length > 3 || (counts.get(word) as number) >= MIN_SHORT_WORD_COUNT,

@@ -40,13 +40,13 @@ export function settleLanguages(
   dictionary?: DictionaryData,
 ): { analyzer: AnalyzerName; read: Inputs; withDictionary(data: ClassifierData): ClassifierData } {
   const { corpus, validation, taxonomy } = inputs;
-  if (given !== undefined && given !== "english")
+  const knowsEnglish = usesStarter || (corpusSize(corpus) === 0 && !vectors);
+  if (given !== undefined && !(given === "english" && knowsEnglish))
     return { analyzer: given, read: inputs, withDictionary: (data) => data };
   const translator = new Translator(new Dictionary(dictionary ?? starterDictionary()));
-  const knowsEnglish = usesStarter || (corpusSize(corpus) === 0 && !vectors);
   if (!knowsEnglish) {
-    const analyzer = given ?? chooseAnalyzer(translator, corpus.texts);
-    if (!given && analyzer !== "english")
+    const analyzer = chooseAnalyzer(translator, corpus.texts);
+    if (analyzer !== "english")
       onNotice?.(`using the ${analyzer} analyzer, as most documents are in that language`);
     return { analyzer, read: inputs, withDictionary: (data) => data };
   }

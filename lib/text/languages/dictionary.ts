@@ -1,5 +1,5 @@
 // A multilingual dictionary into English, as a model file holds it: a hash table in CSR form, of eight bytes a sense.
-import { hashWord, mixFirst, mixSecond } from "../fingerprint.js";
+import { getWord, hashWord, mixFirst } from "../fingerprint.js";
 import { ABSENT, hashPair } from "../pair-table.js";
 import type { TextBatch } from "../text-batch.js";
 import type { Language } from "./language-files.js";
@@ -82,7 +82,7 @@ export class Dictionary {
   }
 
   /** A key's node, or `ABSENT`. */
-  find(first: number, second: number): number {
+  get(first: number, second: number): number {
     const { buckets, checks } = this.data;
     const bucket = bucketOf(first, second, buckets);
     for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) if (checks[at] === first) return at;
@@ -90,22 +90,16 @@ export class Dictionary {
   }
 
   nodeOf(word: string, start = 0, end: number = word.length): number {
-    let first = 0;
-    let second = 0;
-    for (let at = start; at < end; at++) {
-      first = mixFirst(first, word.charCodeAt(at));
-      second = mixSecond(second, word.charCodeAt(at));
-    }
-    return this.find(first, second);
+    return getWord(this, word, start, end);
   }
 
   firstStep(language: number, label: number): number {
-    return this.find(stepKey(language, label), language);
+    return this.get(stepKey(language, label), language);
   }
 
   nextStep(node: number, label: number): number {
     const from = this.data.checks[node];
-    return mayLead(this.summary(node), label) ? this.find(stepKey(from, label), from) : ABSENT;
+    return mayLead(this.summary(node), label) ? this.get(stepKey(from, label), from) : ABSENT;
   }
 
   /** A branch is the last of its node's senses. */

@@ -8,7 +8,7 @@ import { type ForeignWords, OTHER_SCRIPT, type Tokenizer, UNKNOWN } from "../tok
 import { Dictionary, type DictionaryData, ENGLISH, HINT } from "./dictionary.js";
 import { NOT_LATIN } from "./identifier.js";
 import type { Language } from "./language-files.js";
-import { fold } from "./stemmers.js";
+import { fold, isAscii } from "./stemmers.js";
 import { DETECT, mayBeForeign, Translator } from "./translator.js";
 import type { Target } from "./word-cache.js";
 import { isLatin, isUnspaced, wordsOf } from "./words.js";
@@ -75,7 +75,7 @@ export class ForeignTokens implements ForeignWords, Target {
   }
 
   isListed(first: number, second: number): boolean {
-    return this.dictionary.isOnlyForeign(this.dictionary.find(first, second));
+    return this.dictionary.isOnlyForeign(this.dictionary.get(first, second));
   }
 
   /** By UTF-8's first bytes: from Cyrillic to U+1CFF, and from kana to Hangul. */
@@ -92,6 +92,7 @@ export class ForeignTokens implements ForeignWords, Target {
     return sumOf(wordsOf(span), (word) => {
       const key = fold(word);
       const node = this.dictionary.nodeOf(key);
+      if (isAscii(word)) return +this.dictionary.isOnlyForeign(node);
       const foreignness = identifier.foreignnessOf(word, node, identifier.votesOf(word, key, node));
       return foreignness === NOT_LATIN ? OTHER_SCRIPT : +(foreignness > 0);
     });

@@ -38,8 +38,11 @@ export class Glosser {
     let gloss = this.listed(node, language);
     if (gloss !== ABSENT) return [gloss];
     const [key, stem, isEnglish] = [fold(word), this.stemmers[language](word), dictionary.isEnglish(node)];
-    gloss = this.byForm(word, stem, language, isEnglish);
-    if (gloss === ABSENT && key !== word) gloss = this.byForm(key, fold(stem), language, false);
+    gloss = this.inflected(word, stem, language, isEnglish);
+    if (gloss === ABSENT && key !== word) {
+      gloss = this.listed(dictionary.nodeOf(key), language);
+      if (gloss === ABSENT) gloss = this.inflected(key, fold(stem), language, false);
+    }
     if (gloss !== ABSENT) return [gloss];
     if (isEnglish) return undefined;
     if (dictionary.languages[language].hasCompounds && key.length >= MIN_COMPOUND)
@@ -53,17 +56,11 @@ export class Glosser {
     return gloss === ABSENT ? this.dictionary.gloss(node, language, FORM) : gloss;
   }
 
-  /** The word itself, a listed word with a short ending, or else any word of its stem. */
-  private byForm(word: string, stem: string, language: number, isEnglish: boolean): number {
+  /** A listed word with a short ending, or else any word of its stem. */
+  private inflected(word: string, stem: string, language: number, isEnglish: boolean): number {
     const { dictionary } = this;
-    let gloss = this.listed(dictionary.nodeOf(word), language);
-    if (gloss === ABSENT && !isEnglish)
-      gloss = this.byPrefix(
-        word,
-        language,
-        FORM,
-        Math.max(LOOKUP.minBase, word.length - LOOKUP.maxEnding, stem.length),
-      );
+    const shortest = Math.max(LOOKUP.minBase, word.length - LOOKUP.maxEnding, stem.length);
+    const gloss = isEnglish ? ABSENT : this.byPrefix(word, language, FORM, shortest);
     const isLong = stem.length >= (isEnglish ? LOOKUP.minStemOfEnglish : LOOKUP.minStem);
     return gloss === ABSENT && isLong ? dictionary.gloss(dictionary.nodeOf(stem), language, STEM) : gloss;
   }

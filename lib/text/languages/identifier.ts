@@ -48,12 +48,12 @@ export const NOT_LATIN = 2;
 export class Identifier {
   /** Of the words added since `clear`. */
   readonly scores: Float64Array;
-  private readonly own: Float64Array;
+  /** The votes of the latest word, by language. Few languages have any. */
+  private readonly own = new Map<number, number>();
   private readonly writers = new Map<string, readonly number[]>();
 
   constructor(private readonly dictionary: Dictionary) {
     this.scores = new Float64Array(dictionary.languages.length);
-    this.own = new Float64Array(dictionary.languages.length);
   }
 
   /** `key` is the word folded, and `node` is that key's. */
@@ -61,32 +61,22 @@ export class Identifier {
     const { dictionary, own } = this;
     if (HAS_DIGIT.test(word) || (key.length > MAX_WORD_LENGTH && key < "\x80")) return [];
     const isEnglish = dictionary.isEnglish(node);
-    own.fill(0);
+    own.clear();
     this.addSenses(node, isEnglish ? VOTES.english : VOTES.word, isEnglish ? 0 : VOTES.stem);
-    if (isEnglish && !dictionary.isPlainEnglish(node)) own[ENGLISH] = VOTES.name;
+    if (isEnglish && !dictionary.isPlainEnglish(node)) own.set(ENGLISH, VOTES.name);
     if (!isEnglish && !isUnspaced(key))
       for (let end = key.length - 1; end >= Math.max(MIN_STEM, key.length - MAX_ENDING); end--)
         this.addSenses(dictionary.nodeOf(key, 0, end), 0, VOTES.stem);
     if (!isEnglish && key.endsWith("s") && dictionary.isEnglish(dictionary.nodeOf(key, 0, key.length - 1)))
-      own[ENGLISH] = VOTES.stem;
-    if (!isEnglish && key.length >= 2 * MIN_STEM && key < "\x80" && !own.some(Boolean))
-      this.addCompounds(key);
+      own.set(ENGLISH, VOTES.stem);
+    if (!isEnglish && key.length >= 2 * MIN_STEM && key < "\x80" && own.size === 0) this.addCompounds(key);
     const writers = this.writersOf(word);
-    const votes: number[] = [];
-    for (let language = 0; language < own.length; language++) {
-      let vote = own[language];
-      // English has a few accented words, such as café.
-      if (writers)
-        vote = writers.includes(language)
-          ? vote + (isEnglish ? VOTES.lettersOfEnglish : VOTES.letters)
-          : language === ENGLISH
-            ? vote / 2
-            : 0;
-      if (!isLatin(word) && vote > 0) vote += VOTES.script;
-      if (word.length <= 2 && !writers && language !== ENGLISH) vote *= VOTES.short;
-      if (vote > 0) votes.push(packVote(language, vote));
-    }
-    return votes;
+    if (writers) this.addLetters(writers, isEnglish ? VOTES.lettersOfEnglish : VOTES.letters);
+    const script = isLatin(word) ? 0 : VOTES.script;
+    const factor = word.length <= 2 && !writers ? VOTES.short : 1;
+    return Array.from(own, ([language, vote]) =>
+      packVote(language, (vote + script) * (language === ENGLISH ? 1 : factor)),
+    );
   }
 
   /** 0 for an English word or name, a number, and a word that only starts as a foreign one does. */
@@ -148,7 +138,7 @@ export class Identifier {
         for (let end = start; end >= Math.max(MIN_STEM, start - 2); end--) {
           const node = dictionary.nodeOf(key, 0, end);
           const isOwn = !(dictionary.isEnglish(node) && dictionary.isEnglish(head));
-          if (isOwn && dictionary.gloss(node, language, STEM) !== ABSENT) own[language] = VOTES.word;
+          if (isOwn && dictionary.gloss(node, language, STEM) !== ABSENT) own.set(language, VOTES.word);
         }
       }
     }
@@ -163,8 +153,19 @@ export class Identifier {
       if (language >= languages.length) break;
       const ofWord = kind === FUNCTION_WORD && wordVote > 0 ? VOTES.functionWord : wordVote;
       const boost = languages[language].isRead || wordVote < VOTES.word ? 1 : VOTES.unread;
-      own[language] = Math.max(own[language], kind === STEM ? stemVote : boost * ofWord);
+      const vote = kind === STEM ? stemVote : boost * ofWord;
+      if (vote > (own.get(language) ?? 0)) own.set(language, vote);
     }
+  }
+
+  /** Only the languages that have a word's letters keep their votes, but English has a few accented words, such as café. */
+  private addLetters(writers: readonly number[], vote: number): void {
+    const { own } = this;
+    for (const [language, before] of own) {
+      if (language === ENGLISH) own.set(language, before / 2);
+      else if (!writers.includes(language)) own.delete(language);
+    }
+    for (const language of writers) own.set(language, (own.get(language) ?? 0) + vote);
   }
 
   /** The languages that have all of a word's letters past ASCII, if it has any. */
