@@ -1,7 +1,8 @@
 // npx tsx bench/real-ads.ts [thorough|corrections]: the starter model on real ads, or what a user's labelled ads do to it.
+
 import { range } from "../dist/arrays.js";
 import { buildModel, type Evaluation, type Model, openModel } from "../dist/index.js";
-import { IAB_SCHEME } from "../dist/io/read/taxonomy/starter-topics.js";
+import { AD_PRODUCT_2 } from "../dist/taxonomy/cattax.js";
 import { HierarchicalScore, truthOfLabels } from "../dist/taxonomy/metrics.js";
 import { ROOT } from "../dist/taxonomy/taxonomy.js";
 import { advertiserKey } from "../dist/text/advertisers.js";
@@ -71,7 +72,7 @@ async function measureCorrections(): Promise<void> {
   for (const fold of range(FOLDS)) {
     const model = await corrected(search.filter((ad) => foldOf(ad) !== fold));
     for (const ad of search.filter((own) => foldOf(own) === fold)) {
-      const code = model.classify(ad).categories[0]?.codes?.[IAB_SCHEME];
+      const code = model.classify(ad).categories[0]?.codes?.[AD_PRODUCT_2];
       score.add(iab.findId(code ?? "") ?? ROOT, truthOfLabels(iab, [ad.category]));
     }
     model.close();

@@ -5,6 +5,7 @@ import { DATA, HAS_DATA } from "../support/paths.ts";
 import { ablate } from "./ablation.ts";
 import { refitCalibrations } from "./calibration.ts";
 import { refitCorrections } from "./corrections.ts";
+import { refitFlags } from "./flags.ts";
 import { refitHyperparameters } from "./hyperparameters.ts";
 import { refitLanguages } from "./languages.ts";
 import { refitNearDuplicates } from "./near-duplicates.ts";
@@ -24,6 +25,7 @@ const SCRIPTS = new Map<string, () => Promise<void>>([
   ["corrections", refitCorrections],
   ["second-opinion", () => refitSecondOpinion(false)],
   ["head", () => refitSecondOpinion(true)],
+  ["flags", refitFlags],
   ["languages", refitLanguages],
   ["hyperparameters", refitHyperparameters],
   ["near-duplicates", refitNearDuplicates],

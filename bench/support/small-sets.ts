@@ -17,7 +17,11 @@ export interface Row {
 
 /** A table of the public data, which is tab-separated with no quoting. */
 export function readRows(...path: string[]): Row[] {
-  const lines = readFileSync(join(DATA, ...path), "utf8").split("\n");
+  return readTsv(join(DATA, ...path));
+}
+
+export function readTsv(file: string): Row[] {
+  const lines = readFileSync(file, "utf8").split("\n");
   const [header, ...rows] = lines.filter(Boolean).map((line) => line.split("\t"));
   return rows.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])) as Row);
 }

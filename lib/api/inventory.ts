@@ -35,7 +35,7 @@ export class Inventory {
     this.size = index.predictions.length;
     this.#model = model;
     this.#index = index;
-    this.#matcher = new Matcher(index, model.classifier);
+    this.#matcher = new Matcher(index, model.classifier, model.screener);
   }
 
   match(page: Page, options: MatchOptions = {}): MatchResult {

@@ -7,6 +7,7 @@ import type { Source } from "../io/bytes/source.js";
 import type { AdSourceOptions } from "../io/read/ad-source.js";
 import type { Documents } from "../io/read/labelled-batches.js";
 import type { ModelSummary } from "../model/info.js";
+import type { Policy } from "../screen/policy.js";
 import type { Page } from "./inventory.js";
 import * as names from "./option-names.js";
 import type { TuneOptions, Tuning } from "./tune.js";
@@ -29,4 +30,9 @@ export async function* readKeywords(source: Source, options: AdSourceOptions = {
 /** Reads a file of HTML or text, for `Inventory.match`. */
 export async function readPage(source: Source, options: ReadOptions = {}): Promise<Page> {
   return (await import("../io/read/page.js")).readPage(source, checkNames(options, names.READ));
+}
+
+/** Reads a policy's JSON file, for `Model.screen`. */
+export async function readPolicy(source: Source): Promise<Policy> {
+  return (await import("../io/read/policy.js")).readPolicy(source);
 }

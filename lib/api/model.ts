@@ -8,7 +8,16 @@ import { isThorough, type ThoroughOptions } from "../encoder/options.js";
 import { AdtopicError } from "../errors.js";
 import type { Evaluation } from "../evaluate/evaluation.js";
 import type { Source } from "../io/bytes/source.js";
-import { type AdInput, idOfAd, isBatch, packAds, packInBatches, textOfAd } from "../io/read/ad-objects.js";
+import {
+  type AdInput,
+  type Ads,
+  idOfAd,
+  isBatch,
+  isList,
+  packAds,
+  packInBatches,
+  textOfAd,
+} from "../io/read/ad-objects.js";
 import type { AdSource, AdSourceOptions } from "../io/read/ad-source.js";
 import type { AdBatch } from "../io/read/ads.js";
 import type { Documents } from "../io/read/labelled-batches.js";
@@ -19,6 +28,7 @@ import type { KeywordEvaluation } from "../suggest/judge/evaluate.js";
 import type { Question } from "../suggest/judge/judgment.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
+import type { Ad } from "../text/text-batch.js";
 import type { FileOptions, FileSummary } from "./classify-file.js";
 import type { EvaluateOptions } from "./evaluate.js";
 import type { Inventory, SharedInventory } from "./inventory.js";
@@ -26,6 +36,8 @@ import type { JudgingOptions } from "./judge.js";
 import { openSuggester } from "./open-suggester.js";
 import * as names from "./option-names.js";
 import { type Result, toResult } from "./results.js";
+import { appendScreenings, resolveScreening, type ScreenOptions, type ScreenResult } from "./screen.js";
+import type { ScreenFileOptions, ScreenSummary } from "./screen-file.js";
 import { Tasks } from "./tasks.js";
 import { encoderFor } from "./thorough.js";
 import { createModelPool, mapInOrder, resolveThreads, runOnBatches } from "./threads.js";
@@ -49,6 +61,11 @@ export function openModel(path?: string | SharedModel, options?: OpenOptions): M
   );
 }
 
+function refuseThorough(options: object | undefined, call: string): void {
+  if ((options as ThoroughOptions | undefined)?.thorough)
+    throw new AdtopicError("INVALID_OPTION", `thorough needs an asynchronous call, such as ${call}`);
+}
+
 export class Model {
   readonly #loaded: LoadedModel;
   readonly #tasks: Tasks;
@@ -66,7 +83,7 @@ export class Model {
   }
 
   /** One result for each ad, in order. */
-  classifyBatch(ads: readonly AdInput[], options?: ClassifyOptions): Result[] {
+  classifyBatch(ads: Ads, options?: ClassifyOptions): Result[] {
     const settings = this.#settings(options);
     const results: Result[] = [];
     for (const batch of packInBatches(ads))
@@ -75,13 +92,17 @@ export class Model {
   }
 
   /** The same results as a JSON array, written without making their objects. */
-  classifyBatchJson(ads: readonly AdInput[], options?: ClassifyOptions): string {
+  classifyBatchJson(ads: Ads, options?: ClassifyOptions): string {
     const settings = this.#settings(options);
     const writer = this.#tasks.writer({ format: "json" }, settings);
     let json = writer.head();
     let row = 1;
     for (const batch of packInBatches(ads)) {
-      const bytes = writer.rows(batch, this.#tasks.predictInPlace(batch.texts, settings), row);
+      const bytes = writer.rows({
+        batch,
+        predictions: this.#tasks.predictInPlace(batch.texts, settings),
+        firstRow: row,
+      });
       json += asBuffer(bytes).toString();
       writer.recycle(bytes);
       row += batch.texts.ends.length;
@@ -90,7 +111,7 @@ export class Model {
   }
 
   /** As `classifyBatch`, on worker threads, which leaves the event loop free. */
-  async classifyBatchAsync(ads: readonly AdInput[], options: AsyncOptions = {}): Promise<Result[]> {
+  async classifyBatchAsync(ads: Ads, options: AsyncOptions = {}): Promise<Result[]> {
     const settings = this.#settings(options, names.ASYNC);
     // Packed at once, so that the caller may change the array and its ads while the workers run.
     const batches = [...packInBatches(ads)];
@@ -128,6 +149,43 @@ export class Model {
       this.#tasks,
       source,
       checkNames(options, names.FILE),
+    );
+  }
+
+  /** Whether an ad may run under a policy. A list of ads, or an OpenRTB bid response, gives a list of results. */
+  screen(ad: Ad | string, options?: ScreenOptions): ScreenResult;
+  screen(ads: Ads, options?: ScreenOptions): ScreenResult[];
+  screen(ads: AdInput | Ads, options: ScreenOptions = {}): ScreenResult | ScreenResult[] {
+    refuseThorough(options, "screenAsync");
+    const { settings, policy } = resolveScreening(this.#loaded, checkNames(options, names.SCREEN));
+    const results: ScreenResult[] = [];
+    const screen = (batch: AdBatch): ScreenResult[] =>
+      appendScreenings(results, batch, this.#tasks.screen({ texts: batch.texts, settings }, policy));
+    if (!isList(ads)) return screen({ texts: this.#tasks.single.of(textOfAd(ads)), ids: [idOfAd(ads)] })[0];
+    for (const batch of packInBatches(ads)) screen(batch);
+    return results;
+  }
+
+  /** As `screen` for a list, and it can ask for the second opinion. */
+  async screenAsync(ads: Ads, options: ScreenOptions & ThoroughOptions = {}): Promise<ScreenResult[]> {
+    const { settings, policy } = resolveScreening(this.#loaded, checkNames(options, names.SCREEN_ASYNC));
+    const batches = [...packInBatches(ads)];
+    const encoder = await encoderFor(this.#loaded, options);
+    const results: ScreenResult[] = [];
+    for (const batch of batches) {
+      const { texts } = batch;
+      const embeddings = encoder && (await this.#tasks.embed(texts, settings, encoder));
+      appendScreenings(results, batch, this.#tasks.screen({ texts, settings, embeddings }, policy));
+    }
+    return results;
+  }
+
+  /** Writes each ad's verdict, in order and in constant memory, as `adtopic screen` does. */
+  async screenFile(source: AdSource, options: ScreenFileOptions): Promise<ScreenSummary> {
+    return (await import("./screen-file.js")).screenFile(
+      this.#tasks,
+      source,
+      checkNames(options, names.SCREEN_FILE),
     );
   }
 
@@ -229,11 +287,7 @@ export class Model {
   }
 
   #settings(options: ClassifyOptions | undefined, rules = names.CLASSIFY): Settings {
-    if (rules === names.CLASSIFY && (options as ThoroughOptions | undefined)?.thorough)
-      throw new AdtopicError(
-        "INVALID_OPTION",
-        "thorough needs an asynchronous call, such as classifyBatchAsync",
-      );
+    if (rules === names.CLASSIFY) refuseThorough(options, "classifyBatchAsync");
     return this.#loaded.classifier.settings(checkNames(options, rules));
   }
 

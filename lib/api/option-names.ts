@@ -8,9 +8,12 @@ import type { AdSourceOptions } from "../io/read/ad-source.js";
 import type { DocumentOptions } from "../io/read/documents.js";
 import type { MatchOptions } from "../match/match.js";
 import type { OpenOptions } from "../model/loaded-model.js";
+import { POLICY_FIELDS } from "../screen/policy.js";
 import type { SuggestOptions } from "../suggest/suggestion.js";
 import type { FileOptions } from "./classify-file.js";
 import type { EvaluateOptions } from "./evaluate.js";
+import type { ScreenOptions } from "./screen.js";
+import type { ScreenFileOptions } from "./screen-file.js";
 import type { TuneOptions } from "./tune.js";
 
 /** The compiler holds each table against its type. */
@@ -37,14 +40,18 @@ export const ASYNC = { ...CLASSIFY, ...THOROUGH, threads: LATER } as const;
 export const READ: Rules<ReadOptions> = { inputFormat: LATER, encoding: LATER, onNotice: "function" };
 export const AD_SOURCE: Rules<AdSourceOptions> = { ...READ, columns: "names" };
 export const STREAM = { ...CLASSIFY, ...AD_SOURCE, ...THOROUGH };
-export const FILE: Rules<FileOptions> = {
-  ...STREAM,
+const OUTPUT = {
+  ...AD_SOURCE,
+  ...THOROUGH,
   ...WORK,
   out: LATER,
   format: LATER,
   keepColumns: "boolean",
-  cattax: LATER,
-};
+} as const;
+export const FILE: Rules<FileOptions> = { ...CLASSIFY, ...OUTPUT, cattax: LATER };
+export const SCREEN: Rules<ScreenOptions> = { ...POLICY_FIELDS, language: LATER };
+export const SCREEN_ASYNC = { ...SCREEN, ...THOROUGH };
+export const SCREEN_FILE: Rules<ScreenFileOptions> = { ...SCREEN, ...OUTPUT };
 export const JUDGING = { ...READ, ...TOP };
 export const SUGGEST: Rules<SuggestOptions> = {
   ...TOP,
@@ -65,6 +72,7 @@ export const MATCH: Rules<MatchOptions> = {
 const DOCUMENTS: Rules<DocumentOptions> = {
   ...AD_SOURCE,
   labelColumn: LATER,
+  flagColumn: LATER,
   keepWorldAndRegional: "boolean",
 };
 export const EVALUATE: Rules<EvaluateOptions> = {

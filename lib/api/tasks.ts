@@ -10,11 +10,17 @@ import { type Predictor, predictAtThresholds, type ThresholdPredictions } from "
 import { SingleText } from "../io/read/ad-objects.js";
 import { visibleText, visibleTexts } from "../io/read/ads/markup.js";
 import type { AdBatch } from "../io/read/ads.js";
-import { createResultWriter, type ResultFormat, type ResultWriter } from "../io/write/results.js";
+import type { RecordFormat } from "../io/write/records.js";
+import type { LayoutOptions, Results } from "../io/write/results/layout.js";
+import { createResultWriter, type ResultFormat, type Writer } from "../io/write/results.js";
 import type { Printable } from "../io/write/table.js";
+import { createVerdictWriter, type VerdictRows } from "../io/write/verdicts.js";
 import type { LoadedModel } from "../model/loaded-model.js";
-import { ROOT } from "../taxonomy/taxonomy.js";
-import type { TextBatch } from "../text/text-batch.js";
+import type { Policy } from "../screen/policy.js";
+import type { Screenings } from "../screen/screener.js";
+import { CONTENT_1, cattaxOf } from "../taxonomy/cattax.js";
+import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { type TextBatch, textAt } from "../text/text-batch.js";
 
 /** Texts, and how to classify them. */
 export interface Work {
@@ -36,18 +42,24 @@ export interface FormatWork extends Omit<Work, "texts"> {
   readonly firstRow: number;
 }
 
+export interface ScreenWork extends Omit<FormatWork, "formatting"> {
+  readonly policy: Policy;
+  readonly format: RecordFormat;
+}
+
 export interface Formatted {
   readonly data: Printable;
-  /** Each ad's best category, or `ROOT`. */
-  readonly nodes: Int32Array;
+  /** Each ad's best category or `ROOT`, or else its verdict. */
+  readonly answers: Int32Array | Uint8Array;
 }
 
 /** What a thread can do with a batch of ads. The calling thread has one of these, and so does each worker. */
 export class Tasks {
   private reused?: Predictions;
-  private readonly single = new SingleText();
+  readonly single = new SingleText();
   /** The latest writer of each format, kept because a writer caches each category's encoded bytes. */
-  private readonly writers = new Map<ResultFormat, { key: string; writer: ResultWriter }>();
+  private readonly writers = new Map<ResultFormat, { key: string; writer: Writer }>();
+  private readonly verdictWriters = new Map<RecordFormat, Writer<VerdictRows>>();
 
   constructor(readonly model: LoadedModel) {}
 
@@ -76,8 +88,28 @@ export class Tasks {
     const predictions = embeddings
       ? this.predict({ texts, settings, embeddings })
       : this.predictInPlace(texts, settings);
-    const data = this.writer(formatting, settings).rows(batch, predictions, firstRow);
-    return { data, nodes: bestNodes(predictions) };
+    const data = this.writer(formatting, settings).rows({ batch, predictions, firstRow });
+    return { data, answers: bestNodes(predictions) };
+  }
+
+  screen({ texts, settings, embeddings }: Work, policy: Policy): Screenings {
+    const visible = visibleTexts(texts, this.model.analyzer);
+    const predictions = embeddings
+      ? this.predictor(embeddings).predict(visible, settings)
+      : this.predictVisible(visible, settings);
+    return this.model.screener.screen({ texts, visible, settings }, predictions, policy);
+  }
+
+  screenAndFormat({ batch, policy, format, firstRow, ...work }: ScreenWork): Formatted {
+    const screenings = this.screen({ ...work, texts: batch.texts }, policy);
+    const data = this.verdictWriter(format).rows({ batch, firstRow, ...screenings });
+    return { data, answers: screenings.verdicts };
+  }
+
+  verdictWriter(format: RecordFormat): Writer<VerdictRows> {
+    const writer = this.verdictWriters.get(format) ?? createVerdictWriter(format);
+    this.verdictWriters.set(format, writer);
+    return writer;
   }
 
   /** The next call overwrites the result. */
@@ -104,18 +136,15 @@ export class Tasks {
     return this.reused;
   }
 
-  writer(formatting: { format: "json" }, settings: Settings): ResultWriter<string, Uint8Array>;
-  writer(formatting: Formatting, settings: Settings): ResultWriter;
-  writer({ format, cattax, thorough }: Formatting, { top, explain }: Settings): ResultWriter {
-    // The JSON layout depends on no option, so calls that vary `top` share one writer.
-    const key = format === "json" ? "" : `${cattax} ${top} ${explain} ${thorough}`;
+  writer(formatting: { format: "json" }, settings: Settings): Writer<Results, string, Uint8Array>;
+  writer(formatting: Formatting, settings: Settings): Writer;
+  writer({ format, cattax, thorough }: Formatting, { top, explain }: Settings): Writer {
+    // The JSON layout depends on no other option, so calls that vary `top` share one writer.
+    const key = format === "json" ? `${cattax}` : `${cattax} ${top} ${explain} ${thorough}`;
     let kept = this.writers.get(format);
     if (kept?.key !== key) {
       const { taxonomy } = this.model;
-      const { scheme, codes } = taxonomy.data;
-      const codeSchemes = codes.map((code) => code.scheme);
       const hasLanguages = this.model.contents.classifier.vocabulary.dictionary !== undefined;
-      const category = (node: number) => taxonomy.category(node);
       kept = {
         key,
         writer: createResultWriter({
@@ -125,15 +154,33 @@ export class Tasks {
           explain,
           thorough,
           hasLanguages,
-          category,
-          scheme,
-          codeSchemes,
+          ...categoriesFor(taxonomy, cattax),
         }),
       };
       this.writers.set(format, kept);
     }
     return kept.writer;
   }
+}
+
+/** The ids of Content 1.0 join the codes only where they are asked for, and only if the user's own mapping gave none. */
+function categoriesFor(
+  taxonomy: Taxonomy,
+  cattax: number | undefined,
+): Pick<LayoutOptions, "category" | "scheme" | "codeSchemes"> {
+  const { scheme, codes, contentIds } = taxonomy.data;
+  const codeSchemes = codes.map((code) => code.scheme);
+  if (!contentIds || cattax !== cattaxOf(CONTENT_1) || [scheme, ...codeSchemes].includes(CONTENT_1))
+    return { scheme, codeSchemes, category: (node) => taxonomy.category(node) };
+  return {
+    scheme,
+    codeSchemes: [...codeSchemes, CONTENT_1],
+    category(node) {
+      const category = taxonomy.category(node);
+      const [id] = textAt(contentIds, node).split(" ");
+      return id ? { ...category, codes: { ...category.codes, [CONTENT_1]: id } } : category;
+    },
+  };
 }
 
 function bestNodes({ count, top, found, nodes }: Predictions): Int32Array {

@@ -6,7 +6,7 @@ import type { LoadedModel } from "../model/loaded-model.js";
 import { defaultThreads, entryPoint, WorkerPool } from "../parallel/pool.js";
 import type { Tasks, Work } from "./tasks.js";
 
-type TaskName = "predict" | "predictAtThresholds" | "predictAndFormat";
+type TaskName = "predict" | "predictAtThresholds" | "predictAndFormat" | "screenAndFormat";
 type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
 type Output<Name extends TaskName> = ReturnType<Tasks[Name]>;
 

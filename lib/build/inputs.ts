@@ -27,6 +27,7 @@ import { TaxonomyBuilder } from "../taxonomy/taxonomy-builder.js";
 import { ANALYZERS, type AnalyzerName } from "../text/analyzer.js";
 import { concatTexts, type TextBatch } from "../text/text-batch.js";
 import { gatherWordVectors, truncate, type WordVectors } from "../text/word-vectors.js";
+import { parseFlags } from "./flags/own-flags.js";
 import type { BuildOptions } from "./options.js";
 import { phrasesOf } from "./starter/corpus-lines.js";
 import { synonymsOf, topicsByCode, widenTaxonomy } from "./starter/extend-taxonomy.js";
@@ -80,9 +81,12 @@ export function visibleTo({ analyzer = "english" }: BuildOptions, texts: TextBat
 }
 
 /** The documents, and the tree that their labels and the taxonomy file make up. */
-export async function loadCorpus(
-  options: BuildOptions,
-): Promise<{ corpus: Corpus; taxonomy: Taxonomy; synonyms?: Map<number, number[]> }> {
+export async function loadCorpus(options: BuildOptions): Promise<{
+  corpus: Corpus;
+  taxonomy: Taxonomy;
+  flags: ReturnType<typeof parseFlags>;
+  synonyms?: Map<number, number[]>;
+}> {
   const starter = extendsStarter(options) ? widenTaxonomy(readTopics(), []) : undefined;
   const read = options.taxonomy === undefined ? await readAllDocuments(options, starter) : undefined;
   const written = starter && read?.flatMap(({ labels }) => labels.flat());
@@ -90,7 +94,9 @@ export async function loadCorpus(
   const documents = read ?? labelledBatches(options.docs, options, (label) => builder.isListed(label));
   const batches: TextBatch[] = [];
   const entries: number[][] = [];
-  for await (const { placeOf, texts, labels } of documents) {
+  const cells: LabelledBatch["flags"][] = [];
+  for await (const { placeOf, texts, labels, flags } of documents) {
+    cells.push(flags);
     batches.push(visibleTo(options, texts));
     const first = entries.length;
     try {
@@ -104,7 +110,12 @@ export async function loadCorpus(
   const labels = labelMatrix(entries, taxonomy.size);
   labels.columns.set(labels.columns.map((entry) => nodeOfEntry[entry]));
   const synonyms = written && synonymsOf(readTopics(), written, taxonomy);
-  return { corpus: { texts: concatTexts(batches), labels }, taxonomy, synonyms };
+  return {
+    corpus: { texts: concatTexts(batches), labels },
+    taxonomy,
+    flags: parseFlags(cells.flat(), options),
+    synonyms,
+  };
 }
 
 /** By default, the starter corpus is used only below both limits: it adds little to more documents than that. */
@@ -141,7 +152,11 @@ export async function loadValidation(options: BuildOptions, taxonomy: Taxonomy):
   const nodes: number[][] = [];
   const byCode = topicsByCode(extendsStarter(options) ? readTopics() : []);
   const isCategory = (label: string) => byCode.has(label) || hasCategory(taxonomy, label);
-  for await (const { texts, labels } of labelledBatches(options.validation, options, isCategory)) {
+  for await (const { texts, labels } of labelledBatches(
+    options.validation,
+    { ...options, flagColumn: undefined },
+    isCategory,
+  )) {
     batches.push(visibleTo(options, texts));
     for (const own of labels) {
       const truth = truthOfLabels(
@@ -197,7 +212,7 @@ const VECTOR_USES = {
   documents: { dimensions: 128, words: Number.POSITIVE_INFINITY, keepsLengths: false },
   names: { dimensions: 192, words: 80_000, keepsLengths: true },
   /** Less, to keep the shipped model small and quick. Its corpus already has most of the words that ads use. */
-  topics: { dimensions: 128, words: 44_000, keepsLengths: true },
+  topics: { dimensions: 128, words: 36_000, keepsLengths: true },
 };
 export type VectorUse = keyof typeof VECTOR_USES;
 

@@ -22,6 +22,7 @@ import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ANALYZER_NAMES } from "../text/analyzer.js";
 import type { DictionaryData } from "../text/languages/dictionary.js";
 import { conceptInputs, pseudoLabelUnlabelled } from "./concept-inputs.js";
+import { buildFlags } from "./flags/build-flags.js";
 import {
   lendsPhrases,
   loadAssociations,
@@ -35,6 +36,7 @@ import { settleLanguages } from "./languages/settle-languages.js";
 import type { BuildOptions } from "./options.js";
 import { Embedder } from "./second-opinion/embedder.js";
 import { trainSecondOpinion } from "./second-opinion/train.js";
+import { contentIdsOf } from "./starter/content-ids.js";
 import { corpusOfLines, isFeedAd } from "./starter/corpus-lines.js";
 import { describeLabels, labelStarterCorpus, nodesOfTopics } from "./starter/label-corpus.js";
 import type { Topic } from "./starter/topics.js";
@@ -72,7 +74,7 @@ async function buildWith(
   const { method = "auto", onProgress = () => {} } = options;
   const trainer = TRAINERS[method];
   const engine = chooseEngine(options);
-  const { corpus, taxonomy, synonyms } = await loadCorpus(options);
+  const { corpus, taxonomy, synonyms, flags: ownFlags } = await loadCorpus(options);
   onProgress("finding near-duplicates");
   const groups = groupNearDuplicates(corpus);
   const topics = loadStarter(
@@ -134,6 +136,12 @@ async function buildWith(
     const phrases = conceptInputs(corpora, taxonomy, searches, { ...options, analyzer });
     const [trained, concepts] = await Promise.all([training, workers.run(buildConcepts, phrases)]);
     const thorough = embedder && (await trainSecondOpinion(trained, read.corpus, topics, embedder, context));
+    const flags = buildFlags(
+      trained.data.vocabulary,
+      { texts: read.corpus.texts, flags: ownFlags },
+      topics,
+      taxonomy,
+    );
     const queries = associations && {
       count: associations.queryCount,
       minF: associations.minF,
@@ -146,8 +154,8 @@ async function buildWith(
         heldOut: trained.heldOut,
         ...(thorough?.heldOut && { secondOpinionHeldOut: thorough.heldOut }),
       },
-      taxonomy: taxonomy.data,
-      classifier: withDictionary(trained.data),
+      taxonomy: { ...taxonomy.data, contentIds: contentIdsOf(taxonomy) },
+      classifier: { ...withDictionary(trained.data), flags },
       secondOpinion: thorough?.secondOpinion,
       concepts,
     };

@@ -4,13 +4,16 @@ import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { ENGLISH } from "../text/languages/dictionary.js";
 import { isBlank, type TextBatch, textAt } from "../text/text-batch.js";
 import { Vectorizer } from "../text/vectorizer.js";
+import { termCount } from "../text/vocabulary.js";
 import { Decoder, type Posterior } from "./decoder.js";
 import { explain } from "./explain.js";
+import { FlagScorer } from "./flags/flags.js";
 import { GibberishFilter, NO_CONTENT } from "./gibberish.js";
 import type { ClassifierData, Scorer } from "./method.js";
 import { METHODS } from "./methods.js";
 import { type ClassifyOptions, resolveOptions, type Settings } from "./options.js";
 import { isPlaceholder } from "./placeholders.js";
+import { Posteriors } from "./posteriors.js";
 import { type Predictions, predictionsFor, REASONS } from "./predictions.js";
 import { hasClearLead, logDoubt, productOdds } from "./product-filter.js";
 import { MAX_CANDIDATES } from "./tree-softmax.js";
@@ -39,6 +42,7 @@ export interface Evidence {
 export class Classifier {
   readonly vectorizer: Vectorizer;
   readonly scorer: Scorer;
+  readonly flagScorer: FlagScorer | undefined;
   private readonly defaults: Settings;
   private readonly decoder: Decoder;
   private readonly filter: GibberishFilter | undefined;
@@ -62,6 +66,7 @@ export class Classifier {
     this.vectorizer = new Vectorizer(data.vocabulary, data.fieldWeights);
     this.languageCodes = data.vocabulary.dictionary?.languages.map(({ code }) => code);
     this.scorer = method.scorer(data, engine, taxonomy);
+    this.flagScorer = data.flags && new FlagScorer(data.flags, termCount(data.vocabulary));
     this.decoder = new Decoder(
       taxonomy,
       this.scorer.nodes,
@@ -81,6 +86,10 @@ export class Classifier {
   /** Overwrites and returns `reused` if it has room, which spares a small call most of its cost. */
   predict(texts: TextBatch, settings: Settings = this.defaults, reused?: Predictions): Predictions {
     const predictions = predictionsFor(texts.ends.length, settings.top, reused);
+    predictions.posteriors = settings.posteriors
+      ? (predictions.posteriors ??
+        new Posteriors(predictions.found.length, this.data.flags?.names.length ?? 0))
+      : undefined;
     for (let from = 0; from < predictions.count; from += BLOCK)
       this.predictBlock(texts, from, settings, predictions);
     predictions.languageCodes = this.languageCodes;
@@ -133,7 +142,7 @@ export class Classifier {
 
   private predictBlock(texts: TextBatch, from: number, settings: Settings, out: Predictions): void {
     const { count, margin } = this.decoder.hitsNeeded(settings.top);
-    const queries = this.vectorize(texts, from, settings);
+    const queries = this.vectorize(texts, from, settings, out.posteriors);
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
     for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
       const first = slot * count;
@@ -196,7 +205,7 @@ export class Classifier {
   }
 
   /** The queries of the block that starts at `from`. */
-  private vectorize(texts: TextBatch, from: number, settings: Settings): Queries {
+  private vectorize(texts: TextBatch, from: number, settings: Settings, posteriors?: Posteriors): Queries {
     const { queries, vectorizer, filter } = this;
     const { foreign } = vectorizer;
     const { productFilter } = this.data;
@@ -212,9 +221,17 @@ export class Classifier {
       if (filter) this.doubts[ad - from] = filter.doubts(texts, ad, queries);
       if (productFilter)
         this.odds[ad - from] = productOdds(productFilter, vectorizer, queries.size - queries.start);
+      if (posteriors) this.keepReading(posteriors, ad, ad - from);
       expander?.expand(queries, settings);
       queries.endQuery();
     }
     return queries;
+  }
+
+  /** For the ad that has just been vectorized. */
+  private keepReading({ hasText, isUnread, flagScores }: Posteriors, ad: number, slot: number): void {
+    hasText[ad] = +this.vectorizer.hasText();
+    isUnread[ad] = +this.isUnread(slot);
+    this.flagScorer?.score(this.vectorizer, this.queries, flagScores, ad);
   }
 }

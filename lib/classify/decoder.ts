@@ -1,8 +1,9 @@
 import type { Hits } from "../engine/engine.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { MOSTLY_UNKNOWN, ONLY_FRAGMENTS } from "./gibberish.js";
+import { type Posteriors, plattScale } from "./posteriors.js";
 import { type Predictions, REASONS } from "./predictions.js";
-import { logOdds, MARGIN, MAX_CANDIDATES, TreeSoftmax } from "./tree-softmax.js";
+import { MARGIN, MAX_CANDIDATES, TreeSoftmax } from "./tree-softmax.js";
 
 /** How scores become a prediction and a confidence. All of it is fitted on held-out documents. */
 export interface Calibration {
@@ -74,6 +75,7 @@ export class Decoder {
     const { softmax } = this;
     softmax.load(hits, first, end - first);
     this.shift = shift;
+    if (out.posteriors) this.keepPosterior(out.posteriors, ad);
     let node = softmax.bestNode(this.calibration.threshold);
     let probability = softmax.subtreeProbability(node);
     let confidence = this.confidence(probability);
@@ -123,6 +125,12 @@ export class Decoder {
     });
   }
 
+  private keepPosterior({ counts, nodes, probabilities, platt }: Posteriors, ad: number): void {
+    counts[ad] = this.softmax.copyTo(nodes, probabilities, ad * MAX_CANDIDATES);
+    platt[2 * ad] = this.calibration.confidence[0];
+    platt[2 * ad + 1] = this.intercept();
+  }
+
   private addRunnersUp(
     hits: Hits,
     first: number,
@@ -156,8 +164,11 @@ export class Decoder {
 
   /** The chance that a node with this subtree probability lies on the true path. */
   private confidence(probability: number): number {
+    return plattScale(probability, this.calibration.confidence[0], this.intercept());
+  }
+
+  private intercept(): number {
     const weights = this.calibration.confidence;
-    const odds = weights[0] * logOdds(probability) + weights[1] * this.softmax.topLogit + weights[2];
-    return 1 / (1 + Math.exp(-odds - this.shift));
+    return weights[1] * this.softmax.topLogit + weights[2] + this.shift;
   }
 }

@@ -6,6 +6,7 @@ import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import type { FieldWeights } from "../text/vectorizer.js";
 import type { Vocabulary } from "../text/vocabulary.js";
 import type { Calibration } from "./decoder.js";
+import type { Flags } from "./flags/flags.js";
 import type { ProductFilter } from "./product-filter.js";
 
 export const METHOD_NAMES = ["auto", "centroid", "knn", "svm"] as const;
@@ -28,6 +29,7 @@ export interface FittedModel<Weights = unknown> {
 export interface ClassifierData extends FittedModel {
   readonly expansion: ExpansionSettings;
   readonly calibration: Calibration;
+  readonly flags?: Flags;
 }
 
 /** Ranks the categories for vectorized ads. */

@@ -30,6 +30,8 @@ export interface ClassifyOptions {
 export interface Settings extends Required<Omit<ClassifyOptions, "language">> {
   /** Its number in the model's dictionary, or `DETECT`. */
   readonly language: number;
+  /** Keeps `Predictions.posteriors`. */
+  readonly posteriors?: boolean;
 }
 
 export const MAX_TOP = 1000;

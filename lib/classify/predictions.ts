@@ -1,3 +1,5 @@
+import type { Posteriors } from "./posteriors.js";
+
 /** Why an ad has no category. */
 export const REASONS = [
   "empty",
@@ -28,6 +30,8 @@ export class Predictions {
   explanations?: (Explanation | undefined)[];
   /** Only from a thorough call: 1 for each ad that had the second opinion. */
   secondOpinions?: Uint8Array;
+  /** Only with the setting of that name. */
+  posteriors?: Posteriors;
 
   constructor(
     capacity: number,

@@ -83,6 +83,15 @@ export class TreeSoftmax {
     this.reachedCount = 0;
   }
 
+  /** Writes the classes and their probabilities from slot `first` on, and returns how many they are. */
+  copyTo(nodes: Int32Array, probabilities: Float32Array, first: number): number {
+    for (let i = 0; i < this.count; i++) {
+      nodes[first + i] = this.candidates[i];
+      probabilities[first + i] = this.probabilities[i];
+    }
+    return this.count;
+  }
+
   /** The node with the largest Σ (subtree probability − threshold) along its path, which maximises expected hF. */
   bestNode(threshold: number): number {
     if (threshold === 0 || this.probabilities[0] > Math.max(threshold, 1 - threshold))

@@ -77,17 +77,22 @@ async function holdYoungGeneration(command: Command): Promise<void> {
   if (command.opts().thorough) (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
 }
 
-export function withClassifyFlags(command: Command): Command {
+/** For a command that runs the classifier over many ads. */
+export function withJobFlags(command: Command): Command {
   return withThoroughFlags(command)
     .hook("preAction", holdYoungGeneration)
+    .option("--language <code>", "the ads' language, such as de (default: found for each ad)")
+    .option("--threads <n>", "default: all cores, for large inputs", toNumber);
+}
+
+export function withClassifyFlags(command: Command): Command {
+  return withJobFlags(command)
     .option("--top <n>", "how many categories to give (default: 1)", toNumber)
     .option("--min-confidence <x>", "climb to the deepest category this sure, or give none", toNumber)
-    .option("--language <code>", "the ads' language, such as de (default: found for each ad)")
     .option("--alpha <x>", "the expanded ad's share of the score (default: the model's)", toNumber)
     .option("--min-weight <x>", "expand terms with this share of the ad's largest weight", toNumber)
     .option("--top-n <n>", "how many associations of a term to use", toNumber)
-    .option("--exact", "turn off approximate search")
-    .option("--threads <n>", "default: all cores, for large inputs", toNumber);
+    .option("--exact", "turn off approximate search");
 }
 
 /** The library refuses options that a call does not have, so each call gets its own flags alone. */

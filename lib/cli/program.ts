@@ -7,6 +7,7 @@ import { addInspection } from "./commands/inspect.js";
 import { addJudging } from "./commands/judge.js";
 import { addMatch } from "./commands/match.js";
 import { addRelated } from "./commands/related.js";
+import { addScreen } from "./commands/screen.js";
 import { addServe } from "./commands/serve.js";
 import { addSuggestion } from "./commands/suggest.js";
 import { addTune } from "./commands/tune.js";
@@ -15,6 +16,7 @@ export function createProgram(): Command {
   const { description, version } = packageInfo();
   const program = new Command("adtopic").description(description).version(version).exitOverride();
   addClassify(program);
+  addScreen(program);
   addBuild(program);
   addEval(program);
   addTune(program);

@@ -1,5 +1,6 @@
 import { sharedArray } from "../arrays.js";
 import type { Classifier } from "../classify/classifier.js";
+import { type Evidence, EvidenceBuilder } from "../screen/evidence.js";
 import { MatrixBuilder, type SparseMatrix, sortRowsByValue, transpose } from "../sparse/csr.js";
 import { createVectors, setVector, type Vectors } from "../sparse/int8-vectors.js";
 import { ROOT } from "../taxonomy/taxonomy.js";
@@ -24,9 +25,10 @@ export interface AdWords {
 }
 
 export interface AdIndex extends AdWords {
-  /** Each ad's predicted node, or `ROOT`, and the calibrated probability that its top level is right. */
+  /** Each ad's predicted node, or `ROOT`. */
   readonly predictions: Int32Array;
-  readonly confidences: Float32Array;
+  /** What a block list judges them by. */
+  readonly evidence: Evidence;
   /** Ad × category: probabilities. */
   readonly topics: SparseMatrix;
   /** Category × ad, likeliest first. */
@@ -48,12 +50,14 @@ export function indexWords(texts: TextBatch, ids: TextBatch): AdWords {
 
 export function indexTopics(words: AdWords, classifier: Classifier): AdIndex {
   const predictions = sharedArray(Int32Array, words.texts.ends.length);
-  const confidences = sharedArray(Float32Array, predictions.length);
+  const evidence = new EvidenceBuilder(classifier.taxonomy.size, classifier.data.flags);
+  const settings = { ...classifier.settings(), posteriors: true };
   const builder = new MatrixBuilder();
   for (let from = 0; from < predictions.length; from += CHUNK) {
-    classifier.predictProba(sliceTexts(words.texts, from, from + CHUNK)).forEach((posterior, i) => {
+    const texts = sliceTexts(words.texts, from, from + CHUNK);
+    evidence.add(classifier.predict(texts, settings));
+    classifier.predictProba(texts).forEach((posterior, i) => {
       predictions[from + i] = posterior?.node ?? ROOT;
-      confidences[from + i] = posterior?.topLevelConfidence ?? 0;
       for (const { node, probability } of posterior?.candidates ?? []) builder.add(node, probability);
       builder.endRow();
     });
@@ -61,7 +65,7 @@ export function indexTopics(words: AdWords, classifier: Classifier): AdIndex {
   const topics = builder.finish(classifier.taxonomy.size);
   const adsByTopic = sortRowsByValue(transpose(topics));
   const embeddings = embedAds(words.texts, predictions, classifier);
-  return { ...words, predictions, confidences, topics, adsByTopic, embeddings };
+  return { ...words, predictions, evidence: evidence.finish(), topics, adsByTopic, embeddings };
 }
 
 function embedAds(texts: TextBatch, predictions: Int32Array, classifier: Classifier): Vectors | undefined {

@@ -1,11 +1,12 @@
-import { fraction, invalid, wholeNumber } from "../check-options.js";
+import { fraction, wholeNumber } from "../check-options.js";
 import type { Reason } from "../classify/predictions.js";
+import { checkPolicy } from "../screen/policy.js";
 import type { Category } from "../taxonomy/category.js";
 
 export interface MatchOptions {
   /** How many ads to give, up to 1,000. Default 5. */
   readonly top?: number;
-  /** Up to 1,000 categories, by path, name or id. No ad that may lie in or under one of them is given. */
+  /** Up to 1,000 flags, or categories by path, name or id. Only ads that `screen` would allow are given. */
   readonly block?: readonly string[];
   /** Makes `block` a list of IAB ids, as OpenRTB's `bcat` is, in the taxonomy with this number. */
   readonly cattax?: number;
@@ -50,16 +51,13 @@ export interface MatchResult {
 export type MatchSettings = Required<Omit<MatchOptions, "cattax">> & Pick<MatchOptions, "cattax">;
 
 export const MAX_MATCHES = 1000;
-export const MAX_BLOCKED = 1000;
 
 export function resolveMatchOptions(options: MatchOptions): MatchSettings {
-  const { block = [] } = options;
-  if (!Array.isArray(block) || block.length > MAX_BLOCKED || block.some((item) => typeof item !== "string"))
-    throw invalid("block", `a list of up to ${MAX_BLOCKED} strings`, block);
+  const { block = [], cattax } = checkPolicy(options);
   return {
     top: wholeNumber("top", options.top, 1, MAX_MATCHES) ?? 5,
     block,
-    cattax: wholeNumber("cattax", options.cattax, 1),
+    cattax,
     // bench/match/fit.ts sweeps this default.
     termWeight: fraction("termWeight", options.termWeight) ?? 0.2,
     minScore: fraction("minScore", options.minScore) ?? 0.02,

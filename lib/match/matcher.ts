@@ -1,6 +1,8 @@
 import type { Classifier } from "../classify/classifier.js";
 import { toFourPlaces } from "../rounding.js";
-import { Blocker } from "../screen/blocking.js";
+import type { Rules } from "../screen/rules.js";
+import type { Screener } from "../screen/screener.js";
+import { ALLOW, verdictOf } from "../screen/verdicts.js";
 import type { SparseMatrix } from "../sparse/csr.js";
 import { dotVector } from "../sparse/int8-vectors.js";
 import { TopK, topK } from "../sparse/top-k.js";
@@ -22,12 +24,6 @@ const UNRELATED_COSINE = 0.2;
 /** Only the best ads by categories and words, `top` and this many more, get the dense product. It trades time for recall. */
 const RERANKED_ADS = 32;
 
-// These two err towards blocking. bench/match/fit.ts shows how many ads other values wrongly pass or block.
-/** An ad is blocked when blocked categories hold this much of its probability. */
-const MAX_BLOCKED_PROBABILITY = 0.05;
-/** With any block list, an ad whose top-level confidence is below this is blocked: it could be about anything. */
-const MIN_CONFIDENCE = 0.3;
-
 // How much a result shows.
 const MAX_CATEGORIES = 5;
 const MIN_CATEGORY_SHARE = 0.05;
@@ -39,44 +35,45 @@ export class Matcher {
   private readonly taxonomy: Taxonomy;
   private readonly page: PageProfile;
   private readonly shortlister: Shortlister;
-  private readonly blocker: Blocker;
 
   constructor(
     private readonly index: AdIndex,
     classifier: Classifier,
+    private readonly screener: Screener,
   ) {
     this.taxonomy = classifier.taxonomy;
     this.page = new PageProfile(classifier, index.vocabulary);
     this.shortlister = new Shortlister(index, this.page);
-    this.blocker = new Blocker(classifier.taxonomy);
   }
 
   match(text: string, settings: MatchSettings): MatchResult {
     const { block, cattax } = settings;
-    const blocked = block.length > 0 ? this.blocker.maskOf(block, cattax) : undefined;
+    const rules = block.length > 0 ? this.screener.rulesOf({ block, cattax }) : undefined;
     this.page.read(text);
     const { columns, size, sums } = this.page.topics;
     const categories = topK(columns, size, sums, MAX_CATEGORIES)
       .filter((node, rank) => rank === 0 || sums[node] >= MIN_CATEGORY_SHARE)
       .map((node) => ({ ...this.taxonomy.category(node), share: toFourPlaces(sums[node]) }));
-    const { ids, scores } = this.rank(settings, blocked);
+    const { ids, scores } = this.rank(settings, rules);
     const matches = ids.map((ad, rank) => this.describe(ad, scores[rank]));
     if (matches.length > 0) return { categories, matches };
     if (size > 0) return { categories, matches, reason: "no-related-ads" };
     return { categories, matches, reason: isBlank(text) ? "empty" : "no-known-words" };
   }
 
-  private rank(settings: MatchSettings, blocked: Uint8Array | undefined): TopK {
+  private rank(settings: MatchSettings, rules: Rules | undefined): TopK {
     const { index, page, shortlister } = this;
     const { top, termWeight, minScore, exact } = settings;
-    const isAllowed = (ad: number): boolean => !blocked || this.passes(ad, blocked);
+    const isAllowed = (ad: number): boolean => !rules || verdictOf(index.evidence, ad, rules) === ALLOW;
     const count = index.predictions.length;
     const shortlist =
       exact || count <= FULL_SCAN_THRESHOLD
         ? undefined
         : [
             ...new Set(
-              shortlister.byTopic(top, blocked, isAllowed).concat(shortlister.byTerms(settings, blocked)),
+              shortlister
+                .byTopic(top, rules?.classes, isAllowed)
+                .concat(shortlister.byTerms(settings, isAllowed)),
             ),
           ];
     const best = new TopK(top);
@@ -109,12 +106,6 @@ export class Matcher {
 
   private treeNearness(ad: number): number {
     return dotRow(this.index.topics, ad, this.page.nearness);
-  }
-
-  private passes(ad: number, blocked: Uint8Array): boolean {
-    const { predictions, confidences, topics } = this.index;
-    if (predictions[ad] === ROOT || blocked[predictions[ad]] === 1) return false;
-    return confidences[ad] >= MIN_CONFIDENCE && dotRow(topics, ad, blocked) < MAX_BLOCKED_PROBABILITY;
   }
 
   private describe(ad: number, score: number): Match {

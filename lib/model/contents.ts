@@ -1,3 +1,4 @@
+import { checkFlags } from "../classify/flags/flags.js";
 import type { ClassifierData } from "../classify/method.js";
 import { METHODS } from "../classify/methods.js";
 import type { SecondOpinion } from "../classify/second-opinion/second-opinion.js";
@@ -41,6 +42,7 @@ export function checkContents({ taxonomy, classifier, secondOpinion, concepts }:
   if (associations) checkMatrix(associations, terms, terms, "the associations");
   expect(calibration.confidence.length === 3 && expansion.topN > 0, "the settings");
   METHODS[method].check(classifier, nodeCount);
+  if (classifier.flags) checkFlags(classifier.flags, terms, nodeCount);
   checkConcepts(concepts, nodeCount);
   if (!secondOpinion) return;
   const { head, confidence, encoder } = secondOpinion;

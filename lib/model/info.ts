@@ -24,6 +24,8 @@ export interface ModelSummary extends Provenance, ExpansionSettings {
   readonly codeSchemes: readonly string[];
   /** The codes of the languages that it translates, and of English. */
   readonly languages?: readonly string[];
+  /** What `screen` blocks by default. */
+  readonly flags?: readonly string[];
   /** Only after a thorough build: the encoder, and the probability below which an ad goes through it. */
   readonly secondOpinion?: EncoderSpec & { readonly threshold: number };
 }
@@ -50,6 +52,7 @@ export function summarise(
     ...(taxonomy.scheme ? { scheme: taxonomy.scheme } : {}),
     codeSchemes: taxonomy.codes.map(({ scheme }) => scheme),
     ...(languages && { languages: languages.flatMap(({ code, isRead }) => (isRead ? code : [])) }),
+    ...(classifier.flags && { flags: [...classifier.flags.names] }),
     ...classifier.expansion,
     ...(secondOpinion && { secondOpinion: { ...secondOpinion.encoder, threshold: secondOpinion.threshold } }),
     ...structuredClone(provenance),

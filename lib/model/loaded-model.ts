@@ -5,6 +5,7 @@ import type { SecondOpinion } from "../classify/second-opinion/second-opinion.js
 import { chooseEngine, type EngineOptions, optionsOf } from "../engine/choose.js";
 import { ENGINE_NAMES, type Engine, type FileImage, type ImageHandle } from "../engine/engine.js";
 import { AdtopicError } from "../errors.js";
+import { Screener } from "../screen/screener.js";
 import { decode, readHeader } from "../storage/container.js";
 import { readModelFile } from "../storage/read.js";
 import { Taxonomy } from "../taxonomy/taxonomy.js";
@@ -38,6 +39,7 @@ export class LoadedModel {
   readonly header: ReturnType<typeof readHeader>;
   private isOpen = true;
   private openClassifier?: Classifier;
+  private openScreener?: Screener;
   private readonly resources = new Set<Resource>();
 
   private constructor(
@@ -91,6 +93,12 @@ export class LoadedModel {
       new Classifier(this.openContents.classifier, this.taxonomy, this.engine),
     );
     return this.openClassifier;
+  }
+
+  get screener(): Screener {
+    const { classifier } = this;
+    this.openScreener ??= new Screener(classifier);
+    return this.openScreener;
   }
 
   get secondOpinion(): SecondOpinion {

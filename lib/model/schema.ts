@@ -83,6 +83,7 @@ const taxonomy = struct<TaxonomyData>({
   ids: ["ids", texts],
   hasOwnIds: ["hasOwnIds", boolean],
   codes: ["codes", list(struct({ scheme: ["scheme", string], ids: ["ids", texts] }))],
+  contentIds: ["contentIds", optional(texts)],
 });
 
 const subwords = struct<Part<Vocabulary, "subwords">>({
@@ -105,13 +106,14 @@ const dictionary = struct<DictionaryData>({
   glosses: ["glosses", texts],
   variants: ["variants", u32],
 });
+const bigrams = struct<Part<Vocabulary, "bigrams">>({ rows: ["rows", i32], filter: ["filter", i32] });
 const vocabulary = struct<Vocabulary>({
   analyzer: ["analyzer", oneOf(ANALYZER_NAMES)],
   words: ["words", i32],
   stems: ["stems", i32],
   spellings: ["spellings", texts],
   weights: ["weights", f32],
-  bigrams: ["bigrams", optional(struct({ rows: ["rows", i32], filter: ["filter", i32] }))],
+  bigrams: ["bigrams", optional(bigrams)],
   advertisers: ["advertisers", optional(i32)],
   products: ["products", optional(struct({ shares: ["shares", f32], boost: ["boost", number] }))],
   subwords: ["subwords", optional(subwords)],
@@ -183,6 +185,16 @@ const productFilter = struct<Part<ClassifierData, "productFilter">>({
   confidence: ["confidence", number],
 });
 
+const flags = struct<Part<ClassifierData, "flags">>({
+  names: ["names", list(string)],
+  bigrams: ["bigrams", bigrams],
+  cells: ["cells", i8],
+  scales: ["scales", f32],
+  biases: ["biases", f32],
+  topicShares: ["topicShares", matrix],
+  topicWeight: ["topicWeight", number],
+});
+
 const classifierOf = (name: MethodName): Codec<ClassifierData> =>
   struct({
     method: ["method", method],
@@ -193,6 +205,7 @@ const classifierOf = (name: MethodName): Codec<ClassifierData> =>
     expansion: ["expansion", expansion],
     calibration: ["calibration", calibration],
     productFilter: ["productFilter", optional(productFilter)],
+    flags: ["flags", optional(flags)],
   });
 
 /** The form of its weights depends on its method. */

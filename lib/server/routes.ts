@@ -13,7 +13,15 @@ import { abandonmentOf } from "./request/abandonment.js";
 import { checkContentHeaders } from "./request/content.js";
 import type { Body } from "./request/validation.js";
 import * as schemas from "./schemas.js";
-import { type ClassifyRequest, classifyAds, type MatchRequest, matchPage, type Output } from "./service.js";
+import {
+  type ClassifyRequest,
+  classifyAds,
+  type MatchRequest,
+  matchPage,
+  type Output,
+  type ScreenRequest,
+  screenAds,
+} from "./service.js";
 import type { FileQuery, Job } from "./thread.js";
 
 export interface Context {
@@ -108,6 +116,12 @@ export function addRoutes(
   route("/v1/classify/file", schemas.CLASSIFY_FILE, (body: Body<never>, query: FileQuery, socket) =>
     (thorough ? runThoroughly : runOnThread)("classifyFile", body, socket, query),
   );
+  route("/v1/screen", schemas.SCREEN, (body: Body<ScreenRequest>, _, socket) => {
+    if (thorough && body.json?.thorough !== false) return runThoroughly("screen", body, socket);
+    return body.json && isSmallClassify(body.json)
+      ? screenAds(live.current().model, body.json)
+      : runOnThread("screen", body, socket);
+  });
   route("/v1/match", schemas.MATCH, (body: Body<MatchRequest>, _, socket) => {
     if (!body.json || !isSmallMatch(body.json)) return runOnThread("match", body, socket);
     return matchPage(live.current().inventory, body.json);

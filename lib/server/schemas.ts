@@ -1,6 +1,16 @@
 // Each route's JSON schemas. Requests are validated against them, and /openapi.json is generated from them.
 
-import { INPUT_FORMATS, MAX_BLOCKED, MAX_MATCHES, MAX_TOP, REASONS, WEIGHTINGS } from "../index.js";
+import {
+  INPUT_FORMATS,
+  MAX_BLOCKED,
+  MAX_LISTED,
+  MAX_MATCHES,
+  MAX_TOP,
+  REASONS,
+  STRICTNESSES,
+  VERDICTS,
+  WEIGHTINGS,
+} from "../index.js";
 import { MAX_ADS, MAX_BODY_MIB, MAX_QUEUED } from "./limits.js";
 
 const string = { type: "string" };
@@ -48,12 +58,23 @@ const topics = list(category({ count: integer }));
 
 /** The schemas that `ref` names. */
 export const SHARED = Object.entries({
-  Ad: stringOr({ id: { type: ["string", "number"], nullable: true }, ...texts, advertiser }),
+  Ad: {
+    ...stringOr({ id: { type: ["string", "number"], nullable: true }, ...texts, advertiser }),
+    description: "A text, an ad's fields, an OpenRTB bid, or a bid response, which stands for its bids.",
+  },
   Page: { ...stringOr({ html: string, ...texts }), description: "The page to find ads for." },
   Category: category(),
   Result: object(
     { row: integer, categories },
     { id: string, reason: { enum: REASONS }, language: string, secondOpinion, explanation },
+  ),
+  Screening: object(
+    {
+      row: integer,
+      verdict: { enum: VERDICTS },
+      reasons: list(object({ topic: string, confidence: number, words: list(string) })),
+    },
+    { id: string },
   ),
   Match: object({ row: integer, text: string, score: number, category: categoryOrNull, why }, { id: string }),
   Sense: object({ ...concept, keywords, tree: ref("ConceptTree") }, { negatives: list(string) }),
@@ -75,6 +96,10 @@ const responses = (required: object, optional?: object) => ({
 });
 const ads = (description: string) => ({ ...list(ref("Ad"), description), maxItems: MAX_ADS });
 const language = text("The ads' ISO 639-1 code. Default: found for each ad.");
+const thorough = flag(
+  "Asks for the second opinion. It needs a server started with --thorough, where it is the default.",
+);
+const names = (description: string, maxItems: number) => ({ ...list(string, description), maxItems });
 const minConfidence = fraction("Climbs to the deepest category that is this sure, or gives none.");
 
 export const CLASSIFY = {
@@ -82,13 +107,11 @@ export const CLASSIFY = {
   summary: "Give each ad its categories.",
   querystring: NO_QUERY,
   body: fields(["ads"], {
-    ads: ads("The ads to classify."),
+    ads: ads("The ads to classify. A bid response's own fields may stand in place of this one."),
     top: count("How many categories to give each ad. Default 1.", MAX_TOP),
     minConfidence,
     language,
-    thorough: flag(
-      "Asks for the second opinion. It needs a server started with --thorough, where it is the default.",
-    ),
+    thorough,
     explain: flag("Adds the words that decided each result."),
     exact: flag("Turns off every shortcut that could change a ranking."),
     alpha: fraction("The expanded ad's share of the score. Default: the model's."),
@@ -114,6 +137,32 @@ export const CLASSIFY_FILE = {
   response: responses({ rows: integer, topics, notices: list(string), csv: string }),
 };
 
+export const SCREEN = {
+  operationId: "screen",
+  summary: "Allow, review or block each ad.",
+  querystring: NO_QUERY,
+  body: fields(["ads"], {
+    ads: ads("The ads to screen. A bid response's own fields may stand in place of this one."),
+    block: names(
+      "Flags and categories, or with `cattax` IAB ids. Without it and `bcat`, all the flags.",
+      MAX_BLOCKED,
+    ),
+    bcat: names("IAB ids, as in a bid request.", MAX_BLOCKED),
+    cattax: count("The IAB taxonomy of the ids. For `bcat` the default is 1."),
+    badv: names("Blocked advertisers' domains.", MAX_LISTED),
+    bapp: names("Blocked apps' bundles or store ids.", MAX_LISTED),
+    allow: names("Advertisers whose ads run whatever they say.", MAX_LISTED),
+    strictness: {
+      type: "object",
+      additionalProperties: { ...string, enum: STRICTNESSES },
+      description: "By flag. Default normal.",
+    },
+    language,
+    thorough,
+  }),
+  response: responses({ results: list(ref("Screening")) }),
+};
+
 export const MATCH = {
   operationId: "match",
   summary: "Rank ads for a page.",
@@ -122,7 +171,10 @@ export const MATCH = {
     page: ref("Page"),
     ads: ads("Ads to rank, in place of the inventory that the server was started with."),
     top: count("How many ads to give. Default 5.", MAX_MATCHES),
-    block: { ...list(string, "No ad in or under these categories is given."), maxItems: MAX_BLOCKED },
+    block: names(
+      "Only ads that /v1/screen would allow under these flags or categories are given.",
+      MAX_BLOCKED,
+    ),
     cattax: count("Makes `block` IAB ids, like OpenRTB's `bcat`, in the taxonomy with this number."),
     termWeight: fraction("The share of the score that goes to shared words. Default 0.2."),
     minScore: fraction("Leaves out ads that score less. Default 0.02."),

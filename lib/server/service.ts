@@ -7,6 +7,7 @@ export type ClassifyRequest = api.ClassifyOptions & {
   readonly ads: api.AdInput[];
   readonly thorough?: boolean;
 };
+export type ScreenRequest = api.ScreenOptions & Pick<ClassifyRequest, "ads" | "thorough">;
 export type MatchRequest = api.MatchOptions & { readonly page: api.Page; readonly ads?: api.AdInput[] };
 /** A response's JSON, and how many ads were classified for it. */
 export type Output = { readonly json: string | Uint8Array; readonly ads?: number };
@@ -21,6 +22,10 @@ export async function openService(model: api.Model, inventory?: api.SharedInvent
 
 export function classifyAds(model: api.Model, { ads, thorough: _, ...options }: ClassifyRequest): Output {
   return { json: `{"results":${model.classifyBatchJson(ads, options)}}`, ads: ads.length };
+}
+
+export function screenAds(model: api.Model, { ads, thorough: _, ...options }: ScreenRequest): Output {
+  return { json: JSON.stringify({ results: model.screen(ads, options) }), ads: ads.length };
 }
 
 export function matchPage(

@@ -8,8 +8,8 @@ import { ABANDONED, type HttpError, toHttpError } from "./errors.js";
 import { MAX_CATEGORIES, MAX_FILE_ROWS, MAX_RESULT_MIB, MIB } from "./limits.js";
 import { type RawBody, unpack } from "./request/content.js";
 import { parseBody } from "./request/validation.js";
-import { CLASSIFY, MATCH } from "./schemas.js";
-import type { ClassifyRequest, MatchRequest, Output, Service } from "./service.js";
+import { CLASSIFY, MATCH, SCREEN } from "./schemas.js";
+import type { ClassifyRequest, MatchRequest, Output, ScreenRequest, Service } from "./service.js";
 import { classifyAds, matchPage, openService } from "./service.js";
 
 export type Thoroughness = Pick<api.ThoroughOptions, "thorough" | "encoder">;
@@ -26,7 +26,7 @@ export type RunningJob = Job & Thoroughness & { abandoned: Int32Array };
 export type OpenFailure = Pick<AdtopicError, "code" | "message">;
 export type JobFailure = Pick<HttpError, "status" | "code" | "message">;
 
-const TASKS = { classify, classifyFile, match };
+const TASKS = { classify, classifyFile, screen, match };
 // A long job yields to the thread's other requests, and sees whether it is abandoned, after about this many ads,
 // or bytes of a file.
 const ADS_PER_TURN = 1024;
@@ -77,22 +77,44 @@ function checkWanted({ abandoned }: RunningJob): void {
 }
 
 async function classify({ model }: Service, job: RunningJob): Promise<Output> {
-  const { ads, thorough = job.thorough, ...options } = parseBody<ClassifyRequest>(job.bytes, CLASSIFY.body);
-  if (thorough && !job.thorough)
-    throw new AdtopicError("INVALID_OPTION", "thorough needs a server that was started with --thorough");
+  const { ads, thorough: wish, ...options } = parseBody<ClassifyRequest>(job.bytes, CLASSIFY.body);
+  const thorough = isThorough(wish, job);
   if (ads.length * (options.top ?? 1) > MAX_CATEGORIES)
     throw new AdtopicError("LIMIT_EXCEEDED", `ads times top may be at most ${MAX_CATEGORIES}`);
   if (!thorough && ads.length <= ADS_PER_TURN) return classifyAds(model, { ads, ...options });
+  return inTurns(job, thorough, (output) => model.classifyFile(ads, { ...options, ...output }));
+}
+
+async function screen({ model }: Service, job: RunningJob): Promise<Output> {
+  const { ads, thorough, ...options } = parseBody<ScreenRequest>(job.bytes, SCREEN.body);
+  return inTurns(job, isThorough(thorough, job), (output) =>
+    model.screenFile(ads, { ...options, ...output }),
+  );
+}
+
+function isThorough(wish: boolean | undefined, job: RunningJob): boolean {
+  if (wish && !job.thorough)
+    throw new AdtopicError("INVALID_OPTION", "thorough needs a server that was started with --thorough");
+  return wish ?? job.thorough === true;
+}
+
+/** Runs a job that writes its results as JSON, a batch at a time. */
+async function inTurns(
+  job: RunningJob,
+  thorough: boolean,
+  write: (
+    options: Thoroughness & Pick<api.FileOptions, "out" | "threads" | "onProgress"> & { format: "json" },
+  ) => Promise<{ rows: number }>,
+): Promise<Output> {
   const parts = [Buffer.from('{"results":')];
-  await model.classifyFile(ads, {
-    ...options,
+  const { rows } = await write({
     ...(thorough && { thorough, encoder: job.encoder }),
     format: "json",
     threads: 1,
     out: appendingTo(parts),
     onProgress: () => checkWanted(job),
   });
-  return { json: Buffer.concat([...parts, Buffer.from("}")]), ads: ads.length };
+  return { json: Buffer.concat([...parts, Buffer.from("}")]), ads: rows };
 }
 
 async function match({ model, inventory }: Service, { bytes }: Job): Promise<Output> {

@@ -86,7 +86,7 @@ export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: num
   expect(rises(ends, 1), part);
 }
 
-export function checkTaxonomy({ parents, names, ids, codes }: TaxonomyData): void {
+export function checkTaxonomy({ parents, names, ids, codes, contentIds }: TaxonomyData): void {
   const part = "the taxonomy";
 
   const depths = new Uint8Array(parents.length);
@@ -95,7 +95,8 @@ export function checkTaxonomy({ parents, names, ids, codes }: TaxonomyData): voi
     if (parents[node] < ROOT || parents[node] >= node || depths[node] > MAX_LEVELS) expect(false, part);
   }
 
-  for (const texts of [names, ids, ...codes.map((code) => code.ids)]) checkTexts(texts, part, parents.length);
+  for (const texts of [names, ids, contentIds ?? ids, ...codes.map((code) => code.ids)])
+    checkTexts(texts, part, parents.length);
 }
 
 /** Checks that every row is a term, with no bigrams or 4-grams, and returns the number of terms. */

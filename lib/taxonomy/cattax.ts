@@ -1,13 +1,18 @@
+/** OpenRTB's default. */
+export const CONTENT_1 = "iab-content-1.0";
+/** The taxonomy in which every starter topic has a code. */
+export const AD_PRODUCT_2 = "iab-ad-product-2.0";
+
 /** OpenRTB's `cattax` for each IAB taxonomy of categories, from AdCOM's list "Category Taxonomies". */
 const CATTAX = new Map([
-  ["iab-content-1.0", 1],
+  [CONTENT_1, 1],
   ["iab-content-2.0", 2],
   ["iab-ad-product-1.0", 3],
   ["iab-audience-1.1", 4],
   ["iab-content-2.1", 5],
   ["iab-content-2.2", 6],
   ["iab-content-3.0", 7],
-  ["iab-ad-product-2.0", 8],
+  [AD_PRODUCT_2, 8],
   ["iab-content-3.1", 9],
 ]);
 

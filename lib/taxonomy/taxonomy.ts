@@ -16,6 +16,8 @@ export interface TaxonomyData {
   readonly hasOwnIds: boolean;
   /** For each other taxonomy, every node's id in it, or an empty string. */
   readonly codes: readonly { readonly scheme: string; readonly ids: TextBatch }[];
+  /** Each node's ids in IAB Content 1.0, parted by spaces. Its ads are declared as the first, and blocked by any. */
+  readonly contentIds?: TextBatch;
 }
 
 /** The names of a path as people write it, with or without spaces around ">". "Size >10" is one name. */

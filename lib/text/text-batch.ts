@@ -10,6 +10,8 @@ export interface Ad {
   url?: string;
   /** The advertiser's name or domain, or several, as in OpenRTB's `adomain`. */
   advertiser?: string | readonly string[];
+  /** The advertised app's bundle or store id, as in OpenRTB. */
+  bundle?: string;
 }
 
 /** The ASCII unit separator. It parts the title, description, URL and advertiser. A text may have none. */
@@ -18,6 +20,8 @@ export const FIELD_SEPARATOR = "\x1f";
 export const URL_FIELD = 2;
 /** Parts the names and domains in the advertiser's field, which follows the URL. */
 export const ADVERTISER_SEPARATOR = ", ";
+/** In that field, it starts an app's bundle. */
+export const APP_SCHEME = "app://";
 
 /**
  * Many texts as UTF-8, the form that the hot path reads. Text `i` ends at `ends[i]`, where one line feed
@@ -29,9 +33,9 @@ export interface TextBatch {
   readonly ends: Uint32Array;
 }
 
-export function joinFields({ title = "", description = "", url = "", advertiser = "" }: Ad): string {
-  const names =
-    typeof advertiser === "string" ? advertiser : advertiser.filter(Boolean).join(ADVERTISER_SEPARATOR);
+export function joinFields({ title = "", description = "", url = "", advertiser = "", bundle }: Ad): string {
+  const listed = bundle ? [advertiser, APP_SCHEME + bundle.trim()].flat() : advertiser;
+  const names = typeof listed === "string" ? listed : listed.filter(Boolean).join(ADVERTISER_SEPARATOR);
   if (names) return title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url + FIELD_SEPARATOR + names;
   return description || url ? title + FIELD_SEPARATOR + description + FIELD_SEPARATOR + url : title;
 }

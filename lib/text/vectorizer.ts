@@ -34,6 +34,8 @@ export class Vectorizer {
   readonly foreign: ForeignTokens | undefined;
   /** In the latest text, the number of known words minus the number of unknown ones. */
   knownSurplus = 0;
+  /** How many of the tokenizer's tokens are the latest text's. */
+  tokenCount = 0;
   /** The length of the latest vector, before it was normalised. */
   length = 0;
   /** The largest of its rows' product shares. */
@@ -76,6 +78,7 @@ export class Vectorizer {
   append(texts: TextBatch, index: number, queries: Queries, language: number = DETECT): void {
     const { tokenizer, foreign } = this;
     const count = foreign ? foreign.scan(tokenizer, texts, index, language) : tokenizer.scan(texts, index);
+    this.tokenCount = count;
     if (count >= this.tokenWeights.length || this.base > MAX_BASE) this.makeRoom(count);
     queries.reserve(2 * count + 1);
     this.addTokens(count, queries);
@@ -96,6 +99,12 @@ export class Vectorizer {
     const scale = length > 0 ? 1 / length : 0;
     for (let at = start; at < size; at++) weights[at] *= scale;
     if (this.products && size > start) this.boostProduct(this.products, queries);
+  }
+
+  /** Whether the latest text has a word before its URL. */
+  hasText(): boolean {
+    const { tokens } = this.tokenizer;
+    return this.tokenCount < URL_FIELD || tokens[TITLE] !== FIELD_END || tokens[DESCRIPTION] !== FIELD_END;
   }
 
   private boostProduct({ shares, boost }: NonNullable<Vocabulary["products"]>, queries: Queries): void {

@@ -24,7 +24,7 @@ function print(options, extra = {}, explanations?) {
   predictions.confidences.set([0.99996, 0.00012]);
   const batch = { texts: packTexts(["beach\x1b hotel", "qzx"]), ids: ["007", undefined], ...extra };
   const writer = createResultWriter({ top: 2, category: (node) => CATEGORIES[node], ...options });
-  return writer.head(batch) + Buffer.from(writer.rows(batch, predictions, 1)) + writer.tail;
+  return writer.head(batch) + Buffer.from(writer.rows({ batch, predictions, firstRow: 1 })) + writer.tail;
 }
 
 const RESULTS = [

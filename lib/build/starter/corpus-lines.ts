@@ -2,7 +2,7 @@ import { type Corpus, corpusOf } from "../../classify/training/corpus.js";
 import { joinFields } from "../../text/text-batch.js";
 import type { Topic } from "./topics.js";
 
-const FIELD_MARK = /(?:^| )\| /;
+const FIELD_MARK = /(?:^| )\|(?= |$)/;
 export const PHRASE_MARK = ", ";
 
 /** A line of the corpus, labelled with a node of some taxonomy. */
@@ -22,7 +22,7 @@ export function isFeedAd(line: string): boolean {
 }
 
 export function textOfLine(line: string): string {
-  const [title, description, url] = line.split(FIELD_MARK);
+  const [title, description, url] = line.split(FIELD_MARK).map((field) => field.trim());
   return joinFields({ title, description, url });
 }
 

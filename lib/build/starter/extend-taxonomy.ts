@@ -1,8 +1,9 @@
 import { AdtopicError } from "../../errors.js";
 import { PATH_SEPARATOR, type TaxonomySource } from "../../taxonomy/category.js";
+import { AD_PRODUCT_2 } from "../../taxonomy/cattax.js";
 import { truthOfLabels } from "../../taxonomy/metrics.js";
 import { pathKey, splitPath, type Taxonomy } from "../../taxonomy/taxonomy.js";
-import { IAB_SCHEME, type Topic, topicId } from "./topics.js";
+import { type Topic, topicId } from "./topics.js";
 
 type Categories = TaxonomySource["categories"];
 
@@ -12,7 +13,7 @@ const MAX_NAMED = 5;
 /** For each IAB id, the shallowest topic that has it. A label that is an IAB id means that topic. */
 export function topicsByCode(topics: readonly Topic[]): Map<string, Topic> {
   const broadestLast = topics.toSorted((left, right) => left.path.length - right.path.length).reverse();
-  return new Map(broadestLast.map((topic) => [topic.codes[IAB_SCHEME], topic]));
+  return new Map(broadestLast.map((topic) => [topic.codes[AD_PRODUCT_2], topic]));
 }
 
 /**
@@ -34,7 +35,7 @@ export function synonymsOf(
   for (const label of distinct) {
     const broadest = byCode.get(label);
     if (broadest && !named.has(nodeOf(broadest)))
-      synonyms.set(nodeOf(broadest), topics.filter(({ codes }) => codes[IAB_SCHEME] === label).map(nodeOf));
+      synonyms.set(nodeOf(broadest), topics.filter(({ codes }) => codes[AD_PRODUCT_2] === label).map(nodeOf));
   }
   return synonyms;
 }

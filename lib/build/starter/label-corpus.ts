@@ -2,6 +2,7 @@ import { type Corpus, corpusOf, corpusSize } from "../../classify/training/corpu
 import type { TrainingContext } from "../../classify/training/trainer.js";
 import { labelledBatches } from "../../io/read/labelled-batches.js";
 import { PATH_SEPARATOR } from "../../taxonomy/category.js";
+import { AD_PRODUCT_2 } from "../../taxonomy/cattax.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 import { textAt } from "../../text/text-batch.js";
 import type { BaseModel } from "./base-model.js";
@@ -10,7 +11,7 @@ import { pseudoLabel } from "./pseudo-labels.js";
 import { matchTopics } from "./topic-matches.js";
 import { topicModel } from "./topic-model.js";
 import { sumTopics } from "./topic-sums.js";
-import { IAB_SCHEME, nodesByIabId, type Topic, tuningFiles } from "./topics.js";
+import { nodesByIabId, type Topic, tuningFiles } from "./topics.js";
 import { transferModel } from "./transfer-model.js";
 
 /** The starter corpus in a build's taxonomy. */
@@ -24,7 +25,7 @@ export interface StarterCorpus {
 /** Each topic's category, by id, if the taxonomy is the starter's own or IAB Ad Product 2.0. */
 export function nodesOfTopics(topics: readonly Topic[], taxonomy: Taxonomy): number[] | undefined {
   const nodes =
-    taxonomy.data.scheme === IAB_SCHEME
+    taxonomy.data.scheme === AD_PRODUCT_2
       ? nodesByIabId(topics, taxonomy).map((coded) => coded?.[0])
       : topics.map(({ id }) => taxonomy.findId(id));
   return nodes.every((node) => node !== undefined) ? nodes : undefined;

@@ -14,6 +14,7 @@ import { addVector, setVector, type Vectors } from "../../sparse/int8-vectors.js
 import { concatTexts, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { documentVectors } from "../../text/tf-idf.js";
 import type { Vocabulary } from "../../text/vocabulary.js";
+import { readFlagExamples } from "../flags/starter-flags.js";
 import { readAdvertisers } from "./advertisers.js";
 import { isList, PHRASE_MARK, phrasesOf, textOfLine } from "./corpus-lines.js";
 import type { RowStatistics } from "./query-weights.js";
@@ -40,7 +41,7 @@ const CORPUS_SETTINGS = {
 const MAX_BRAND_SHARE = 5e-4;
 const MAX_POSTINGS = 256;
 
-/** The features also cover the taxonomy's names, and the words of the user's `documents`. */
+/** The features also cover the taxonomy's names, and the words of the user's `documents` and of the flags' phrases. */
 export function sumTopics(
   topics: readonly Topic[],
   { documents, hasGrams }: { documents?: TextBatch; hasGrams: boolean },
@@ -62,6 +63,9 @@ export function sumTopics(
   const features = fitFeatures(texts, context, {
     backgroundDocuments: BACKGROUND_DOCUMENTS,
     otherTexts: documents,
+    keywords: readFlagExamples().flatMap(({ text, flags, isPhrase }) =>
+      isPhrase && flags.length > 0 ? text : [],
+    ),
     advertisers: advertisers.map(({ keys }) => keys),
     hasGrams,
   });

@@ -1,12 +1,13 @@
 import { appendTo } from "../../arrays.js";
-import { IAB_SCHEME, type Topic, topicId } from "../../io/read/taxonomy/starter-topics.js";
+import { type Topic, topicId } from "../../io/read/taxonomy/starter-topics.js";
+import { AD_PRODUCT_2 } from "../../taxonomy/cattax.js";
 import type { Taxonomy } from "../../taxonomy/taxonomy.js";
 
 export * from "../../io/read/taxonomy/starter-topics.js";
 
 export function iabIdOf(taxonomy: Taxonomy, node: number): string | undefined {
   const { id, codes } = taxonomy.category(node);
-  return taxonomy.data.scheme === IAB_SCHEME ? id : codes?.[IAB_SCHEME];
+  return taxonomy.data.scheme === AD_PRODUCT_2 ? id : codes?.[AD_PRODUCT_2];
 }
 
 /** For each topic, the categories that have its IAB id, or else that of its nearest ancestor, if any do. */
@@ -17,7 +18,7 @@ export function nodesByIabId(topics: readonly Topic[], taxonomy: Taxonomy): (num
   }
   const found = new Map<string, number[] | undefined>();
   return topics.map(({ id, path, codes }) => {
-    found.set(id, nodesOfId.get(codes[IAB_SCHEME]) ?? found.get(topicId(path.slice(0, -1))));
+    found.set(id, nodesOfId.get(codes[AD_PRODUCT_2]) ?? found.get(topicId(path.slice(0, -1))));
     return found.get(id);
   });
 }

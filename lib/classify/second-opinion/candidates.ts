@@ -24,7 +24,13 @@ export function candidatesOf(classifier: Classifier, texts: TextBatch, settings:
   const evidence = classifier.evidence(texts, settings, top);
   const { hits } = evidence;
   for (let at = 0; at < hits.scores.length; at++) hits.scores[at] *= data.calibration.inverseTemperature;
-  const { found } = classifier.predict(texts, { ...settings, top: 1, minConfidence: 0, explain: false });
+  const { found } = classifier.predict(texts, {
+    ...settings,
+    top: 1,
+    minConfidence: 0,
+    explain: false,
+    posteriors: false,
+  });
   const softmax = new TreeSoftmax(taxonomy, scorer.nodes, 1);
   // The head is trained on English, so a translated ad keeps its answer.
   const certainties = Float64Array.from(found, (isAnswered, ad) => {

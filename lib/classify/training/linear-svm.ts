@@ -19,6 +19,8 @@ export interface SvmSettings {
   readonly cost: number;
   /** An example whose projected gradient is within this is skipped, and after the first epoch dropped (shrinking). */
   readonly tolerance: number;
+  /** Each example's factor on C. Default 1. */
+  readonly exampleWeights?: ArrayLike<number>;
 }
 
 /**
@@ -29,11 +31,10 @@ export function trainSvm(
   primal: PrimalWeights,
   examples: ArrayLike<number>,
   positives: number,
-  { cost, tolerance }: SvmSettings,
+  { cost, tolerance, exampleWeights }: SvmSettings,
   seed: number,
 ): void {
   const random = new Random(seed);
-  const diagonal = 0.5 / cost;
   const duals = new Float32Array(examples.length);
   const active = new Uint32Array(examples.length).map((_, i) => i);
   let count = active.length;
@@ -43,6 +44,7 @@ export function trainSvm(
     for (let turn = 0; turn < count; turn++) {
       const i = active[turn];
       const sign = i < positives ? 1 : -1;
+      const diagonal = 0.5 / (exampleWeights ? cost * exampleWeights[examples[i]] : cost);
       const gradient = sign * primal.score(examples[i]) - 1 + diagonal * duals[i];
       const isOptimal = duals[i] === 0 ? gradient > -tolerance : Math.abs(gradient) < tolerance;
       if (epoch === 0 || !isOptimal) active[kept++] = i;

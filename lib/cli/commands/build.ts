@@ -27,6 +27,7 @@ export function addBuild(program: Command): void {
     .option("--taxonomy <file>", "the categories and their ids; enough without --docs")
     .option("--starter", "add the starter corpus, and use its taxonomy if no other is given")
     .option("--no-starter", "add no pseudo-labelled starter documents to a taxonomy with few labels")
+    .option("--flag-column <name>", "their column of flags, for screen (default: flags, if there is one)")
     .option("--mapping <file...>", "the categories' codes in other taxonomies")
     .option("--queries <file...>", "query logs, for expansion and related terms")
     .option("--query-column <name...>", "their columns with the query (default: found by name)")
@@ -68,11 +69,12 @@ export function addBuild(program: Command): void {
 
 function report(
   path: string,
-  { categories, documents, terms, bytes, alpha, heldOut, queries, associations }: ModelSummary,
+  { categories, documents, terms, bytes, alpha, heldOut, queries, associations, flags }: ModelSummary,
 ): string[] {
   const lines = [
     `wrote ${path}: ${categories} categories, ${documents} documents, ${terms} terms, ${(bytes / 1e6).toFixed(1)} MB`,
   ];
+  if (flags) lines.push(`its flags are ${flags.join(", ")}`);
   if (queries) {
     lines.push(
       `${queries.count} queries gave ${associations} associations (min-f ${queries.minF}, min-co ${queries.minCo})`,

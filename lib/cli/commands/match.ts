@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { AdtopicError, type MatchOptions, type MatchResult, readPage } from "../../index.js";
 import { formatRecords } from "../../io/write/records.js";
+import { blockList, withBlockFlags } from "../blocking.js";
 import { nameOfFile, notice } from "../messages.js";
 import { openWith, pick, readOptions, toNumber } from "../options.js";
 import { chooseFormat, type FileFlags, withFileFlags, writingTo } from "../output.js";
@@ -26,19 +27,20 @@ export function addMatch(program: Command): void {
     .requiredOption("--ads <file>", "the inventory, in any supported format")
     .option("--text <text>", "match this one page")
     .option("--top <n>", "how many ads for each page (default: 5)", toNumber)
-    .option("--block <category...>", "leave out ads that may lie in or under these")
-    .option("--cattax <n>", "--block takes the ids of this IAB taxonomy, as OpenRTB's bcat does", toNumber)
     .option("--term-weight <x>", "the share of the score for shared words (default: 0.2)", toNumber)
     .option("--min-score <x>", "leave out ads that score less (default: 0.02)", toNumber)
     .option("--exact", "score every ad, with no shortlist");
-  withFileFlags(command).action(match);
+  withFileFlags(
+    withBlockFlags(command, "serve only ads that screen would allow under these flags or categories"),
+  ).action(match);
 }
 
 async function match(files: string[], flags: Flags): Promise<void> {
   const pages = checkPages(files, flags);
-  // IAB's ids hold no comma, and people paste `bcat` lists.
-  const block = flags.cattax === undefined ? flags.block : flags.block?.flatMap((ids) => ids.split(","));
-  const options = { ...pick(flags, "top", "cattax", "termWeight", "minScore", "exact"), block };
+  const options = {
+    ...pick(flags, "top", "cattax", "termWeight", "minScore", "exact"),
+    block: blockList(flags),
+  };
   const model = openWith(flags);
   // A dry run on an empty inventory, so that bad options fail before the ads are indexed.
   (await model.indexAds([])).match("", options);

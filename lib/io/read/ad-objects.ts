@@ -1,10 +1,14 @@
 import { invalid } from "../../check-options.js";
 import { AdtopicError, locatedAt } from "../../errors.js";
 import { type Ad, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
+import { bidsOf } from "../tables/json/bid-responses.js";
 import type { AdBatch } from "./ads.js";
+import { adOfBid, type Bid, type BidResponse, isBid } from "./openrtb/bids.js";
 
 /** A string is read as running text. */
-export type AdInput = Ad | string;
+export type AdInput = Ad | Bid | string;
+/** A response stands for its bids. */
+export type Ads = readonly (AdInput | BidResponse)[] | BidResponse;
 
 /** The longest ad that a program may pass. A file's rows have their own limit, `MAX_ROW_BYTES`. */
 const MAX_CHARACTERS = 2 ** 24;
@@ -17,7 +21,7 @@ function field(name: string, value: unknown): string {
 
 /** Checks an ad that a program passed, and joins its fields. */
 export function textOfAd(ad: AdInput): string {
-  const text = typeof ad === "string" ? ad : joinChecked(ad);
+  const text = typeof ad === "string" ? ad : joinChecked(isBid(Object(ad)) ? adOfBid(ad as Bid) : (ad as Ad));
   if (text.length > MAX_CHARACTERS)
     throw new AdtopicError("LIMIT_EXCEEDED", `an ad has over ${MAX_CHARACTERS} characters`);
   return text;
@@ -27,7 +31,14 @@ function joinChecked(ad: Ad): string {
   if (
     typeof ad !== "object" ||
     ad === null ||
-    !("title" in ad || "description" in ad || "url" in ad || "advertiser" in ad || isBare(ad))
+    !(
+      "title" in ad ||
+      "description" in ad ||
+      "url" in ad ||
+      "advertiser" in ad ||
+      "bundle" in ad ||
+      isBare(ad)
+    )
   ) {
     throw invalid("an ad", "a string, or an object with a title, description, url or advertiser", ad);
   }
@@ -38,6 +49,7 @@ function joinChecked(ad: Ad): string {
     advertiser: Array.isArray(ad.advertiser)
       ? ad.advertiser.map((name) => field("advertiser", name))
       : field("advertiser", ad.advertiser),
+    bundle: typeof ad.bundle === "string" ? ad.bundle : undefined,
   });
 }
 
@@ -65,8 +77,19 @@ export function packAds(ads: readonly AdInput[], first: number): AdBatch {
   return { texts: packTexts(texts), ids: ads.map(idOfAd) };
 }
 
-export function* packInBatches(ads: readonly AdInput[]): Generator<AdBatch> {
-  if (!Array.isArray(ads)) throw invalid("ads", "an array", ads);
+export function isList(ads: AdInput | Ads): ads is Ads {
+  return Array.isArray(ads) || bidsOf(ads) !== undefined;
+}
+
+/** The ads, with each bid response's bids in its place. */
+export function listAds(ads: Ads): readonly AdInput[] {
+  const listed = Array.isArray(ads) ? ads : bidsOf(ads);
+  if (!listed) throw invalid("ads", "an array", ads);
+  return listed.some(bidsOf) ? listed.flatMap((ad) => bidsOf(ad) ?? [ad]) : listed;
+}
+
+export function* packInBatches(given: Ads): Generator<AdBatch> {
+  const ads = listAds(given);
   for (let from = 0; from < ads.length; from += ADS_PER_BATCH)
     yield packAds(ads.slice(from, from + ADS_PER_BATCH), from);
 }

@@ -13,6 +13,8 @@ export interface DocumentBatch {
   texts: TextBatch;
   /** Each document's labels as written, at least one: paths joined by ` > `, or ids. */
   labels: string[][];
+  /** Each document's cell of flags, if the table has that column. */
+  flags: (string | undefined)[];
   /** Each document's line, for messages. */
   lines: number[];
 }
@@ -22,6 +24,7 @@ export interface DocumentOptions extends ReadOptions, DirectoryOptions, Omit<AdT
 interface Document {
   readonly text: string;
   readonly labels: string[];
+  readonly flags?: string;
   readonly line: number;
 }
 
@@ -40,7 +43,8 @@ export function readDocuments(source: Source, options: DocumentOptions = {}): As
       firstLine ??= block.find(({ labels }) => labels.length === 0)?.line;
       if (kept.length === 0) continue;
       const texts = packTexts(kept.map(({ text }) => text));
-      yield { texts, labels: kept.map(({ labels }) => labels), lines: kept.map(({ line }) => line) };
+      const flags = kept.map((document) => document.flags);
+      yield { texts, labels: kept.map(({ labels }) => labels), flags, lines: kept.map(({ line }) => line) };
     }
     if (unlabelled > 0)
       input.notice(
@@ -51,14 +55,15 @@ export function readDocuments(source: Source, options: DocumentOptions = {}): As
 
 async function* fromTable(
   input: Input,
-  { columns, labelColumn }: DocumentOptions,
+  { columns, labelColumn, flagColumn }: DocumentOptions,
 ): AsyncGenerator<Document[]> {
-  for await (const { texts, labels = [], lines } of readAdTable(input, {
+  for await (const { texts, labels = [], flags, lines } of readAdTable(input, {
     columns,
     labelColumn,
+    flagColumn,
     reads: "labels",
   }))
-    yield texts.map((text, row) => ({ text, labels: labels[row], line: lines[row] }));
+    yield texts.map((text, row) => ({ text, labels: labels[row], flags: flags?.[row], line: lines[row] }));
 }
 
 function isFastText({ kind, head }: Input, options: DocumentOptions): boolean {

@@ -9,6 +9,8 @@ import { type DocumentBatch, type DocumentOptions, readDocuments } from "./docum
 export interface LabelledDocument extends Ad {
   /** A path joined by ` > `, or an id of the taxonomy; or several. */
   readonly category: string | readonly string[];
+  /** What `screen` should find in it. Leave it out if that is unknown, and give an empty list for none. */
+  readonly flags?: string | readonly string[];
 }
 
 /** A file, or a list of files and of documents. */
@@ -27,9 +29,14 @@ export async function* labelledBatches(
 ): AsyncGenerator<LabelledBatch> {
   const items = listOf<Source | LabelledDocument>(documents);
   for (const source of items.filter(isSource)) {
-    for await (const { texts, labels, lines } of readDocuments(source, options)) {
+    for await (const { texts, labels, flags, lines } of readDocuments(source, options)) {
       const split = isCategory ? labels.map((own) => splitKnownLabels(own, isCategory)) : labels;
-      yield { texts, labels: split, placeOf: (document) => `${sourceName(source)}, line ${lines[document]}` };
+      yield {
+        texts,
+        labels: split,
+        flags,
+        placeOf: (document) => `${sourceName(source)}, line ${lines[document]}`,
+      };
     }
   }
   const given = items.filter((item): item is LabelledDocument => !isSource(item));
@@ -38,6 +45,7 @@ export async function* labelledBatches(
       placeOf: (document) => `document ${document + 1}`,
       texts: packTexts(given.map(textOfAd)),
       labels: given.map(labelsGiven),
+      flags: given.map(({ flags }) => flags?.toString()),
     };
   }
 }

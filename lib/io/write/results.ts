@@ -1,11 +1,10 @@
-import type { Predictions } from "../../classify/predictions.js";
 import type { AdBatch } from "../read/ads.js";
 import { ByteWriter } from "./byte-writer.js";
 import { cellLayout } from "./results/cells.js";
 import { resultColumns } from "./results/columns.js";
 import { delimitedLayout } from "./results/delimited.js";
-import { jsonLayout, jsonLinesLayout, openRtbLayout } from "./results/json.js";
-import type { Layout, LayoutOptions, Results } from "./results/layout.js";
+import { asArray, asLines, openRtbLayout, resultObject } from "./results/json.js";
+import type { Layout, LayoutOptions, Results, Rows } from "./results/layout.js";
 import { terminalLayout } from "./results/terminal.js";
 import { BINARY_FORMATS, type BinaryFormat, isBinaryFormat, type Printable } from "./table.js";
 
@@ -17,40 +16,46 @@ export interface ResultOptions extends LayoutOptions {
 }
 
 /** Formats results. No call depends on an earlier one. */
-export interface ResultWriter<Text = Printable, Rows = Printable> {
+export interface Writer<Answered extends Rows = Results, Text = Printable, Data = Printable> {
   /** What precedes the rows. It takes the first batch, if the input has one. */
   head(batch?: Pick<AdBatch, "header">): Text;
-  /** `firstRow` is the number of the batch's first ad, counted from 1. */
-  rows(batch: AdBatch, predictions: Predictions, firstRow: number): Rows;
+  rows(results: Answered): Data;
   /** Takes back what `rows` gave, for reuse, once it has been written. */
-  recycle(rows: Rows): void;
+  recycle(rows: Data): void;
   readonly tail: Text;
 }
 
 const LAYOUTS: Record<Exclude<ResultFormat, BinaryFormat>, (options: LayoutOptions) => Layout> = {
   table: terminalLayout,
-  jsonl: jsonLinesLayout,
-  json: jsonLayout,
+  jsonl: (options) => asLines(resultObject(options)),
+  json: (options) => asArray(resultObject(options)),
   csv: (options) => delimitedLayout(",", options),
   tsv: (options) => delimitedLayout("\t", options),
   openrtb: openRtbLayout,
 };
 
 // Kept apart: V8 optimizes a long loop by on-stack replacement, and would deoptimize at code that follows it.
-function writeRows(layout: Layout, out: ByteWriter, results: Results): void {
-  for (let index = 0; index < results.predictions.count; index++) layout.row(out, results, index);
+function writeRows<Answered extends Rows>(
+  layout: Layout<Answered>,
+  out: ByteWriter,
+  results: Answered,
+): void {
+  const count = results.batch.texts.ends.length;
+  for (let index = 0; index < count; index++) layout.row(out, results, index);
 }
 
-export function createResultWriter(options: ResultOptions): ResultWriter {
+export function createResultWriter(options: ResultOptions): Writer {
   const { format } = options;
-  if (isBinaryFormat(format)) return createCellWriter(options);
-  const layout = LAYOUTS[format](options);
+  return isBinaryFormat(format) ? createCellWriter(options) : layoutWriter(LAYOUTS[format](options));
+}
+
+export function layoutWriter<Answered extends Rows>(layout: Layout<Answered>): Writer<Answered> {
   const out = new ByteWriter();
 
   return {
     head: (batch) => layout.head?.(batch?.header ?? []) ?? "",
-    rows(batch, predictions, firstRow) {
-      writeRows(layout, out, { batch, predictions, firstRow });
+    rows(results) {
+      writeRows(layout, out, results);
       return out.take();
     },
     recycle: (bytes) => out.recycle(bytes as Uint8Array),
@@ -58,11 +63,11 @@ export function createResultWriter(options: ResultOptions): ResultWriter {
   };
 }
 
-function createCellWriter(options: LayoutOptions): ResultWriter {
+function createCellWriter(options: LayoutOptions): Writer {
   const cellsOf = cellLayout(options);
   return {
     head: (batch) => ({ columns: resultColumns(options, batch?.header ?? []), rows: [] }),
-    rows: (batch, predictions, firstRow) => ({ rows: cellsOf({ batch, predictions, firstRow }) }),
+    rows: (results) => ({ rows: cellsOf(results) }),
     recycle() {},
     tail: { rows: [] },
   };

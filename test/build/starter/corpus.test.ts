@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { IAB_SCHEME, parseTopics, readTopics, topicId } from "../../../lib/build/starter/topics.js";
+import { parseTopics, readTopics, topicId } from "../../../lib/build/starter/topics.js";
 import { readTaxonomy } from "../../../lib/io/read/taxonomy.js";
+import { AD_PRODUCT_2 } from "../../../lib/taxonomy/cattax.js";
 import { hasShared } from "../../helpers.js";
 import { IAB_FILE, tuningRows } from "./helpers.js";
 
@@ -18,7 +19,7 @@ test("a topic file gives ids, codes and lines", () => {
     {
       id: "kids-cafes/b-bs",
       path: ["Kids' Cafés", "B&Bs"],
-      codes: { [IAB_SCHEME]: "12" },
+      codes: { [AD_PRODUCT_2]: "12" },
       lines: ["scones, tea"],
     },
   ]);
@@ -57,7 +58,7 @@ describe("the corpus", () => {
 
   test.skipIf(!hasShared)("carries every id of IAB Ad Product 2.0, and no other", async () => {
     const { categories } = await readTaxonomy(IAB_FILE);
-    expect(new Set(topics.map(({ codes }) => codes[IAB_SCHEME]))).toEqual(
+    expect(new Set(topics.map(({ codes }) => codes[AD_PRODUCT_2]))).toEqual(
       new Set(categories.map(({ id }) => id)),
     );
   });

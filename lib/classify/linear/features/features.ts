@@ -61,6 +61,8 @@ export interface FeatureOptions {
   readonly backgroundDocuments?: number;
   /** Texts whose new words become terms too, though they give no bigrams and do not count in the idf. */
   readonly otherTexts?: TextBatch;
+  /** Likewise, but every word of these does, however it could be read. */
+  readonly keywords?: readonly string[];
   /** Each list of advertisers' keys gets a row. */
   readonly advertisers?: readonly (readonly string[])[];
   /** Default true. */
@@ -79,6 +81,7 @@ export function fitFeatures(
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
   const deletionVariants = listDeletionVariants(lexicon).slots;
+  for (const word of options.keywords?.flatMap(lexicon.analyzer.words) ?? []) lexicon.add(word);
   if (otherTexts) addUnreadWords(lexicon, otherTexts, { deletionVariants, trainedTerms });
   // Keep raw document frequencies as the weights: the idf is computed below, for all kinds of row at once.
   const terms = fitTfIdf(lexicon, texts, (frequency) => frequency);

@@ -3,11 +3,13 @@
 import { listOf } from "../../../arrays.js";
 import { requiredText } from "../../../check-options.js";
 import { AdtopicError } from "../../../errors.js";
+import { joinFields } from "../../../text/text-batch.js";
 import type { Input } from "../../bytes/input.js";
 import { isEmptyCell } from "../../tables/cells.js";
 import { type ColumnTest, columnKey, columnsWhere, requireColumn } from "../../tables/columns.js";
 import { readTable } from "../../tables/read-table.js";
 import { joinBlocks, type RowBlock } from "../../tables/row-block.js";
+import { bidReader } from "../openrtb/bids.js";
 import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn, roleOf } from "./column-names.js";
 import { findLabelColumns } from "./label-columns.js";
 import { textOf } from "./row-text.js";
@@ -22,6 +24,8 @@ export interface AdTableOptions {
   readonly labelColumn?: string | readonly string[];
   /** The column of a query log that says how often each query was asked. */
   readonly countColumn?: string;
+  /** The column of documents that lists each one's flags. Default: `flags`, if there is one. */
+  readonly flagColumn?: string;
 }
 
 export interface TableJob extends AdTableOptions {
@@ -33,17 +37,29 @@ export interface TableJob extends AdTableOptions {
   readonly flag?: string;
 }
 
+/** The column that makes a table one of OpenRTB bids, unless another has a text. */
+const MARKUP = "adm";
+const TEXT_ROLES = ["title", "description", "text", "query"];
 /** Records may bring a field late. Up to this many cells are held while a column is missing. */
 const MAX_HELD_CELLS = 1_000_000;
 
 /** The test for such a table's header, which also knows the columns that the user names. */
-export function adColumnTest({ columns = [], labelColumn, countColumn, reads }: TableJob): ColumnTest {
-  const named = [...columns, ...listOf(labelColumn), ...listOf(countColumn)].map((name) =>
-    columnKey(requiredText("a column's name", name)),
+export function adColumnTest({
+  columns = [],
+  labelColumn,
+  countColumn,
+  flagColumn,
+  reads,
+}: TableJob): ColumnTest {
+  const named = [...columns, ...listOf(labelColumn), ...listOf(countColumn), ...listOf(flagColumn)].map(
+    (name) => columnKey(requiredText("a column's name", name)),
   );
   return (key) =>
     key !== "" &&
-    (named.includes(key) || isAdColumn(key) || (reads === "counts" && countKeys().includes(key)));
+    (named.includes(key) ||
+      key === MARKUP ||
+      isAdColumn(key) ||
+      (reads === "counts" && countKeys().includes(key)));
 }
 
 /** Streams the data rows with their texts, and their ids, labels and count cells where the table has those. */
@@ -56,10 +72,10 @@ export async function* readAdTable(
   for await (const [block, layout] of withLayout(blocks, job, (sample) => findLayout(input, sample, job))) {
     if (layout !== previous) previous?.dataRows?.finish();
     previous = layout;
-    const { text, ids, labels, counts, dataRows } = layout;
+    const { textOfRow, ids, labels, flags, counts, dataRows } = layout;
     const { header, fields } = block;
     const { rows, lines } = dataRows?.filter(block) ?? block;
-    const texts = rows.map((row, i) => textOf(row, text, fields?.[i]));
+    const texts = rows.map((row, i) => textOfRow(row, fields?.[i]));
     yield {
       header,
       rows,
@@ -67,6 +83,7 @@ export async function* readAdTable(
       texts: layout.hasEscapedLines ? texts.map((own) => own.replaceAll("\\n", "\n")) : texts,
       ids: ids.length > 0 ? rows.map((row) => firstCell(row, ids)?.trim()) : undefined,
       labels: labels && rows.map((row, i) => labels.labelsOf(row, lines[i])),
+      flags: flags < 0 ? undefined : rows.map((row) => row[flags]),
       counts: counts.length > 0 ? rows.map((row) => firstCell(row, counts) ?? row[counts[0]]) : undefined,
     };
   }
@@ -85,9 +102,29 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
   const chosenCounts = listOf(job.countColumn).map((name) => requireColumn(input, header, [name]));
   const found = job.reads === "counts" ? [chosenCounts, best(countKeys()), findQualifiedCount(header)] : [];
   const counts = found.find((columns) => columns.length > 0) ?? [];
+  const ownFlags =
+    job.flagColumn === undefined ? keys.indexOf("flags") : requireColumn(input, header, [job.flagColumn]);
+  const flags = labels && !labels.all.includes(ownFlags) ? ownFlags : -1;
+  if (
+    keys.includes(MARKUP) &&
+    !job.columns?.length &&
+    !keys.some((key) => TEXT_ROLES.includes(roleOf(key) ?? ""))
+  ) {
+    const adOfRow = bidReader(keys);
+    return { textOfRow: (row: readonly string[]) => joinFields(adOfRow(row)), ids, labels, flags, counts };
+  }
+  const bundle = keys.findIndex((key) => /^(?:app)?bundle(?:id)?$/.test(key));
+  const textOfRow = (row: readonly string[], own?: readonly number[]): string =>
+    textOf(row, text, own, bundle < 0 ? "" : row[bundle]);
   const text = findTextColumns(input, sample, {
     chosen: job.columns,
-    reserved: [...columnsWhere(header, isLabelColumn), ...(labels?.all ?? []), ...counts, ...ids],
+    reserved: [
+      ...columnsWhere(header, isLabelColumn),
+      ...(labels?.all ?? []),
+      ...counts,
+      ...ids,
+      ...(flags < 0 ? [] : [flags]),
+    ],
     flag: job.flag ?? "--column",
     prefersKeywords: job.prefersKeywords,
   });
@@ -95,13 +132,21 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
   else if (job.reads === "counts" && header.length > text.all.length)
     input.notice("counting each query once; --count-column names a column of counts");
   // A record is never a total or a variant's row.
-  if (fields) return { text, ids, labels, counts };
+  if (fields) return { textOfRow, ids, labels, flags, counts };
   // Rows of variants have text of their own only in columns that the user names.
   const isByProduct = handle >= 0 && !text.all.some((column) => /^(variant|option|image)/.test(keys[column]));
   const dataRows = isByProduct
     ? productFilter(header, handle)
     : new TotalsFilter(input, sample, { text: text.all, id: ids[0], count: counts[0] });
-  return { text, ids, labels, counts, dataRows, hasEscapedLines: isWooCommerceExport(sample.rows) };
+  return {
+    textOfRow,
+    ids,
+    labels,
+    flags,
+    counts,
+    dataRows,
+    hasEscapedLines: isWooCommerceExport(sample.rows),
+  };
 }
 
 /** The first column whose name ends in that of a count, as "Last 28 days Impressions" and "Sum of Impr." do. */

@@ -6,18 +6,27 @@ import type { TextColumns } from "./text-columns.js";
 /** How Merchant Center's text feeds write `structured_title` and `structured_description`. */
 const DIGITAL_SOURCE_TYPE = /^(?:trained_algorithmic_media|default)?:"(.*)"$|^trained_algorithmic_media:/s;
 
+/** A shop's column "bundle" holds no such thing. */
+const APP_ID = /^\s*(?:[a-z]\w*(?:\.[\w-]+)+|(?:id)?\d{8,})\s*$/i;
+
 /** A row's text, with its fields joined. `own` lists the columns of a record. */
-export function textOf(row: readonly string[], columns: TextColumns, own?: readonly number[]): string {
+export function textOf(
+  row: readonly string[],
+  columns: TextColumns,
+  own?: readonly number[],
+  app = "",
+): string {
+  const bundle = APP_ID.test(app) ? app : undefined;
   const advertiser = columns.advertisers.length > 0 ? advertisersOf(row, columns.advertisers) : "";
   let url = "";
   for (const fields of (own && columns.alternativesOf?.(row, own)) ?? columns.alternatives) {
     const title = joinCells(row, fields.title, columns.keywords);
     const description = joinCells(row, fields.description);
     if (title || description)
-      return joinFields({ title, description, url: joinCells(row, fields.url), advertiser });
+      return joinFields({ title, description, url: joinCells(row, fields.url), advertiser, bundle });
     url ||= joinCells(row, fields.url);
   }
-  return joinFields({ url, advertiser });
+  return joinFields({ url, advertiser, bundle });
 }
 
 /** Each name once, as Meta's Ad Library repeats the page's name in its snapshot. */

@@ -1,6 +1,6 @@
 import { PATH_SEPARATOR, type TaxonomySource } from "../../../taxonomy/category.js";
+import { AD_PRODUCT_2 } from "../../../taxonomy/cattax.js";
 import { inputError, quote } from "../../bytes/input.js";
-import { IAB_SCHEME } from "../taxonomy/starter-topics.js";
 import { iabIndex } from "./check-codes.js";
 import { type Match, matchRows } from "./match-rows.js";
 import { type Named, NameIndex, nameOf } from "./name-index.js";
@@ -31,7 +31,7 @@ export function applyMapping<T extends TaxonomySource>(taxonomy: T, mapping: Map
     const id = idOf(category);
     return id === undefined ? [] : { id, path: category.path };
   });
-  const index = byCode && from === IAB_SCHEME ? iabIndex(known) : new NameIndex(known);
+  const index = byCode && from === AD_PRODUCT_2 ? iabIndex(known) : new NameIndex(known);
   const rows = namedRows(mapping, index);
   const sameWording = !byCode && hasSameWording(mapping, rows, index, scheme);
   const codes = codesById(mapping, rows, matchRows(rows, index, sameWording), known, sameWording);

@@ -1,13 +1,15 @@
 // Checks the codes that a mapping gives against the names beside them.
+
 import { appendTo } from "../../../arrays.js";
-import { IAB_SCHEME, readTopics } from "../taxonomy/starter-topics.js";
+import { AD_PRODUCT_2 } from "../../../taxonomy/cattax.js";
+import { readTopics } from "../taxonomy/starter-topics.js";
 import { matchRows } from "./match-rows.js";
 import { haveTiers, type Named, NameIndex, nameOf } from "./name-index.js";
 import { isRenaming, nameKey } from "./names.js";
 
 /** The starter's topics, in their own wording, under their ids in IAB Ad Product 2.0, and `others` that have other ids. */
 export function iabIndex(others: readonly Named[]): NameIndex {
-  const topics = readTopics().map(({ codes, path }) => ({ id: codes[IAB_SCHEME], path }));
+  const topics = readTopics().map(({ codes, path }) => ({ id: codes[AD_PRODUCT_2], path }));
   const ids = new Set(topics.map(({ id }) => id));
   return new NameIndex([...topics, ...others.filter(({ id }) => !ids.has(id))]);
 }
@@ -25,7 +27,7 @@ export function doubtfulCodes(scheme: string, all: readonly Named[]): Set<Named>
       !byId(code).every((usual) => isOnPath(code, usual)) ||
       (hasTiers && !byPath(code).some(({ id }) => id === code.id)),
   );
-  if (scheme !== IAB_SCHEME || codes.length === 0) return new Set(doubtful);
+  if (scheme !== AD_PRODUCT_2 || codes.length === 0) return new Set(doubtful);
   const matches = matchRows(codes, iabIndex(codes), false);
   return new Set([
     ...doubtful,

@@ -3,10 +3,8 @@ import { join } from "node:path";
 import { STARTER_SOURCES } from "../../../assets.js";
 import { AdtopicError } from "../../../errors.js";
 import { type Category, PATH_SEPARATOR } from "../../../taxonomy/category.js";
+import { AD_PRODUCT_2 } from "../../../taxonomy/cattax.js";
 import { normalize } from "../../../text/analyzer.js";
-
-/** The taxonomy in which every topic has a code. */
-export const IAB_SCHEME = "iab-ad-product-2.0";
 
 /** A category of the starter taxonomy, with the lines written for it. */
 export interface Topic extends Required<Category> {
@@ -50,7 +48,7 @@ export function parseTopics(text: string, file: string): Topic[] {
     const heading = HEADING.exec(line);
     if (heading) {
       const path = heading[1].split(PATH_SEPARATOR);
-      topics.push({ id: topicId(path), path, codes: { [IAB_SCHEME]: heading[2] }, lines: [] });
+      topics.push({ id: topicId(path), path, codes: { [AD_PRODUCT_2]: heading[2] }, lines: [] });
     } else if (line.startsWith("=") || topics.length === 0) {
       throw new AdtopicError(
         "BAD_INPUT",

@@ -2,6 +2,7 @@ import { languageOfAd, REASONS } from "../../../classify/predictions.js";
 import { PATH_SEPARATOR } from "../../../taxonomy/category.js";
 import { asciiSet, type ByteWriter } from "../byte-writer.js";
 import { formatCell } from "../escape.js";
+import type { Column } from "../table.js";
 import { CATEGORY_COLUMNS, resultColumns } from "./columns.js";
 import {
   CONFIDENCE_PLACES,
@@ -15,6 +16,20 @@ import {
 /** A cell that starts in `PLAIN_START` and is all `PLAIN` needs no quotes and no escape against formula injection. */
 const PLAIN_START = asciiSet(/\w/);
 const PLAIN = asciiSet(/[ !#-+\--:<-~]/);
+
+/** Writes a separator, and then a cell. */
+export function cellWriter(separator: "," | "\t"): (out: ByteWriter, text: string | undefined) => void {
+  const gap = separator.charCodeAt(0);
+  return (out, text) => {
+    out.byte(gap);
+    if (!text || (PLAIN_START[text.charCodeAt(0)] && out.plainText(text, PLAIN))) return;
+    out.text(formatCell(text, separator));
+  };
+}
+
+export function delimitedHead(columns: readonly Column[], separator: "," | "\t"): string {
+  return `${columns.map(({ name }) => formatCell(name, separator)).join(separator)}\n`;
+}
 
 /** CSV or TSV, with the columns of `resultColumns`. */
 export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): Layout {
@@ -31,17 +46,10 @@ export function delimitedLayout(separator: "," | "\t", options: LayoutOptions): 
   const noCodes = Buffer.from(separator.repeat(codeSchemes.length));
   const reasonCells = REASONS.map((reason) => Buffer.from(reason));
 
-  function writeCell(out: ByteWriter, text: string | undefined): void {
-    out.byte(gap);
-    if (!text || (PLAIN_START[text.charCodeAt(0)] && out.plainText(text, PLAIN))) return;
-    out.text(formatCell(text, separator));
-  }
+  const writeCell = cellWriter(separator);
 
   return {
-    head(header) {
-      const cells = resultColumns(options, header).map(({ name }) => formatCell(name, separator));
-      return `${cells.join(separator)}\n`;
-    },
+    head: (header) => delimitedHead(resultColumns(options, header), separator),
 
     row(out, { batch, predictions, firstRow }, index) {
       const { secondOpinions, explanations } = predictions;

@@ -9,6 +9,7 @@ import {
   type Layout,
   type LayoutOptions,
   type Results,
+  type Rows,
   SCORE_PLACES,
 } from "./layout.js";
 
@@ -21,8 +22,7 @@ const CATEGORIES = ',"categories":[';
 const NO_CATEGORIES = REASONS.map((reason) => Buffer.from(`${CATEGORIES}],"reason":"${reason}"`));
 
 /** One JSON object a line. */
-export function jsonLinesLayout(options: LayoutOptions): Layout {
-  const writeObject = resultObject(options);
+export function asLines<Answered extends Rows>(writeObject: Layout<Answered>["row"]): Layout<Answered> {
   return {
     row(out, results, index) {
       writeObject(out, results, index);
@@ -32,8 +32,7 @@ export function jsonLinesLayout(options: LayoutOptions): Layout {
 }
 
 /** One JSON array, with an object on each line. */
-export function jsonLayout(options: LayoutOptions): Layout {
-  const writeObject = resultObject(options);
+export function asArray<Answered extends Rows>(writeObject: Layout<Answered>["row"]): Layout<Answered> {
   return {
     head: () => "[",
     row(out, results, index) {
@@ -71,7 +70,7 @@ export function openRtbLayout({ category, scheme, codeSchemes, ...options }: Lay
   };
 }
 
-function resultObject({ category }: LayoutOptions): Layout["row"] {
+export function resultObject({ category }: LayoutOptions): Layout["row"] {
   const opening = (prefix: string) =>
     cacheByNode((node) => {
       const { id, path, codes } = category(node);
@@ -95,7 +94,7 @@ function resultObject({ category }: LayoutOptions): Layout["row"] {
   };
 }
 
-function openObject(out: ByteWriter, { batch, firstRow }: Results, index: number): void {
+export function openObject(out: ByteWriter, { batch, firstRow }: Rows, index: number): void {
   out.bytes(ROW);
   out.integer(firstRow + index);
   const id = batch.ids?.[index];
@@ -107,11 +106,8 @@ function openObject(out: ByteWriter, { batch, firstRow }: Results, index: number
 
 const keysByHeader = new WeakMap<string[], string[]>();
 
-function closeObject(
-  out: ByteWriter,
-  { batch: { header, cells }, predictions }: Results,
-  index: number,
-): void {
+function closeObject(out: ByteWriter, results: Results, index: number): void {
+  const { predictions } = results;
   const { secondOpinions, explanations } = predictions;
   const language = languageOfAd(predictions, index);
   if (language) {
@@ -121,10 +117,14 @@ function closeObject(
   }
   if (secondOpinions) out.text(`,"secondOpinion":${secondOpinions[index] === 1}`);
   if (explanations?.[index]) out.text(`,"explanation":${JSON.stringify(explanations[index])}`);
-  if (header && cells) {
-    const keys = keysByHeader.get(header) ?? distinctNames(header).map((name) => JSON.stringify(name));
-    keysByHeader.set(header, keys);
-    out.text(`,"input":{${keys.map((key, column) => `${key}:${JSON.stringify(cells[index][column])}`)}}`);
-  }
+  writeInput(out, results, index);
   out.byte(0x7d);
+}
+
+/** The user's own columns, if they are kept. */
+export function writeInput(out: ByteWriter, { batch: { header, cells } }: Rows, index: number): void {
+  if (!header || !cells) return;
+  const keys = keysByHeader.get(header) ?? distinctNames(header).map((name) => JSON.stringify(name));
+  keysByHeader.set(header, keys);
+  out.text(`,"input":{${keys.map((key, column) => `${key}:${JSON.stringify(cells[index][column])}`)}}`);
 }

@@ -24,17 +24,20 @@ export interface LayoutOptions {
   explain?: boolean;
 }
 
-/** A batch of ads with its results. */
-export interface Results {
+/** A batch of ads. `firstRow` is the number of its first, counted from 1. */
+export interface Rows {
   readonly batch: AdBatch;
-  readonly predictions: Predictions;
   readonly firstRow: number;
 }
 
+export interface Results extends Rows {
+  readonly predictions: Predictions;
+}
+
 /** One format of text. */
-export interface Layout {
+export interface Layout<Answered extends Rows = Results> {
   head?(header: readonly string[]): string;
-  row(out: ByteWriter, results: Results, index: number): void;
+  row(out: ByteWriter, results: Answered, index: number): void;
   readonly tail?: string;
 }
 

@@ -4,7 +4,7 @@ import { textAt } from "../../../text/text-batch.js";
 import { printable } from "../escape.js";
 import { describeExplanation, type Layout, type LayoutOptions } from "./layout.js";
 
-const AD_WIDTH = 36;
+export const AD_WIDTH = 36;
 
 /** A table for people. Its widths are fixed, as rows are printed before the later ones are read. */
 export function terminalLayout({ category }: LayoutOptions): Layout {
@@ -44,7 +44,7 @@ function line(row: string, ad: string, score: string, confidence: string, catego
   return `${cells.join("  ")}\n`;
 }
 
-function shorten(text: string): string {
+export function shorten(text: string): string {
   const characters = [...printable(text.slice(0, AD_WIDTH * 4)).trim()];
   return (characters.length > AD_WIDTH ? [...characters.slice(0, AD_WIDTH - 1), "…"] : characters).join("");
 }

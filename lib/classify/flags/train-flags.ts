@@ -1,0 +1,200 @@
+// Each flag is an NBSVM (Wang and Manning, 2012): a linear SVM over binary features that naive Bayes's log-count ratios scale.
+import { range, sharedArray } from "../../arrays.js";
+import { MatrixBuilder, type SparseMatrix } from "../../sparse/csr.js";
+import { Queries } from "../../sparse/queries.js";
+import { type Bigrams, packBigrams } from "../../text/bigrams.js";
+import { ABSENT, PairTable } from "../../text/pair-table.js";
+import type { TextBatch } from "../../text/text-batch.js";
+import { Vectorizer } from "../../text/vectorizer.js";
+import { createTokenizer, termCount, type Vocabulary } from "../../text/vocabulary.js";
+import { binarySample, fitLogit } from "../training/conditional-logit.js";
+import { trainSvm } from "../training/linear-svm.js";
+import { hashText } from "../training/near-duplicates.js";
+import { FlagFeatures, type Flags } from "./flags.js";
+
+/** Refitted by bench/fit/flags.ts. */
+export const FLAG_TRAINING = { cost: 2.4, ratioPower: 0.5, smoothing: 0.15 };
+const TOLERANCE = 0.02;
+/** The value of the SVM's constant feature. */
+const BIAS = 0.6;
+/** As many as fit a hash table of 2¹⁵ slots. */
+const MAX_BIGRAMS = 19_000;
+const FOLDS = 5;
+/** How firmly Platt scaling keeps to its prior, which matters when there are few documents. */
+const PLATT_PENALTY = 0.3;
+
+/** Log-odds = slope · the SVM's margin + intercept. */
+export interface Platt {
+  readonly slope: number;
+  readonly intercept: number;
+}
+
+export interface FlagLabels {
+  readonly name: string;
+  /** Indexes of examples. Those in neither list teach this flag nothing. */
+  readonly positives: readonly number[];
+  readonly negatives: readonly number[];
+  readonly platt: Platt;
+  /** Otherwise `platt` is only the prior of a fit by cross-validation. */
+  readonly isCalibrated?: boolean;
+}
+
+export interface FlagExamples {
+  readonly texts: TextBatch;
+  /** How much each counts in the loss. */
+  readonly weights: readonly number[];
+  /** How much each counts towards choosing the bigrams. One needs a total of 2. */
+  readonly bigramCounts: readonly number[];
+}
+
+interface Svm {
+  readonly weights: Float32Array;
+  readonly bias: number;
+}
+
+export function trainFlags(
+  vocabulary: Vocabulary,
+  examples: FlagExamples,
+  labels: readonly FlagLabels[],
+): Omit<Flags, "topicShares" | "topicWeight"> {
+  const { bigrams, rowCount } = chooseBigrams(vocabulary, examples);
+  const matrix = featureMatrix(vocabulary, examples.texts, bigrams, rowCount);
+  const cells = sharedArray(Int8Array, rowCount * labels.length);
+  const [scales, biases] = [new Float32Array(labels.length), new Float32Array(labels.length)];
+  for (const [flag, own] of labels.entries()) {
+    const { weights, bias } = trainNbSvm(matrix, examples.weights, own.positives, own.negatives);
+    const { slope, intercept } = own.isCalibrated ? own.platt : calibrate(matrix, examples, own);
+    const unit = weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 1e-6) / 127;
+    for (let row = 0; row < rowCount; row++)
+      cells[row * labels.length + flag] = Math.round(weights[row] / unit);
+    scales[flag] = slope * unit;
+    biases[flag] = slope * bias + intercept;
+  }
+  return { names: labels.map(({ name }) => name), bigrams, cells, scales, biases };
+}
+
+function chooseBigrams(
+  vocabulary: Vocabulary,
+  { texts, bigramCounts }: FlagExamples,
+): { bigrams: Bigrams; rowCount: number } {
+  const [tokenizer, terms, places] = [createTokenizer(vocabulary), termCount(vocabulary), new PairTable()];
+  const found: { first: number; second: number; count: number }[] = [];
+  for (const [text, count] of bigramCounts.entries()) {
+    const size = count > 0 ? tokenizer.scan(texts, text) : 0;
+    for (let at = 1; at < size; at++) {
+      const [first, second] = [tokenizer.tokens[at - 1], tokenizer.tokens[at]];
+      if (Math.min(first, second) < 0 || Math.max(first, second) >= terms) continue;
+      if (places.get(first, second) === ABSENT)
+        places.set(first, second, found.push({ first, second, count: 0 }) - 1);
+      found[places.get(first, second)].count += count;
+    }
+  }
+  const common = found.filter(({ count }) => count >= 2).sort((left, right) => right.count - left.count);
+  const rows = new PairTable();
+  for (const { first, second } of common.slice(0, MAX_BIGRAMS)) rows.set(first, second, terms + rows.size);
+  return { bigrams: packBigrams(rows), rowCount: terms + rows.size };
+}
+
+function featureMatrix(
+  vocabulary: Vocabulary,
+  texts: TextBatch,
+  bigrams: Bigrams,
+  rowCount: number,
+): SparseMatrix {
+  const [vectorizer, queries, builder] = [new Vectorizer(vocabulary), new Queries(), new MatrixBuilder()];
+  const features = new FlagFeatures(bigrams, termCount(vocabulary), rowCount);
+  for (let text = 0; text < texts.ends.length; text++) {
+    queries.clear();
+    vectorizer.append(texts, text, queries);
+    features.read(vectorizer, queries);
+    for (let at = 0; at < features.size; at++) builder.add(features.rows[at], features.value);
+    builder.endRow();
+  }
+  return builder.finish(rowCount);
+}
+
+/** The square of each feature's scale, which is a power of its log-count ratio's magnitude. */
+function squaredScales(
+  matrix: SparseMatrix,
+  positives: readonly number[],
+  negatives: readonly number[],
+): Float32Array {
+  const { offsets, columns, columnCount } = matrix;
+  const [ofPositives, ofNegatives] = [positives, negatives].map((examples) => {
+    const counts = new Float32Array(columnCount);
+    for (const example of examples)
+      for (let at = offsets[example]; at < offsets[example + 1]; at++) counts[columns[at]]++;
+    return { counts, total: counts.reduce((sum, count) => sum + count, 1) };
+  });
+  const { smoothing, ratioPower } = FLAG_TRAINING;
+  const balance = ofPositives.total / ofNegatives.total;
+  return ofPositives.counts.map(
+    (count, row) =>
+      Math.abs(Math.log((count + smoothing) / (balance * ofNegatives.counts[row] + smoothing))) **
+      (2 * ratioPower),
+  );
+}
+
+function trainNbSvm(
+  matrix: SparseMatrix,
+  exampleWeights: readonly number[],
+  positives: readonly number[],
+  negatives: readonly number[],
+): Svm {
+  const { offsets, columns, values } = matrix;
+  // The scales go into the updates, so that the weights apply to the features as they are.
+  const squares = squaredScales(matrix, positives, negatives);
+  const svm = { weights: new Float32Array(matrix.columnCount), bias: 0 };
+  const primal = {
+    score: (example: number): number => marginOf(svm, matrix, example),
+    add(example: number, step: number): void {
+      for (let at = offsets[example]; at < offsets[example + 1]; at++)
+        svm.weights[columns[at]] += step * values[at] * squares[columns[at]];
+      svm.bias += step * BIAS ** 2;
+    },
+    squaredNorm(example: number): number {
+      let sum = BIAS ** 2;
+      for (let at = offsets[example]; at < offsets[example + 1]; at++)
+        sum += values[at] ** 2 * squares[columns[at]];
+      return sum;
+    },
+  };
+  const settings = { cost: FLAG_TRAINING.cost, tolerance: TOLERANCE, exampleWeights };
+  trainSvm(primal, positives.concat(negatives), positives.length, settings, 0);
+  return svm;
+}
+
+function marginOf(
+  { weights, bias }: Svm,
+  { offsets, columns, values }: SparseMatrix,
+  example: number,
+): number {
+  let sum = bias;
+  for (let at = offsets[example]; at < offsets[example + 1]; at++) sum += weights[columns[at]] * values[at];
+  return sum;
+}
+
+/** Platt scaling of out-of-fold margins. Copies of a text share a fold. */
+function calibrate(
+  matrix: SparseMatrix,
+  { texts, weights }: FlagExamples,
+  { positives, negatives, platt }: FlagLabels,
+): Platt {
+  const samples = range(FOLDS).flatMap((fold) => {
+    const isHeldOut = (example: number): boolean => hashText(texts, example) % FOLDS === fold;
+    const [some, others] = [positives, negatives].map((examples) => examples.filter((at) => !isHeldOut(at)));
+    if (some.length === 0 || others.length === 0) return [];
+    const svm = trainNbSvm(matrix, weights, some, others);
+    return [positives, negatives].flatMap((examples) =>
+      examples
+        .filter(isHeldOut)
+        .map((at) => binarySample([marginOf(svm, matrix, at), 1], examples === positives)),
+    );
+  });
+  const [slope, intercept] = fitLogit(
+    samples,
+    [platt.slope, platt.intercept],
+    [PLATT_PENALTY, PLATT_PENALTY],
+  );
+  return { slope, intercept };
+}
