@@ -54,7 +54,7 @@ function readAds(): FlaggedAd[] {
 /** By ad, and then by flag. */
 async function samplesOf(ads: readonly FlaggedAd[], model: LoadedModel): Promise<Sample[][]> {
   const { taxonomy, engine, contents, analyzer } = model;
-  const vocabulary = { ...contents.classifier.vocabulary, dictionary: undefined };
+  const { vocabulary } = contents.classifier;
   const flags = (await withValues(constantsOf(STACKED), [1, 0, 1], () =>
     buildFlags(vocabulary, { texts: packTexts([]), flags: [] }, readTopics(), taxonomy),
   )) as Flags;
@@ -98,7 +98,7 @@ export async function refitFlags(): Promise<void> {
       Math.log1p(Math.exp((own.isRaised ? -1 : 1) * oddsOf(weights, own))),
     );
   };
-  const values = await coordinateSearch(constants, { objective, rounds: 3, minGain: 3 });
+  const values = await coordinateSearch(constants, { objective, rounds: 2, minGain: 3 });
   report("FLAG_TRAINING and EXAMPLE_WEIGHTS", constants, values, {}, {});
 
   const samples = await samplesOf(ads, model);

@@ -212,7 +212,7 @@ const VECTOR_USES = {
   documents: { dimensions: 128, words: Number.POSITIVE_INFINITY, keepsLengths: false },
   names: { dimensions: 192, words: 80_000, keepsLengths: true },
   /** Less, to keep the shipped model small and quick. Its corpus already has most of the words that ads use. */
-  topics: { dimensions: 128, words: 36_000, keepsLengths: true },
+  topics: { dimensions: 128, words: 44_000, keepsLengths: true },
 };
 export type VectorUse = keyof typeof VECTOR_USES;
 

@@ -232,6 +232,6 @@ export class Classifier {
   private keepReading({ hasText, isUnread, flagScores }: Posteriors, ad: number, slot: number): void {
     hasText[ad] = +this.vectorizer.hasText();
     isUnread[ad] = +this.isUnread(slot);
-    this.flagScorer?.score(this.vectorizer, this.queries, flagScores, ad);
+    this.flagScorer?.score(this.vectorizer, flagScores, ad);
   }
 }

@@ -105,7 +105,7 @@ export function wordsOfFlag(
   const scorer = parts.flagScorer as FlagScorer;
   queries.clear();
   parts.vectorizer.append(texts, ad, queries, settings.language);
-  scorer.features.read(parts.vectorizer, queries);
+  scorer.features.read(parts.vectorizer.tokenizer.tokens, parts.vectorizer.tokenCount);
   const written = wordsOfRows(parts, textAt(texts, ad), scorer.features.finder.rows);
   return weightiest(scorer.contributions(flag).map(([row, amount]) => [written.get(row) ?? "", amount]));
 }

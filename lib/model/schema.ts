@@ -188,6 +188,7 @@ const productFilter = struct<Part<ClassifierData, "productFilter">>({
 const flags = struct<Part<ClassifierData, "flags">>({
   names: ["names", list(string)],
   bigrams: ["bigrams", bigrams],
+  idiomStart: ["idiomStart", count],
   cells: ["cells", i8],
   scales: ["scales", f32],
   biases: ["biases", f32],

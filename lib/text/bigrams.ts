@@ -26,7 +26,7 @@ export function packBigrams(rows: PairTable): Bigrams {
     const hash = hashPair(first, second);
     filter[hash >>> filterShift(filter)] |= filterBits(hash);
   });
-  return { rows: rows.slots, filter };
+  return { rows: rows.trimmed(), filter };
 }
 
 /** The stride of `BigramFinder.pairs`: a pair's two terms, then the position of the second in the text. */

@@ -14,11 +14,12 @@ export class PairTable {
   size = 0;
   /** What `prefetch` read. It is stored only so that the compiler keeps the loads. */
   touched = 0;
-  private shift: number;
+  /** Maps a 32-bit hash to a slot. For a power of two of slots, that takes its high bits. */
+  private scale: number;
 
   constructor(slots: Int32Array = sharedArray(Int32Array, STRIDE * 16)) {
     this.slots = slots;
-    this.shift = Math.clz32(slots.length / STRIDE) + 1;
+    this.scale = slots.length / STRIDE / 2 ** 32;
   }
 
   static withRoom(size: number): PairTable {
@@ -28,9 +29,7 @@ export class PairTable {
   /** Whether the slots have a valid size, values in a range, and enough empty ones for every probe to end. */
   static isSound(slots: Int32Array, min: number, bound: number): boolean {
     const capacity = slots.length / STRIDE;
-    return (
-      capacity > 1 && Number.isInteger(Math.log2(capacity)) && countEmpty(slots, min, bound) >= capacity / 4
-    );
+    return capacity > 1 && Number.isInteger(capacity) && countEmpty(slots, min, bound) >= capacity / 4;
   }
 
   get(first: number, second: number): number {
@@ -58,6 +57,11 @@ export class PairTable {
     if (this.size * STRIDE > MAX_LOAD * this.slots.length) this.grow();
   }
 
+  /** The slots of a copy that is as full as a table may be, for a model file. */
+  trimmed(): Int32Array {
+    return this.copy(Math.ceil(2 + this.size / MAX_LOAD)).slots;
+  }
+
   forEach(visit: (first: number, second: number, value: number) => void): void {
     const { slots } = this;
     for (let at = 0; at < slots.length; at += STRIDE) {
@@ -66,7 +70,7 @@ export class PairTable {
   }
 
   private home(first: number, second: number): number {
-    return Math.imul(hashPair(first, second) >>> this.shift, STRIDE);
+    return Math.imul(((hashPair(first, second) >>> 0) * this.scale) | 0, STRIDE);
   }
 
   /** Where the pair is, or else the empty slot where it belongs. */
@@ -81,12 +85,17 @@ export class PairTable {
   }
 
   private grow(): void {
-    const larger = new PairTable(sharedArray(Int32Array, 2 * this.slots.length));
-    this.forEach((first, second, value) => {
-      larger.set(first, second, value);
-    });
+    const larger = this.copy((2 * this.slots.length) / STRIDE);
     this.slots = larger.slots;
-    this.shift = larger.shift;
+    this.scale = larger.scale;
+  }
+
+  private copy(capacity: number): PairTable {
+    const table = new PairTable(sharedArray(Int32Array, STRIDE * capacity));
+    this.forEach((first, second, value) => {
+      table.set(first, second, value);
+    });
+    return table;
   }
 }
 

@@ -16,8 +16,8 @@ import { type FlagExample, flagsOfTopics, readFlagExamples, topicExamples } from
 /** Against 1 for an ad of starter/flags, or a user's document. */
 export const EXAMPLE_WEIGHTS = { phrase: 0.7, phraseInAd: 0.1, topics: 0.18 };
 /** Where the classes are the starter's topics, and where the words must decide alone. */
-export const STACKED = { slope: 6, intercept: -2.4, topicWeight: 3.6 };
-export const ALONE: Platt = { slope: 6, intercept: -0.5 };
+export const STACKED = { slope: 5.5, intercept: -3.3, topicWeight: 4.3 };
+export const ALONE: Platt = { slope: 7, intercept: -1.4 };
 
 /** The user's documents, each with its flags, or nothing where its file has no column for them. */
 export interface FlaggedDocuments {
@@ -58,6 +58,7 @@ export function buildFlags(
     ]),
     weights: [...written.map(({ weight }) => weight), ...own.map(() => 1)],
     bigramCounts: [...written.map(({ bigramCount }) => bigramCount), ...own.map(() => 1)],
+    lookAlikes: written.flatMap(({ isPhrase, flags }, at) => (isPhrase && flags.length === 0 ? at : [])),
   };
   return {
     ...trainFlags(vocabulary, examples, labels),
@@ -70,7 +71,7 @@ function starterExamples(topics: readonly Topic[]): WeightedExample[] {
   const weigh = (example: FlagExample, weight: number, hasBigrams: boolean): WeightedExample => ({
     ...example,
     weight: example.isPhrase ? weight * EXAMPLE_WEIGHTS.phrase : weight,
-    bigramCount: hasBigrams ? (example.isPhrase ? 2 : 1) : 0,
+    bigramCount: hasBigrams ? (example.isPhrase ? 3 : 1) : 0,
   });
   const [ofFlags, ofTopics] = [readFlagExamples(), topicExamples(topics)];
   // Data augmentation: a phrase must also decide inside an ad that is about something else.

@@ -50,7 +50,7 @@ function examplesOf({ line, flags }: { line: string; flags: readonly string[] })
 }
 
 export function readFlagExamples(): FlagExample[] {
-  return NAMES.flatMap((name) => readLines("flags", `${name}.txt`)).flatMap(examplesOf);
+  return [...NAMES, "look-alikes"].flatMap((name) => readLines("flags", `${name}.txt`)).flatMap(examplesOf);
 }
 
 /** The flags that each topic's lines raise, or nothing for a mixed topic. */

@@ -6,9 +6,13 @@ import {
   bitOf,
   bucketOf,
   type DictionaryData,
+  FORM,
+  glossOf,
+  IS_OWN_STEM,
   kindOf,
   languageOf,
   packSense,
+  STEM,
   stepKey,
 } from "../../text/languages/dictionary.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
@@ -54,7 +58,7 @@ export class SenseTable {
 
   finish(): Omit<DictionaryData, "languages" | "variants"> {
     const lists = this.keys.map(({ senses, labels }) =>
-      labels ? [...senses, packSense(BRANCH, 0, labels)] : senses,
+      mergeStems(senses).concat(labels ? packSense(BRANCH, 0, labels) : []),
     );
     const size = sumOf(lists, ({ length }) => length);
     const buckets = new Uint32Array(1 + 2 ** Math.ceil(Math.log2(2 + size / SENSES_PER_BUCKET)));
@@ -75,4 +79,13 @@ export class SenseTable {
       this.places.set(first, second, this.keys.push({ first, second, senses: [], labels: 0 }) - 1);
     return this.keys[this.places.get(first, second)];
   }
+}
+
+function mergeStems(senses: readonly number[]): number[] {
+  const has = (sense: number, kind: number): boolean =>
+    senses.includes(packSense(languageOf(sense), kind, glossOf(sense)));
+  return senses.flatMap((sense) => {
+    if (kindOf(sense) === STEM && has(sense, FORM)) return [];
+    return kindOf(sense) === FORM && has(sense, STEM) ? sense | IS_OWN_STEM : sense;
+  });
 }

@@ -1,7 +1,6 @@
-// Flags are binary classifiers beside the topics. Each is linear over the ad's own query, and the pairs of its tokens:
-//   log-odds = bias + Σ weights / √(distinct terms + 2) + topic weight · √P(a topic that raises it)
+// Flags are binary classifiers beside the topics. Each is linear over the tokens that the ad's query was made of:
+//   log-odds = bias + Σ weights / √(features + 2) + topic weight · √P(a topic that raises it)
 import type { SparseMatrix } from "../../sparse/csr.js";
-import type { Queries } from "../../sparse/queries.js";
 import { checkMatrix, expect } from "../../storage/checks.js";
 import { BigramFinder, type Bigrams, PAIR } from "../../text/bigrams.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
@@ -14,6 +13,8 @@ export interface Flags {
   readonly names: readonly string[];
   /** The flags' own bigrams. Their rows follow the terms'. */
   readonly bigrams: Bigrams;
+  /** The rows from this one on are idioms, such as "root beer", whose words do not count on their own. */
+  readonly idiomStart: number;
   /** Row × flag, dense, in units of each flag's scale. */
   readonly cells: Int8Array;
   readonly scales: Float32Array;
@@ -23,8 +24,10 @@ export interface Flags {
   readonly topicWeight: number;
 }
 
-/** As if each ad had this many more terms, so that a lone word does not decide too much. */
-const PSEUDO_TERMS = 2;
+/** As if each ad had this many more features, so that a lone word does not decide too much. */
+const PSEUDO_FEATURES = 2;
+
+const MAX_ADS = 2 ** 30;
 
 /** An ad's binary features: which terms and bigrams it has, however often. */
 export class FlagFeatures {
@@ -34,35 +37,45 @@ export class FlagFeatures {
   /** The value of each of them. */
   value = 0;
   readonly finder: BigramFinder;
-  /** For each bigram, the number of the latest ad that had it. */
-  private readonly seen: Float64Array;
-  private ads = 0;
+  /** For each row, the number of the latest ad that had it. */
+  private readonly seen: Int32Array;
+  private ad = 0;
 
   constructor(
-    bigrams: Bigrams,
+    private readonly rowsOf: Pick<Flags, "bigrams" | "idiomStart">,
     private readonly terms: number,
     rowCount: number,
   ) {
-    this.finder = new BigramFinder(bigrams);
-    this.seen = new Float64Array(rowCount - terms);
+    this.finder = new BigramFinder(rowsOf.bigrams);
+    this.seen = new Int32Array(rowCount);
   }
 
-  /** For the ad that `vectorizer` has just appended to `queries`. */
-  read({ tokenizer, tokenCount }: Vectorizer, queries: Queries): void {
-    if (this.rows.length < 2 * tokenCount) this.rows = new Int32Array(4 * tokenCount);
+  read(tokens: Int32Array, count: number): void {
+    if (this.rows.length < 2 * count) this.rows = new Int32Array(4 * count);
+    if (this.ad === MAX_ADS) {
+      this.seen.fill(0);
+      this.ad = 0;
+    }
     const { rows, finder, seen, terms } = this;
-    let size = 0;
-    for (let at = queries.start; at < queries.size; at++)
-      if (queries.rows[at] < terms) rows[size++] = queries.rows[at];
-    this.value = 1 / Math.sqrt(size + PSEUDO_TERMS);
-    const ad = ++this.ads;
-    for (let at = 0, end = finder.find(tokenizer.tokens, tokenCount); at < end; at += PAIR) {
+    const ad = ++this.ad;
+    // The tokens, and after them the bigrams. Then repeats and what is no row are dropped in place.
+    for (let at = 0; at < count; at++) rows[at] = tokens[at] < terms ? tokens[at] : ABSENT;
+    let end = count;
+    for (let at = 0, found = finder.find(tokens, count); at < found; at += PAIR) {
       const row = finder.rows.get(finder.pairs[at], finder.pairs[at + 1]);
-      if (row === ABSENT || seen[row - terms] === ad) continue;
-      seen[row - terms] = ad;
+      const second = finder.pairs[at + 2];
+      if (row >= this.rowsOf.idiomStart) rows[second - 1] = rows[second] = ABSENT;
+      rows[end++] = row;
+    }
+    let size = 0;
+    for (let at = 0; at < end; at++) {
+      const row = rows[at];
+      if (row < 0 || seen[row] === ad) continue;
+      seen[row] = ad;
       rows[size++] = row;
     }
     this.size = size;
+    this.value = 1 / Math.sqrt(size + PSEUDO_FEATURES);
   }
 }
 
@@ -73,12 +86,12 @@ export class FlagScorer {
     private readonly flags: Flags,
     terms: number,
   ) {
-    this.features = new FlagFeatures(flags.bigrams, terms, flags.cells.length / flags.names.length);
+    this.features = new FlagFeatures(flags, terms, flags.cells.length / flags.names.length);
   }
 
   /** Writes each flag's log-odds, but for its topic term, to the ad's row of `out`. */
-  score(vectorizer: Vectorizer, queries: Queries, out: Float32Array, ad: number): void {
-    this.features.read(vectorizer, queries);
+  score({ tokenizer, tokenCount }: Vectorizer, out: Float32Array, ad: number): void {
+    this.features.read(tokenizer.tokens, tokenCount);
     const { rows, size, value } = this.features;
     const { cells, scales, biases } = this.flags;
     const count = scales.length;
@@ -104,7 +117,7 @@ export function checkFlags(flags: Flags, terms: number, nodeCount: number): void
   const part = "the flags";
   const { names, bigrams, cells, scales, biases, topicShares } = flags;
   const rows = cells.length / names.length;
-  expect(Number.isInteger(rows) && rows >= terms, part);
+  expect(Number.isInteger(rows) && rows >= terms && flags.idiomStart >= terms, part);
   expect(scales.length === names.length && biases.length === names.length, part);
   expect(PairTable.isSound(bigrams.rows, terms, rows), part);
   checkMatrix(topicShares, nodeCount, names.length, part);

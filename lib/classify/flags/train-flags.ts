@@ -1,11 +1,10 @@
 // Each flag is an NBSVM (Wang and Manning, 2012): a linear SVM over binary features that naive Bayes's log-count ratios scale.
 import { range, sharedArray } from "../../arrays.js";
 import { MatrixBuilder, type SparseMatrix } from "../../sparse/csr.js";
-import { Queries } from "../../sparse/queries.js";
-import { type Bigrams, packBigrams } from "../../text/bigrams.js";
+import { topKBy } from "../../sparse/top-k.js";
+import { packBigrams } from "../../text/bigrams.js";
 import { ABSENT, PairTable } from "../../text/pair-table.js";
 import type { TextBatch } from "../../text/text-batch.js";
-import { Vectorizer } from "../../text/vectorizer.js";
 import { createTokenizer, termCount, type Vocabulary } from "../../text/vocabulary.js";
 import { binarySample, fitLogit } from "../training/conditional-logit.js";
 import { trainSvm } from "../training/linear-svm.js";
@@ -17,8 +16,8 @@ export const FLAG_TRAINING = { cost: 2.4, ratioPower: 0.5, smoothing: 0.15 };
 const TOLERANCE = 0.02;
 /** The value of the SVM's constant feature. */
 const BIAS = 0.6;
-/** As many as fit a hash table of 2¹⁵ slots. */
-const MAX_BIGRAMS = 19_000;
+/** Each takes some 30 bytes of the model. */
+const MAX_BIGRAMS = 20_000;
 const FOLDS = 5;
 /** How firmly Platt scaling keeps to its prior, which matters when there are few documents. */
 const PLATT_PENALTY = 0.3;
@@ -45,6 +44,8 @@ export interface FlagExamples {
   readonly weights: readonly number[];
   /** How much each counts towards choosing the bigrams. One needs a total of 2. */
   readonly bigramCounts: readonly number[];
+  /** Indexes of innocent phrases. Their bigrams are idioms, unless a third of their uses are in flagged examples. */
+  readonly lookAlikes: readonly number[];
 }
 
 interface Svm {
@@ -57,8 +58,12 @@ export function trainFlags(
   examples: FlagExamples,
   labels: readonly FlagLabels[],
 ): Omit<Flags, "topicShares" | "topicWeight"> {
-  const { bigrams, rowCount } = chooseBigrams(vocabulary, examples);
-  const matrix = featureMatrix(vocabulary, examples.texts, bigrams, rowCount);
+  const { rowCount, ...rows } = chooseBigrams(
+    vocabulary,
+    examples,
+    new Set(labels.flatMap(({ positives }) => positives)),
+  );
+  const matrix = featureMatrix(vocabulary, examples.texts, rows, rowCount);
   const cells = sharedArray(Int8Array, rowCount * labels.length);
   const [scales, biases] = [new Float32Array(labels.length), new Float32Array(labels.length)];
   for (const [flag, own] of labels.entries()) {
@@ -70,43 +75,53 @@ export function trainFlags(
     scales[flag] = slope * unit;
     biases[flag] = slope * bias + intercept;
   }
-  return { names: labels.map(({ name }) => name), bigrams, cells, scales, biases };
+  return { names: labels.map(({ name }) => name), ...rows, cells, scales, biases };
 }
+
+type Rows = Pick<Flags, "bigrams" | "idiomStart">;
 
 function chooseBigrams(
   vocabulary: Vocabulary,
-  { texts, bigramCounts }: FlagExamples,
-): { bigrams: Bigrams; rowCount: number } {
+  { texts, bigramCounts, lookAlikes }: FlagExamples,
+  flagged: ReadonlySet<number>,
+): Rows & { rowCount: number } {
   const [tokenizer, terms, places] = [createTokenizer(vocabulary), termCount(vocabulary), new PairTable()];
-  const found: { first: number; second: number; count: number }[] = [];
+  const isLookAlike = new Set(lookAlikes);
+  const found: { first: number; second: number; count: number; ofFlagged: number; isListed: boolean }[] = [];
   for (const [text, count] of bigramCounts.entries()) {
     const size = count > 0 ? tokenizer.scan(texts, text) : 0;
     for (let at = 1; at < size; at++) {
       const [first, second] = [tokenizer.tokens[at - 1], tokenizer.tokens[at]];
       if (Math.min(first, second) < 0 || Math.max(first, second) >= terms) continue;
       if (places.get(first, second) === ABSENT)
-        places.set(first, second, found.push({ first, second, count: 0 }) - 1);
-      found[places.get(first, second)].count += count;
+        places.set(first, second, found.push({ first, second, count: 0, ofFlagged: 0, isListed: false }) - 1);
+      const bigram = found[places.get(first, second)];
+      bigram.count += count;
+      bigram.ofFlagged += flagged.has(text) ? count : 0;
+      bigram.isListed ||= isLookAlike.has(text);
     }
   }
-  const common = found.filter(({ count }) => count >= 2).sort((left, right) => right.count - left.count);
+  const common = topKBy(
+    found.filter(({ count }) => count >= 2),
+    ({ count }) => count,
+    MAX_BIGRAMS,
+  );
+  const isIdiom = ({ isListed, count, ofFlagged }: (typeof found)[number]): boolean =>
+    isListed && 3 * ofFlagged < count;
+  const [plain, idioms] = [false, true].map((wanted) =>
+    common.filter((bigram) => isIdiom(bigram) === wanted),
+  );
   const rows = new PairTable();
-  for (const { first, second } of common.slice(0, MAX_BIGRAMS)) rows.set(first, second, terms + rows.size);
-  return { bigrams: packBigrams(rows), rowCount: terms + rows.size };
+  for (const { first, second } of [...plain, ...idioms]) rows.set(first, second, terms + rows.size);
+  return { bigrams: packBigrams(rows), idiomStart: terms + plain.length, rowCount: terms + rows.size };
 }
 
-function featureMatrix(
-  vocabulary: Vocabulary,
-  texts: TextBatch,
-  bigrams: Bigrams,
-  rowCount: number,
-): SparseMatrix {
-  const [vectorizer, queries, builder] = [new Vectorizer(vocabulary), new Queries(), new MatrixBuilder()];
-  const features = new FlagFeatures(bigrams, termCount(vocabulary), rowCount);
+function featureMatrix(vocabulary: Vocabulary, texts: TextBatch, rows: Rows, rowCount: number): SparseMatrix {
+  const [tokenizer, builder] = [createTokenizer(vocabulary), new MatrixBuilder()];
+  const features = new FlagFeatures(rows, termCount(vocabulary), rowCount);
   for (let text = 0; text < texts.ends.length; text++) {
-    queries.clear();
-    vectorizer.append(texts, text, queries);
-    features.read(vectorizer, queries);
+    const count = tokenizer.scan(texts, text);
+    features.read(tokenizer.tokens, count);
     for (let at = 0; at < features.size; at++) builder.add(features.rows[at], features.value);
     builder.endRow();
   }

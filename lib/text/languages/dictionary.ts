@@ -37,11 +37,15 @@ export const STEM = 2;
 /** It hints at the language, and has no meaning: a word that only phrases have or, in English, a name or a rare word. */
 export const HINT = 3;
 
+/** Set in a `FORM` that is also a `STEM` with the same gloss, as a fifth are. */
+export const IS_OWN_STEM = 1 << 31;
+
 export const packSense = (language: number, kind: number, gloss: number): number =>
   (gloss << 9) | (kind << 7) | language;
 export const languageOf = (sense: number): number => sense & 127;
 export const kindOf = (sense: number): number => (sense >> 7) & 3;
-export const glossOf = (sense: number): number => sense >>> 9;
+export const glossOf = (sense: number): number => (sense & ~IS_OWN_STEM) >>> 9;
+export const isStem = (sense: number): boolean => kindOf(sense) === STEM || (sense & IS_OWN_STEM) !== 0;
 
 export function bucketOf(first: number, second: number, { length }: Uint32Array): number {
   return hashPair(first, second) >>> (Math.clz32(length - 1) + 1);
@@ -122,9 +126,11 @@ export class Dictionary {
   /** The gloss of a node's sense of a kind in a language, or `ABSENT`. */
   gloss(node: number, language: number, kind: number): number {
     const { senses } = this.data;
-    const wanted = packSense(language, kind, 0);
-    for (let at = node, end = this.endOf(node); at < end; at++)
-      if ((senses[at] & 511) === wanted) return glossOf(senses[at]);
+    for (let at = node, end = this.endOf(node); at < end; at++) {
+      const sense = senses[at];
+      if (languageOf(sense) === language && (kind === STEM ? isStem(sense) : kindOf(sense) === kind))
+        return glossOf(sense);
+    }
     return ABSENT;
   }
 

@@ -1,6 +1,15 @@
 // Language identification: each word votes for the languages that have it, or have its letters.
 import { ABSENT } from "../pair-table.js";
-import { type Dictionary, ENGLISH, FORM, FUNCTION_WORD, kindOf, languageOf, STEM } from "./dictionary.js";
+import {
+  type Dictionary,
+  ENGLISH,
+  FORM,
+  FUNCTION_WORD,
+  isStem,
+  kindOf,
+  languageOf,
+  STEM,
+} from "./dictionary.js";
 import { isAscii, MAX_WORD_LENGTH } from "./stemmers.js";
 import { isLatin, isUnspaced } from "./words.js";
 
@@ -153,7 +162,7 @@ export class Identifier {
       if (language >= languages.length) break;
       const ofWord = kind === FUNCTION_WORD && wordVote > 0 ? VOTES.functionWord : wordVote;
       const boost = languages[language].isRead || wordVote < VOTES.word ? 1 : VOTES.unread;
-      const vote = kind === STEM ? stemVote : boost * ofWord;
+      const vote = Math.max(isStem(senses[at]) ? stemVote : 0, kind === STEM ? 0 : boost * ofWord);
       if (vote > (own.get(language) ?? 0)) own.set(language, vote);
     }
   }

@@ -80,7 +80,7 @@ export function fitFeatures(
   const trainedTerms = lexicon.terms.length;
   const finishAssociations = context.associations && adoptAssociations(context.associations, lexicon);
   const { backgroundShares, finishVectors } = addWordVectors(context.wordVectors, lexicon);
-  const deletionVariants = listDeletionVariants(lexicon).slots;
+  const deletionVariants = listDeletionVariants(lexicon).trimmed();
   for (const word of options.keywords?.flatMap(lexicon.analyzer.words) ?? []) lexicon.add(word);
   if (otherTexts) addUnreadWords(lexicon, otherTexts, { deletionVariants, trainedTerms });
   // Keep raw document frequencies as the weights: the idf is computed below, for all kinds of row at once.
@@ -157,7 +157,7 @@ function addAdvertisers(lists: readonly (readonly string[])[], frequencies: numb
     const row = frequencies.push(1) - 1;
     for (const key of keys) setWord(rows, key, row);
   }
-  return rows.slots;
+  return rows.trimmed();
 }
 
 function addGrams(terms: readonly string[], frequencies: number[]): PairTable {
