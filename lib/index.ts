@@ -1,12 +1,12 @@
-export type { FileOptions, FileSummary } from "./api/classify-file.js";
 export type { EvaluateOptions } from "./api/evaluate.js";
+export type { FileOptions, FileSummary } from "./api/files/classify-file.js";
+export type { ScreenFileOptions, ScreenSummary } from "./api/files/screen-file.js";
 export type { Inventory, Page, SharedInventory } from "./api/inventory.js";
 export type { JudgingOptions } from "./api/judge.js";
 export { buildModel, readKeywords, readPage, readPolicy, tuneModel } from "./api/lazy.js";
 export { type AsyncOptions, type Model, openModel, type StreamOptions } from "./api/model.js";
 export type { Result, ScoredCategory } from "./api/results.js";
 export type { ScreenOptions, ScreenResult } from "./api/screen.js";
-export type { ScreenFileOptions, ScreenSummary } from "./api/screen-file.js";
 export type { TuneOptions, Tuning } from "./api/tune.js";
 export { STARTER_MODEL } from "./assets.js";
 export type { RelatedTerm } from "./associations/related.js";

@@ -81,3 +81,12 @@ export function succeed(program, args, options = {}) {
 }
 
 export const pathOf = (result) => result.categories[0]?.path.join(" > ");
+
+/** Of a TSV file without quoting. */
+export function rowsOf(path) {
+  const [header, ...rows] = readFileSync(path, "utf8")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => line.split("\t"));
+  return rows.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
+}

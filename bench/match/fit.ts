@@ -1,11 +1,12 @@
-// Refits the default term weight on a corpus's validation split, and shows what the thresholds of blocking trade.
-// Those are a policy, so they have no best value. MODEL is built from the training split.
+// Refits the default term weight on a corpus's validation split, and shows what the threshold of blocking trades.
+// That is a policy, so it has no best value. MODEL is built from the training split.
 // Usage: npx tsx bench/match/fit.ts MODEL CORPUS_FOLDER
 
 import { range } from "../../dist/arrays.js";
 import { openModel } from "../../dist/index.js";
 import { resolveMatchOptions } from "../../dist/match/match.js";
-import { bestOf, sweepConstant } from "../suggest/sweep.js";
+import { CLASS_THRESHOLDS } from "../../dist/screen/rules.js";
+import { bestOf } from "../suggest/sweep.js";
 import { printTable } from "../support/table.js";
 import { pagesAndAds } from "./measures.js";
 
@@ -20,12 +21,12 @@ const points = weights.map((value) => ({
 }));
 printTable("Against precision at 5", [bestOf("termWeight", points)]);
 
-for (const name of ["MAX_BLOCKED_PROBABILITY", "MIN_CONFIDENCE"]) {
-  const swept = await sweepConstant(modelPath, ["match/matcher.js", name], async (model) =>
-    blocking(await model.indexAds(ads)),
-  );
-  printTable(
-    `${name}, its current value first: ads that pass a block on their category, and ads lost to one on another`,
-    swept.map(({ value, result }) => ({ value, ...result })),
-  );
-}
+const { review } = CLASS_THRESHOLDS;
+const shares = [review, review / 4, review / 2, 2 * review, 4 * review].map((value) => {
+  CLASS_THRESHOLDS.review = value;
+  return { value, ...blocking(inventory) };
+});
+printTable(
+  "The share for a review: ads that pass a block on their category, and ads lost to one on another",
+  shares,
+);

@@ -29,15 +29,15 @@ import type { Question } from "../suggest/judge/judgment.js";
 import type { Suggester } from "../suggest/suggester.js";
 import type { ConceptOptions, ConceptView, Suggestion, SuggestOptions } from "../suggest/suggestion.js";
 import type { Ad } from "../text/text-batch.js";
-import type { FileOptions, FileSummary } from "./classify-file.js";
 import type { EvaluateOptions } from "./evaluate.js";
+import type { FileOptions, FileSummary } from "./files/classify-file.js";
+import type { ScreenFileOptions, ScreenSummary } from "./files/screen-file.js";
 import type { Inventory, SharedInventory } from "./inventory.js";
 import type { JudgingOptions } from "./judge.js";
 import { openSuggester } from "./open-suggester.js";
 import * as names from "./option-names.js";
 import { type Result, toResult } from "./results.js";
 import { appendScreenings, resolveScreening, type ScreenOptions, type ScreenResult } from "./screen.js";
-import type { ScreenFileOptions, ScreenSummary } from "./screen-file.js";
 import { Tasks } from "./tasks.js";
 import { encoderFor } from "./thorough.js";
 import { createModelPool, mapInOrder, resolveThreads, runOnBatches } from "./threads.js";
@@ -145,7 +145,7 @@ export class Model {
 
   /** Writes one result for each ad, in order and in constant memory, as `adtopic classify` does. */
   async classifyFile(source: AdSource, options: FileOptions): Promise<FileSummary> {
-    return (await import("./classify-file.js")).classifyFile(
+    return (await import("./files/classify-file.js")).classifyFile(
       this.#tasks,
       source,
       checkNames(options, names.FILE),
@@ -182,7 +182,7 @@ export class Model {
 
   /** Writes each ad's verdict, in order and in constant memory, as `adtopic screen` does. */
   async screenFile(source: AdSource, options: ScreenFileOptions): Promise<ScreenSummary> {
-    return (await import("./screen-file.js")).screenFile(
+    return (await import("./files/screen-file.js")).screenFile(
       this.#tasks,
       source,
       checkNames(options, names.SCREEN_FILE),

@@ -10,10 +10,10 @@ import type { MatchOptions } from "../match/match.js";
 import type { OpenOptions } from "../model/loaded-model.js";
 import { POLICY_FIELDS } from "../screen/policy.js";
 import type { SuggestOptions } from "../suggest/suggestion.js";
-import type { FileOptions } from "./classify-file.js";
 import type { EvaluateOptions } from "./evaluate.js";
+import type { FileOptions } from "./files/classify-file.js";
+import type { ScreenFileOptions } from "./files/screen-file.js";
 import type { ScreenOptions } from "./screen.js";
-import type { ScreenFileOptions } from "./screen-file.js";
 import type { TuneOptions } from "./tune.js";
 
 /** The compiler holds each table against its type. */

@@ -36,7 +36,8 @@ class Advertisers {
 
   constructor(list: string, entries: readonly string[]) {
     for (const entry of entries) {
-      const [host, key] = [hostOf(entry), advertiserKey(entry)];
+      const host = hostOf(entry);
+      const key = advertiserKey(host ?? entry);
       if (!host && !key) throw invalid(`an entry of ${list}`, "a domain or a name", entry);
       (host ? this.domains : this.names).add(host ?? key);
       // A subdomain, such as a shop on a platform, does not stand for the platform's name.

@@ -32,6 +32,8 @@ async function use(model, dice) {
   const out = new Writable({ write: (_, __, done) => done() });
   const uses = [
     () => model.classifyBatch(ADS),
+    () => model.screen(ADS),
+    () => model.screen(ADS, { block: ["Travel"] }),
     () => model.classifyBatch(ADS, options),
     () => model.classifyFile(ADS, { ...options, out, format: dice.pick(RESULT_FORMATS) }),
     () => model.related(dice.pick(KEYWORDS)),

@@ -6,7 +6,7 @@ import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from "h
 import Papa from "papaparse";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fromBufferPromise } from "yauzl";
-import { threadsFor } from "../../lib/api/classify-file.js";
+import { threadsFor } from "../../lib/api/files/answer-file.js";
 import { openModel } from "../../lib/index.js";
 import { readAds } from "../../lib/io/read/ads.js";
 import { withResultOutput } from "../../lib/io/write/result-output.js";

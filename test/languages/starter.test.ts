@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readForeignTuningAds } from "../../bench/support/foreign-ads.js";
-import { hasShared, pathOf, ROOT, run, shared, workspace } from "../helpers.js";
+import { hasShared, pathOf, ROOT, rowsOf, run, shared, workspace } from "../helpers.js";
 import { serving } from "../server/helpers.js";
 
 const space = workspace();
@@ -11,13 +10,6 @@ const model = space.open();
 const read = (ad, options?) => {
   const result = model.classify(ad, options);
   return [result.language, pathOf(result) ?? result.reason];
-};
-const rowsOf = (path) => {
-  const [header, ...rows] = readFileSync(path, "utf8")
-    .trimEnd()
-    .split("\n")
-    .map((line) => line.split("\t"));
-  return rows.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
 };
 
 test.each([

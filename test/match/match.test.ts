@@ -178,7 +178,7 @@ describe("blocking", () => {
     [{ block: ["1002"] }, /no category "1002"/],
     [{ block: ["1002", "99"], cattax: 8 }, /cannot block "99": iab-ad-product-2.0 has no such id/],
     [{ block: ["1361"], cattax: 8 }, /cannot block "1361": no category of the model maps to it/],
-    [{ block: ["IAB8"], cattax: 1 }, /the model has ids for cattax 8 only/],
+    [{ block: ["179"], cattax: 7 }, /the model has ids for cattax 8, 1 only/],
   ])("never ignores %j", (options, message) => {
     expect(() => inventory.match("", options)).toThrow(message);
   });

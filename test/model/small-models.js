@@ -90,7 +90,12 @@ const VARIATIONS = {
   }),
   wide: () => ({ docs: MANY_CATEGORIES, taxonomy: undefined }),
   "wide-centroid": () => ({ method: "centroid", docs: MANY_CATEGORIES, taxonomy: undefined }),
-  products: () => ({}),
+  products: () => ({
+    docs: smallBuild().docs.map((own) => ({
+      ...own,
+      flags: own.category.startsWith("Pets") ? "animals" : "",
+    })),
+  }),
   expansion: () => ({
     queries: sourceOf("searches.txt", [
       ...SEARCHES,
@@ -195,6 +200,7 @@ export function answersOf(model) {
     // Known by the log alone, by its vector alone, and by its parts.
     rare: model.classifyBatch(["zorbo", "motel", "cheapflights"], { top: 3, explain: true }),
     ...(model.info().languages && { foreign: model.classifyBatch(FOREIGN_ADS, { explain: true }) }),
+    ...(model.info().flags && { screened: model.screen(ADS) }),
     related: model.related("resort"),
     concept: model.concept(model.concept().children[0].id, { top: 3 }),
   };

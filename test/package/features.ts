@@ -53,6 +53,7 @@ const COMMANDS = [
   "classify ads.json --out topics.xlsx",
   "classify topics.xlsx --column category",
   "match --ads ads.csv.gz page.html",
+  "screen ads.csv.gz --block IAB9-9 alcohol --cattax 1",
   "build --docs docs.csv --out own.model --no-vectors --threads 2",
   "classify --model own.model --text kitten",
 ];

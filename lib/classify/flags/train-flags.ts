@@ -14,8 +14,10 @@ import { FlagFeatures, type Flags } from "./flags.js";
 /** Refitted by bench/fit/flags.ts. */
 export const FLAG_TRAINING = { cost: 2.4, ratioPower: 0.5, smoothing: 0.15 };
 const TOLERANCE = 0.02;
-/** The value of the SVM's constant feature. */
-const BIAS = 0.6;
+/** The SVM's bias is fixed, so that only words raise a flag, however common it is in the examples. */
+const BIAS = -1;
+/** For the same reason, an ad with no evidence has at most these log-odds, which are below those for a review. */
+const MAX_PRIOR = Math.log(0.01);
 /** Each takes some 30 bytes of the model. */
 const MAX_BIGRAMS = 20_000;
 const FOLDS = 5;
@@ -48,11 +50,6 @@ export interface FlagExamples {
   readonly lookAlikes: readonly number[];
 }
 
-interface Svm {
-  readonly weights: Float32Array;
-  readonly bias: number;
-}
-
 export function trainFlags(
   vocabulary: Vocabulary,
   examples: FlagExamples,
@@ -67,13 +64,13 @@ export function trainFlags(
   const cells = sharedArray(Int8Array, rowCount * labels.length);
   const [scales, biases] = [new Float32Array(labels.length), new Float32Array(labels.length)];
   for (const [flag, own] of labels.entries()) {
-    const { weights, bias } = trainNbSvm(matrix, examples.weights, own.positives, own.negatives);
+    const weights = trainNbSvm(matrix, examples.weights, own.positives, own.negatives);
     const { slope, intercept } = own.isCalibrated ? own.platt : calibrate(matrix, examples, own);
     const unit = weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 1e-6) / 127;
     for (let row = 0; row < rowCount; row++)
       cells[row * labels.length + flag] = Math.round(weights[row] / unit);
     scales[flag] = slope * unit;
-    biases[flag] = slope * bias + intercept;
+    biases[flag] = slope * BIAS + intercept;
   }
   return { names: labels.map(({ name }) => name), ...rows, cells, scales, biases };
 }
@@ -155,20 +152,19 @@ function trainNbSvm(
   exampleWeights: readonly number[],
   positives: readonly number[],
   negatives: readonly number[],
-): Svm {
+): Float32Array {
   const { offsets, columns, values } = matrix;
   // The scales go into the updates, so that the weights apply to the features as they are.
   const squares = squaredScales(matrix, positives, negatives);
-  const svm = { weights: new Float32Array(matrix.columnCount), bias: 0 };
+  const weights = new Float32Array(matrix.columnCount);
   const primal = {
-    score: (example: number): number => marginOf(svm, matrix, example),
+    score: (example: number): number => marginOf(weights, matrix, example),
     add(example: number, step: number): void {
       for (let at = offsets[example]; at < offsets[example + 1]; at++)
-        svm.weights[columns[at]] += step * values[at] * squares[columns[at]];
-      svm.bias += step * BIAS ** 2;
+        weights[columns[at]] += step * values[at] * squares[columns[at]];
     },
     squaredNorm(example: number): number {
-      let sum = BIAS ** 2;
+      let sum = 0;
       for (let at = offsets[example]; at < offsets[example + 1]; at++)
         sum += values[at] ** 2 * squares[columns[at]];
       return sum;
@@ -176,15 +172,15 @@ function trainNbSvm(
   };
   const settings = { cost: FLAG_TRAINING.cost, tolerance: TOLERANCE, exampleWeights };
   trainSvm(primal, positives.concat(negatives), positives.length, settings, 0);
-  return svm;
+  return weights;
 }
 
 function marginOf(
-  { weights, bias }: Svm,
+  weights: Float32Array,
   { offsets, columns, values }: SparseMatrix,
   example: number,
 ): number {
-  let sum = bias;
+  let sum = BIAS;
   for (let at = offsets[example]; at < offsets[example + 1]; at++) sum += weights[columns[at]] * values[at];
   return sum;
 }
@@ -211,5 +207,5 @@ function calibrate(
     [platt.slope, platt.intercept],
     [PLATT_PENALTY, PLATT_PENALTY],
   );
-  return { slope, intercept };
+  return { slope, intercept: Math.min(intercept, MAX_PRIOR - slope * BIAS) };
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { AdtopicError, type Policy, readPolicy, type ThoroughOptions } from "../../index.js";
+import { refuseInputAsOutput } from "../../io/write/output.js";
 import { type AdFlags, adsOf, progressOf, withAdFlags } from "../ads.js";
 import { type BlockFlags, blockList, withBlockFlags } from "../blocking.js";
 import { openWith, pick, readOptions, thoroughOptions, withJobFlags } from "../options.js";
@@ -24,6 +25,9 @@ export function addScreen(program: Command): void {
 
 async function screen(file: string | undefined, flags: Flags): Promise<void> {
   const ads = adsOf(file, flags);
+  refuseInputAsOutput(flags.out, [flags.policy]);
+  if (ads === "-" && flags.policy === "-")
+    throw new AdtopicError("INVALID_OPTION", "standard input can hold the ads or the policy, not both");
   const policy = joinPolicy(flags.policy === undefined ? {} : await readPolicy(flags.policy), flags);
   const model = openWith(flags);
   await whileWriting(flags.out, () =>

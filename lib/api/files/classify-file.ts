@@ -1,10 +1,10 @@
-import { wholeNumber } from "../check-options.js";
-import type { ClassifyOptions } from "../classify/options.js";
-import type { AdSource } from "../io/read/ad-source.js";
-import { RESULT_FORMATS, type ResultFormat } from "../io/write/results.js";
-import type { Category } from "../taxonomy/category.js";
+import { wholeNumber } from "../../check-options.js";
+import type { ClassifyOptions } from "../../classify/options.js";
+import type { AdSource } from "../../io/read/ad-source.js";
+import { RESULT_FORMATS, type ResultFormat } from "../../io/write/results.js";
+import type { Category } from "../../taxonomy/category.js";
+import type { Tasks } from "../tasks.js";
 import { answerFile, chooseFileFormat, type OutputOptions } from "./answer-file.js";
-import type { Tasks } from "./tasks.js";
 
 export interface FileOptions extends ClassifyOptions, OutputOptions<ResultFormat> {
   /** The IAB taxonomy that the format `openrtb` prints. In other formats, 1 adds Content 1.0 to the codes. */

@@ -1,16 +1,16 @@
 // What `classify` and `screen` share: reading ads, answering them on threads or with the encoder, and writing in order.
 import type { Writable } from "node:stream";
-import { invalid, oneOf } from "../check-options.js";
-import type { ThoroughOptions } from "../encoder/options.js";
-import { type AdSource, type AdSourceOptions, readAdBatches } from "../io/read/ad-source.js";
-import type { AdBatch } from "../io/read/ads.js";
-import { formatOfPath, outputFormat } from "../io/write/endings.js";
-import { withResultOutput } from "../io/write/result-output.js";
-import type { Writer } from "../io/write/results.js";
-import { isBinaryFormat } from "../io/write/table.js";
-import type { Formatted, Tasks } from "./tasks.js";
-import { encoderFor } from "./thorough.js";
-import { resolveThreads, runOnBatches } from "./threads.js";
+import { invalid, oneOf } from "../../check-options.js";
+import type { ThoroughOptions } from "../../encoder/options.js";
+import { type AdSource, type AdSourceOptions, readAdBatches } from "../../io/read/ad-source.js";
+import type { AdBatch } from "../../io/read/ads.js";
+import { formatOfPath, outputFormat } from "../../io/write/endings.js";
+import { withResultOutput } from "../../io/write/result-output.js";
+import type { Writer } from "../../io/write/results.js";
+import { isBinaryFormat } from "../../io/write/table.js";
+import type { Formatted, Tasks } from "../tasks.js";
+import { encoderFor } from "../thorough.js";
+import { resolveThreads, runOnBatches } from "../threads.js";
 
 export interface OutputOptions<Format> extends AdSourceOptions, ThoroughOptions {
   /** A path, `-` for standard output, or a stream, which is left open. A file appears only if all goes well, and is gzipped if it ends in `.gz`. */

@@ -1,9 +1,9 @@
-import type { AdSource } from "../io/read/ad-source.js";
-import { RECORD_FORMATS, type RecordFormat } from "../io/write/records.js";
-import { VERDICTS, type Verdict } from "../screen/verdicts.js";
+import type { AdSource } from "../../io/read/ad-source.js";
+import { RECORD_FORMATS, type RecordFormat } from "../../io/write/records.js";
+import { VERDICTS, type Verdict } from "../../screen/verdicts.js";
+import { resolveScreening, type ScreenOptions } from "../screen.js";
+import type { Tasks } from "../tasks.js";
 import { answerFile, chooseFileFormat, type OutputOptions } from "./answer-file.js";
-import { resolveScreening, type ScreenOptions } from "./screen.js";
-import type { Tasks } from "./tasks.js";
 
 export interface ScreenFileOptions extends ScreenOptions, OutputOptions<RecordFormat> {}
 
