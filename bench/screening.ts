@@ -75,22 +75,26 @@ function measureSpeed(): void {
       .map((at) => random.shuffle(words[at % words.length]).join(" "))
       .join("\n"),
   );
-  const rows = ["jsonl", "tsv"].map((format) => {
-    const command = (...args: string[]) =>
-      onOneCore(adtopic(args[0], path, "--threads", "1", "--format", format, ...args.slice(1)));
-    const ids = ["IAB7-39", "IAB8-18", "IAB8-5", "IAB9-9", "IAB11", "IAB14-1", "IAB23", "IAB25", "IAB26"];
-    const seconds = race(
-      { classify: command("classify"), flags: command("screen"), ids: command("screen", "--block", ...ids) },
-      7,
-    );
-    return {
-      format,
-      "classify, µs an ad": ((1e6 * seconds.classify) / ADS).toFixed(1),
-      "screen, times that": (seconds.flags / seconds.classify).toFixed(2),
-      "with nine IAB ids": (seconds.ids / seconds.classify).toFixed(2),
-    };
-  });
-  printTable("The whole command on one core", rows);
+  const command = (name: string, ...flags: string[]) =>
+    onOneCore(adtopic(name, path, "--threads", "1", ...flags));
+  const ids = ["IAB7-39", "IAB8-18", "IAB8-5", "IAB9-9", "IAB11", "IAB14-1", "IAB23", "IAB25", "IAB26"];
+  const seconds = race(
+    {
+      classify: command("classify"),
+      screen: command("screen"),
+      "screen, one IAB id": command("screen", "--block", "IAB9-7"),
+      "screen, nine IAB ids": command("screen", "--block", ...ids),
+    },
+    7,
+  );
+  printTable(
+    "The whole command on one core",
+    Object.entries(seconds).map(([name, own]) => ({
+      "": name,
+      "µs an ad": ((1e6 * own) / ADS).toFixed(1),
+      "against classify": (own / seconds.classify).toFixed(2),
+    })),
+  );
 }
 
 await (process.argv[2] === "speed" ? measureSpeed() : measureAccuracy(process.argv[2] === "thorough"));

@@ -31,7 +31,7 @@ interface FlaggedAd {
 /** One flag of one ad: its SVM's margin, the root of its topics' probability, 1, and whether the ad is model-written. */
 type Sample = { readonly features: number[]; readonly isRaised: boolean };
 
-const PROBABILITIES = [0.7, 0.5, 0.3, 0.15, 0.05, 0.03, 0.015, 0.008, 0.004];
+const PROBABILITIES = [0.7, 0.5, 0.3, 0.15, 0.08, 0.04, 0.02, 0.01, 0.005];
 
 function readAds(): FlaggedAd[] {
   const topics = readTopics();

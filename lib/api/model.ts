@@ -158,11 +158,15 @@ export class Model {
   screen(ads: AdInput | Ads, options: ScreenOptions = {}): ScreenResult | ScreenResult[] {
     refuseThorough(options, "screenAsync");
     const { settings, policy } = resolveScreening(this.#loaded, checkNames(options, names.SCREEN));
+    if (!isList(ads))
+      return appendScreenings(
+        [],
+        { ids: [idOfAd(ads)] },
+        this.#tasks.screenOne(textOfAd(ads), settings, policy),
+      )[0];
     const results: ScreenResult[] = [];
-    const screen = (batch: AdBatch): ScreenResult[] =>
+    for (const batch of packInBatches(ads))
       appendScreenings(results, batch, this.#tasks.screen({ texts: batch.texts, settings }, policy));
-    if (!isList(ads)) return screen({ texts: this.#tasks.single.of(textOfAd(ads)), ids: [idOfAd(ads)] })[0];
-    for (const batch of packInBatches(ads)) screen(batch);
     return results;
   }
 

@@ -22,8 +22,10 @@ export function resolveScreening(
   options: ScreenOptions,
 ): { settings: Settings; policy: Policy } {
   const policy = checkPolicy(options);
-  screener.rulesOf(policy);
-  return { policy, settings: { ...classifier.settings({ language: options.language }), posteriors: true } };
+  const { settings } = screener.rulesOf(policy);
+  if (options.language === undefined) return { policy, settings };
+  const { language } = classifier.settings({ language: options.language });
+  return { policy, settings: { ...settings, language } };
 }
 
 export function appendScreenings(

@@ -17,7 +17,7 @@ import type { Printable } from "../io/write/table.js";
 import { createVerdictWriter, type VerdictRows } from "../io/write/verdicts.js";
 import type { LoadedModel } from "../model/loaded-model.js";
 import type { Policy } from "../screen/policy.js";
-import type { Screenings } from "../screen/screener.js";
+import type { Screened, Screenings } from "../screen/screener.js";
 import { CONTENT_1, cattaxOf } from "../taxonomy/cattax.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { type TextBatch, textAt } from "../text/text-batch.js";
@@ -56,7 +56,9 @@ export interface Formatted {
 /** What a thread can do with a batch of ads. The calling thread has one of these, and so does each worker. */
 export class Tasks {
   private reused?: Predictions;
-  readonly single = new SingleText();
+  /** Kept apart from that, so that calls which take turns do not drop and remake its posteriors. */
+  private screened?: Predictions;
+  private readonly single = new SingleText();
   /** The latest writer of each format, kept because a writer caches each category's encoded bytes. */
   private readonly writers = new Map<ResultFormat, { key: string; writer: Writer }>();
   private readonly verdictWriters = new Map<RecordFormat, Writer<VerdictRows>>();
@@ -92,12 +94,24 @@ export class Tasks {
     return { data, answers: bestNodes(predictions) };
   }
 
+  /** As `screen`, without the cost of a batch. */
+  screenOne(text: string, settings: Settings, policy: Policy): Screenings {
+    const visible = this.single.of(visibleText(text, this.model.analyzer));
+    return this.screenVisible({ textOf: () => text, visible, settings }, policy);
+  }
+
   screen({ texts, settings, embeddings }: Work, policy: Policy): Screenings {
     const visible = visibleTexts(texts, this.model.analyzer);
+    return this.screenVisible({ textOf: (ad) => textAt(texts, ad), visible, settings }, policy, embeddings);
+  }
+
+  private screenVisible(batch: Screened, policy: Policy, embeddings?: Embeddings): Screenings {
+    const { visible, settings } = batch;
     const predictions = embeddings
       ? this.predictor(embeddings).predict(visible, settings)
-      : this.predictVisible(visible, settings);
-    return this.model.screener.screen({ texts, visible, settings }, predictions, policy);
+      : this.model.classifier.predict(visible, settings, this.screened);
+    this.screened = predictions;
+    return this.model.screener.screen(batch, predictions, policy);
   }
 
   screenAndFormat({ batch, policy, format, firstRow, ...work }: ScreenWork): Formatted {
@@ -168,16 +182,16 @@ function categoriesFor(
   taxonomy: Taxonomy,
   cattax: number | undefined,
 ): Pick<LayoutOptions, "category" | "scheme" | "codeSchemes"> {
-  const { scheme, codes, contentIds } = taxonomy.data;
+  const { scheme, codes, furtherIds } = taxonomy.data;
   const codeSchemes = codes.map((code) => code.scheme);
-  if (!contentIds || cattax !== cattaxOf(CONTENT_1) || [scheme, ...codeSchemes].includes(CONTENT_1))
+  if (!furtherIds || cattax !== cattaxOf(CONTENT_1) || [scheme, ...codeSchemes].includes(CONTENT_1))
     return { scheme, codeSchemes, category: (node) => taxonomy.category(node) };
   return {
     scheme,
     codeSchemes: [...codeSchemes, CONTENT_1],
     category(node) {
       const category = taxonomy.category(node);
-      const [id] = textAt(contentIds, node).split(" ");
+      const [id] = textAt(furtherIds, node).split(" ");
       return id ? { ...category, codes: { ...category.codes, [CONTENT_1]: id } } : category;
     },
   };

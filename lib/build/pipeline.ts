@@ -36,8 +36,8 @@ import { settleLanguages } from "./languages/settle-languages.js";
 import type { BuildOptions } from "./options.js";
 import { Embedder } from "./second-opinion/embedder.js";
 import { trainSecondOpinion } from "./second-opinion/train.js";
-import { contentIdsOf } from "./starter/content-ids.js";
 import { corpusOfLines, isFeedAd } from "./starter/corpus-lines.js";
+import { furtherIdsOf } from "./starter/iab-ids.js";
 import { describeLabels, labelStarterCorpus, nodesOfTopics } from "./starter/label-corpus.js";
 import type { Topic } from "./starter/topics.js";
 import { trainWithStarter } from "./starter/train-with-starter.js";
@@ -154,7 +154,7 @@ async function buildWith(
         heldOut: trained.heldOut,
         ...(thorough?.heldOut && { secondOpinionHeldOut: thorough.heldOut }),
       },
-      taxonomy: { ...taxonomy.data, contentIds: contentIdsOf(taxonomy) },
+      taxonomy: { ...taxonomy.data, furtherIds: furtherIdsOf(taxonomy) },
       classifier: { ...withDictionary(trained.data), flags },
       secondOpinion: thorough?.secondOpinion,
       concepts,

@@ -86,10 +86,9 @@ export class Classifier {
   /** Overwrites and returns `reused` if it has room, which spares a small call most of its cost. */
   predict(texts: TextBatch, settings: Settings = this.defaults, reused?: Predictions): Predictions {
     const predictions = predictionsFor(texts.ends.length, settings.top, reused);
-    predictions.posteriors = settings.posteriors
-      ? (predictions.posteriors ??
-        new Posteriors(predictions.found.length, this.data.flags?.names.length ?? 0))
-      : undefined;
+    if (settings.posteriors)
+      predictions.posteriors ??= new Posteriors(predictions.found.length, this.data.flags?.names.length ?? 0);
+    else predictions.posteriors = undefined;
     for (let from = 0; from < predictions.count; from += BLOCK)
       this.predictBlock(texts, from, settings, predictions);
     predictions.languageCodes = this.languageCodes;
@@ -145,6 +144,10 @@ export class Classifier {
     const queries = this.vectorize(texts, from, settings, out.posteriors);
     const hits = this.scorer.rank(queries, count, settings.exact, margin);
     for (let slot = 0, ad = from; slot < queries.count; slot++, ad++) {
+      if (out.posteriors?.isCleared[ad]) {
+        out.found[ad] = 0;
+        continue;
+      }
       const first = slot * count;
       let end = first + this.foundIn(hits, slot);
       if (this.isUnread(slot)) {
@@ -221,7 +224,7 @@ export class Classifier {
       if (filter) this.doubts[ad - from] = filter.doubts(texts, ad, queries);
       if (productFilter)
         this.odds[ad - from] = productOdds(productFilter, vectorizer, queries.size - queries.start);
-      if (posteriors) this.keepReading(posteriors, ad, ad - from);
+      if (posteriors) this.keepReading(posteriors, ad, ad - from, settings);
       expander?.expand(queries, settings);
       queries.endQuery();
     }
@@ -229,9 +232,20 @@ export class Classifier {
   }
 
   /** For the ad that has just been vectorized. */
-  private keepReading({ hasText, isUnread, flagScores }: Posteriors, ad: number, slot: number): void {
-    hasText[ad] = +this.vectorizer.hasText();
-    isUnread[ad] = +this.isUnread(slot);
-    this.flagScorer?.score(this.vectorizer, flagScores, ad);
+  private keepReading(out: Posteriors, ad: number, slot: number, { flags, flagFloors }: Settings): void {
+    const { vectorizer, queries } = this;
+    out.hasText[ad] = +vectorizer.hasText();
+    out.isUnread[ad] = +this.isUnread(slot);
+    this.flagScorer?.score(vectorizer, out.flagScores, ad, flags);
+    // Only the decoder can tell whether a text that the filter doubts has been read.
+    const isPlain = this.filter !== undefined && this.doubts[slot] === 0 && out.isUnread[ad] === 0;
+    out.isCleared[ad] = +(isPlain && flagFloors !== undefined && isBelow(out.flagScores, ad, flagFloors));
+    if (out.isCleared[ad]) queries.size = queries.start;
   }
+}
+
+function isBelow(scores: Float32Array, ad: number, floors: readonly number[]): boolean {
+  for (let flag = 0; flag < floors.length; flag++)
+    if (scores[ad * floors.length + flag] >= floors[flag]) return false;
+  return true;
 }

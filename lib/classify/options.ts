@@ -32,6 +32,10 @@ export interface Settings extends Required<Omit<ClassifyOptions, "language">> {
   readonly language: number;
   /** Keeps `Predictions.posteriors`. */
   readonly posteriors?: boolean;
+  /** With it, the flags to score, in ascending order. Default: all. */
+  readonly flags?: readonly number[];
+  /** With it, a plain ad whose every flag scores below these is not searched, as no topic could raise one. */
+  readonly flagFloors?: readonly number[];
 }
 
 export const MAX_TOP = 1000;

@@ -14,6 +14,8 @@ export class Posteriors {
   readonly hasText: Uint8Array;
   /** 1 for an ad in a language that the model does not read, even if a brand settled its category. */
   readonly isUnread: Uint8Array;
+  /** 1 for an ad that was read, but was below the `flagFloors`. It has no category. */
+  readonly isCleared: Uint8Array;
 
   constructor(capacity: number, flags: number) {
     this.counts = new Uint8Array(capacity);
@@ -23,6 +25,7 @@ export class Posteriors {
     this.flagScores = new Float32Array(capacity * flags);
     this.hasText = new Uint8Array(capacity);
     this.isUnread = new Uint8Array(capacity);
+    this.isCleared = new Uint8Array(capacity);
   }
 }
 

@@ -83,7 +83,7 @@ const taxonomy = struct<TaxonomyData>({
   ids: ["ids", texts],
   hasOwnIds: ["hasOwnIds", boolean],
   codes: ["codes", list(struct({ scheme: ["scheme", string], ids: ["ids", texts] }))],
-  contentIds: ["contentIds", optional(texts)],
+  furtherIds: ["furtherIds", optional(texts)],
 });
 
 const subwords = struct<Part<Vocabulary, "subwords">>({

@@ -5,7 +5,7 @@ import type { Posteriors } from "../classify/posteriors.js";
 import { type Predictions, REASONS } from "../classify/predictions.js";
 import { MAX_CANDIDATES } from "../classify/tree-softmax.js";
 import { MatrixBuilder, type SparseMatrix } from "../sparse/csr.js";
-import { THRESHOLDS } from "./rules.js";
+import { logit, THRESHOLDS } from "./rules.js";
 
 export interface Evidence {
   /** Ad × class: probabilities. */
@@ -19,6 +19,7 @@ export interface Evidence {
 }
 
 export const READ = -1;
+const MIN_ODDS = logit(THRESHOLDS.strict.review);
 const EMPTY = REASONS.indexOf("empty");
 const NO_PRODUCT = REASONS.indexOf("no-product");
 const UNSUPPORTED_LANGUAGE = REASONS.indexOf("unsupported-language");
@@ -31,15 +32,12 @@ export class EvidenceBuilder {
   private count = 0;
   /** For each flag, the probability of the latest ad's topics that raise it. */
   private readonly topicSums: Float64Array;
-  private readonly minOdds: number;
 
   constructor(
     private readonly nodeCount: number,
     private readonly flags: Flags | undefined,
-    minProbability: number = THRESHOLDS.strict.review,
   ) {
     this.topicSums = new Float64Array(flags?.names.length ?? 0);
-    this.minOdds = Math.log(minProbability / (1 - minProbability));
   }
 
   /** Takes predictions that were made with the setting `posteriors`. */
@@ -47,12 +45,30 @@ export class EvidenceBuilder {
     const { count } = predictions;
     const posteriors = predictions.posteriors as Posteriors;
     this.platt = withRoom(this.platt, 2 * (this.count + count));
-    this.platt.set(posteriors.platt.subarray(0, 2 * count), 2 * this.count);
     this.faults = withRoom(this.faults, this.count + count);
     for (let ad = 0; ad < count; ad++) this.addAd(predictions, posteriors, ad);
     return this;
   }
 
+  clear(): this {
+    this.classes.clear();
+    this.raised.clear();
+    this.count = 0;
+    return this;
+  }
+
+  /** Valid until `clear`. */
+  view(): Evidence {
+    const { classes, platt, raised, faults } = this;
+    return {
+      classes: classes.view(this.nodeCount),
+      platt,
+      flags: raised.view(this.topicSums.length),
+      faults,
+    };
+  }
+
+  /** A copy that threads can share. */
   finish(): Evidence {
     return {
       classes: this.classes.finish(this.nodeCount),
@@ -68,8 +84,10 @@ export class EvidenceBuilder {
     const end = predictions.found[ad] > 0 ? first + counts[ad] : first;
     for (let at = first; at < end; at++) this.classes.add(nodes[at], probabilities[at]);
     this.classes.endRow();
-    if (this.flags) this.addFlags(this.flags, posteriors, ad, end);
+    if (this.flags && posteriors.isCleared[ad] === 0) this.addFlags(this.flags, posteriors, ad, end);
     this.raised.endRow();
+    this.platt[2 * this.count] = posteriors.platt[2 * ad];
+    this.platt[2 * this.count + 1] = posteriors.platt[2 * ad + 1];
     this.faults[this.count++] = faultOf(predictions, posteriors, ad);
   }
 
@@ -88,19 +106,19 @@ export class EvidenceBuilder {
     for (let flag = 0; flag < topicSums.length; flag++) {
       const odds = flagScores[ad * topicSums.length + flag] + topicWeight * Math.sqrt(topicSums[flag]);
       topicSums[flag] = 0;
-      if (odds >= this.minOdds) this.raised.add(flag, 1 / (1 + Math.exp(-odds)));
+      if (odds >= MIN_ODDS) this.raised.add(flag, 1 / (1 + Math.exp(-odds)));
     }
   }
 }
 
 /** An ad that names no product has been read. One that has only an address has not: its creative could show anything. */
-export function faultOf(
+function faultOf(
   { found, reasons }: Predictions,
-  { hasText, isUnread }: Posteriors,
+  { hasText, isUnread, isCleared }: Posteriors,
   ad: number,
 ): number {
   if (isUnread[ad] === 1 && (found[ad] > 0 || reasons[ad] === UNSUPPORTED_LANGUAGE))
     return UNSUPPORTED_LANGUAGE;
   if (hasText[ad] === 0) return EMPTY;
-  return found[ad] > 0 || reasons[ad] === NO_PRODUCT ? READ : reasons[ad];
+  return found[ad] > 0 || isCleared[ad] === 1 || reasons[ad] === NO_PRODUCT ? READ : reasons[ad];
 }

@@ -1,4 +1,7 @@
 // A policy, compiled for one model into tables that judge an ad in a few look-ups.
+import { range } from "../arrays.js";
+import type { Flags } from "../classify/flags/flags.js";
+import type { Settings } from "../classify/options.js";
 import { AdtopicError } from "../errors.js";
 import type { Taxonomy } from "../taxonomy/taxonomy.js";
 import { AdvertiserLists } from "./advertiser-lists.js";
@@ -9,9 +12,11 @@ import { type Target, Targets } from "./targets.js";
 export const THRESHOLDS: Record<Strictness, { readonly block: number; readonly review: number }> = {
   off: { block: Number.POSITIVE_INFINITY, review: Number.POSITIVE_INFINITY },
   lenient: { block: 0.7, review: 0.15 },
-  normal: { block: 0.3, review: 0.015 },
-  strict: { block: 0.05, review: 0.004 },
+  normal: { block: 0.3, review: 0.04 },
+  strict: { block: 0.04, review: 0.005 },
 };
+
+export const logit = (probability: number): number => Math.log(probability / Math.max(0, 1 - probability));
 
 /** For categories: the calibrated confidence from which an ad is blocked, and the share of its probability for a review. */
 export const CLASS_THRESHOLDS = { block: 0.4, review: 0.1 };
@@ -20,14 +25,20 @@ export const CLASS_THRESHOLDS = { block: 0.4, review: 0.1 };
 export const WIDER = 1;
 export const INSIDE = 2;
 
+export interface Entry extends Target {
+  /** As the policy wrote it. */
+  readonly label: string;
+}
+
 export interface Rules {
-  /** Each entry, as the policy wrote it. */
-  readonly entries: readonly (Target & { readonly label: string })[];
+  readonly entries: readonly Entry[];
   /** For each node, `INSIDE`, `WIDER` or 0. Absent if no category is blocked. */
   readonly classes?: Uint8Array;
   /** For each flag, its thresholds. */
   readonly flags: readonly (typeof THRESHOLDS)[Strictness][];
   readonly advertisers?: AdvertiserLists;
+  /** How to ask the classifier. If no category is blocked, most ads need no search. */
+  readonly settings: Settings;
 }
 
 /** Publishers have few policies, and send one with every request. */
@@ -35,17 +46,25 @@ const MAX_CACHED = 256;
 
 export class RuleCompiler {
   private readonly cache = new Map<string, Rules>();
+  private latest?: { readonly policy: Policy; readonly rules: Rules };
   private readonly targets: Targets;
+  private readonly flags: readonly string[];
+  /** The most that an ad's topics can add to a flag's log-odds. */
+  private readonly topicWeight: number;
 
   constructor(
     private readonly taxonomy: Taxonomy,
-    private readonly flags: readonly string[],
+    flags: Flags | undefined,
+    private readonly defaults: Settings,
   ) {
-    this.targets = new Targets(taxonomy, flags);
+    this.flags = flags?.names ?? [];
+    this.topicWeight = flags?.topicShares.columns.length ? flags.topicWeight : 0;
+    this.targets = new Targets(taxonomy, this.flags);
   }
 
   /** Takes what `checkPolicy` gave. */
   rulesOf(policy: Policy): Rules {
+    if (this.latest?.policy === policy) return this.latest.rules;
     const key = JSON.stringify(policy);
     let rules = this.cache.get(key);
     if (!rules) {
@@ -53,6 +72,7 @@ export class RuleCompiler {
       if (this.cache.size === MAX_CACHED) this.cache.clear();
       this.cache.set(key, rules);
     }
+    this.latest = { policy, rules };
     return rules;
   }
 
@@ -76,14 +96,17 @@ export class RuleCompiler {
     const classes = new Uint8Array(this.taxonomy.size);
     for (const { wider } of entries) for (const node of wider) classes[node] = WIDER;
     for (const { inside } of entries) for (const node of inside) classes[node] = INSIDE;
-    return {
-      entries,
-      classes: entries.some(({ inside }) => inside.size > 0) ? classes : undefined,
-      flags: this.flags.map(
-        (_, flag) => THRESHOLDS[levels.get(flag) ?? (blocked.has(flag) ? "normal" : "off")],
-      ),
-      advertisers,
+    const hasClasses = entries.some(({ inside }) => inside.size > 0);
+    const flags = this.flags.map(
+      (_, flag) => THRESHOLDS[levels.get(flag) ?? (blocked.has(flag) ? "normal" : "off")],
+    );
+    const settings = {
+      ...this.defaults,
+      posteriors: true,
+      flags: range(flags.length).filter((flag) => flags[flag] !== THRESHOLDS.off),
+      flagFloors: hasClasses ? undefined : flags.map(({ review }) => logit(review) - this.topicWeight),
     };
+    return { entries, classes: hasClasses ? classes : undefined, flags, advertisers, settings };
   }
 
   private requireFlag(name: string): number {

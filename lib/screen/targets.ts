@@ -1,7 +1,14 @@
 // What each entry of a block list stands for in a model: categories, flags or both.
 import { appendTo, range } from "../arrays.js";
 import { AdtopicError } from "../errors.js";
-import { AD_PRODUCT_2, CONTENT_1, cattaxOf, describeCattax, schemeOf } from "../taxonomy/cattax.js";
+import {
+  AD_PRODUCT_2,
+  CONTENT_1,
+  cattaxOf,
+  describeCattax,
+  isContentId,
+  schemeOf,
+} from "../taxonomy/cattax.js";
 import { requireCategory } from "../taxonomy/require-category.js";
 import { ROOT, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { textAt } from "../text/text-batch.js";
@@ -11,7 +18,7 @@ import { STARTER_FLAGS } from "./starter-flags.js";
 export interface Target {
   /** Classes whose ads lie in it. */
   readonly inside: ReadonlySet<number>;
-  /** Broader classes, whose ads may. */
+  /** Those, and the broader classes whose ads may. */
   readonly wider: ReadonlySet<number>;
   readonly flags: readonly number[];
 }
@@ -23,7 +30,6 @@ interface IabIndex {
   readonly atOrBelow: Map<string, number[]>;
 }
 
-const CONTENT_ID = /^iab\d+(-\d+)?$/;
 const MAX_CACHED = 8192;
 
 export class Targets {
@@ -57,12 +63,13 @@ export class Targets {
     const node = cattax === undefined ? this.taxonomy.find(label) : undefined;
     if (flag >= 0) {
       // A flag already reads the category that stands for it. Another of the same name is blocked too.
-      const nodes = node === undefined || node === this.homeOf(flag) ? [] : this.subtree([node]);
-      return this.target(nodes, [], [flag]);
+      const nodes = node === undefined || node === this.homeOf(flag) ? [] : [node];
+      return this.target(this.subtree(nodes), nodes, [flag]);
     }
     if (cattax !== undefined) return this.byId(label, cattax);
-    if (node === undefined && CONTENT_ID.test(id)) return this.byId(label, 1);
-    return this.target(this.subtree([this.categoryNamed(label)]), [], []);
+    if (node === undefined && isContentId(id)) return this.byId(label, 1);
+    const nodes = [this.categoryNamed(label)];
+    return this.target(this.subtree(nodes), nodes, []);
   }
 
   private categoryNamed(label: string): number {
@@ -83,14 +90,16 @@ export class Targets {
     const inside = atOrBelow.get(id) ?? [];
     // Content 1.0's children do not cover their parent, so a class with the parent's id need not hold such ads.
     const above = scheme === CONTENT_1 ? [] : (ancestors.get(id) ?? []).flatMap((own) => at.get(own) ?? []);
-    if (inside.length > 0)
-      return this.target(
-        this.subtree(inside, (node) => !this.idsOf(node, scheme)),
-        above,
-        flags,
+    if (inside.length > 0) {
+      // Swimwear has the ids of adult content as further ones, which must not cast doubt on all clothes.
+      const declared = [...at].flatMap(([own, nodes]) =>
+        own === id || ancestors.get(own)?.includes(id) ? nodes : [],
       );
+      const nodes = this.subtree(inside, (node) => this.idsOf(node, scheme).length === 0);
+      return this.target(nodes, [...above, ...declared], flags);
+    }
     // The model is too coarse to tell this id from its parent, so the parent goes too.
-    if (above.length + flags.length > 0) return this.target(above, [], flags);
+    if (above.length + flags.length > 0) return this.target(above, above, flags);
 
     const schemes = [
       this.taxonomy.data.scheme ?? "",
@@ -109,12 +118,12 @@ export class Targets {
     );
   }
 
-  /** Adds the ancestors to `wider`, and the flags whose own category is inside: a casino hotel is no casino. */
+  /** Adds the ancestors of `wider`, and the flags whose own category is inside: a casino hotel is no casino. */
   private target(nodes: readonly number[], wider: readonly number[], flags: readonly number[]): Target {
     const inside = new Set(nodes);
     return {
       inside,
-      wider: new Set([...nodes, ...wider].flatMap((node) => this.taxonomy.lineage(node))),
+      wider: new Set([...nodes, ...wider.flatMap((node) => this.taxonomy.lineage(node))]),
       flags: range(this.flags.length).filter((flag) => flags.includes(flag) || inside.has(this.homeOf(flag))),
     };
   }
@@ -135,12 +144,15 @@ export class Targets {
     return nodes.toSorted((left, right) => depths[left] - depths[right])[0] ?? ROOT;
   }
 
-  /** A node's ids in a taxonomy, parted by spaces. */
-  private idsOf(node: number, scheme: string): string {
-    const { scheme: own, ids, codes, contentIds } = this.taxonomy.data;
-    const lists = [{ scheme: own, ids }, ...codes, { scheme: CONTENT_1, ids: contentIds }];
-    const texts = lists.map((list) => (list.scheme === scheme && list.ids ? textAt(list.ids, node) : ""));
-    return texts.join(" ").trim().toLowerCase();
+  /** A node's ids in a taxonomy, its own first. */
+  private idsOf(node: number, scheme: string): string[] {
+    const { scheme: own, ids, codes, furtherIds } = this.taxonomy.data;
+    const list = scheme === own ? ids : codes.find((other) => other.scheme === scheme)?.ids;
+    const further = furtherIds ? textAt(furtherIds, node).split(" ") : [];
+    const isOfScheme = (id: string): boolean => scheme === (isContentId(id) ? CONTENT_1 : AD_PRODUCT_2);
+    return [list ? textAt(list, node) : "", ...further.filter(isOfScheme)].flatMap(
+      (id) => id.toLowerCase() || [],
+    );
   }
 
   private indexOf(scheme: string): IabIndex {
@@ -148,8 +160,8 @@ export class Targets {
     if (index) return index;
     index = { ancestors: iabAncestors(scheme), at: new Map(), atOrBelow: new Map() };
     for (let node = 0; node < this.taxonomy.size; node++) {
-      for (const code of this.idsOf(node, scheme).match(/\S+/g) ?? []) {
-        appendTo(index.at, code, node);
+      for (const [rank, code] of this.idsOf(node, scheme).entries()) {
+        if (rank === 0) appendTo(index.at, code, node);
         for (const id of [code, ...(index.ancestors.get(code) ?? [])]) appendTo(index.atOrBelow, id, node);
       }
     }

@@ -57,6 +57,16 @@ export class MatrixBuilder {
     this.offsets[++this.rows] = this.size;
   }
 
+  clear(): void {
+    this.rows = 0;
+    this.size = 0;
+  }
+
+  /** The rows so far, with no copy. Its arrays are longer than they need be, and later rows may overwrite them. */
+  view(columnCount: number): SparseMatrix {
+    return { columnCount, offsets: this.offsets, columns: this.columns, values: this.values };
+  }
+
   finish(columnCount: number): SparseMatrix {
     return {
       columnCount,

@@ -69,8 +69,8 @@ export function packedValueAt(matrix: PackedMatrix, row: number, column: number)
     return scale * denseValues(matrix)[2 * offsets[row] + column];
   }
   const bits = columnBits(columnCount);
-  const cell = cells
-    .subarray(offsets[row], offsets[row + 1])
-    .find((cell) => (cell & (2 ** bits - 1)) === column);
-  return scale * ((cell ?? 0) >> bits);
+  const mask = (1 << bits) - 1;
+  for (let at = offsets[row], end = offsets[row + 1]; at < end; at++)
+    if ((cells[at] & mask) === column) return scale * (cells[at] >> bits);
+  return 0;
 }

@@ -36,7 +36,9 @@ export class Queries {
 
   /** Maps the entries of the first query. */
   map<T>(change: (row: number, weight: number) => T): T[] {
-    return Array.from({ length: this.offsets[1] }, (_, at) => change(this.rows[at], this.weights[at]));
+    const changed: T[] = [];
+    for (let at = 0; at < this.offsets[1]; at++) changed.push(change(this.rows[at], this.weights[at]));
+    return changed;
   }
 
   endQuery(): void {

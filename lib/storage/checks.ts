@@ -86,7 +86,7 @@ export function checkTexts({ bytes, ends }: TextBatch, part: string, count?: num
   expect(rises(ends, 1), part);
 }
 
-export function checkTaxonomy({ parents, names, ids, codes, contentIds }: TaxonomyData): void {
+export function checkTaxonomy({ parents, names, ids, codes, furtherIds }: TaxonomyData): void {
   const part = "the taxonomy";
 
   const depths = new Uint8Array(parents.length);
@@ -95,7 +95,7 @@ export function checkTaxonomy({ parents, names, ids, codes, contentIds }: Taxono
     if (parents[node] < ROOT || parents[node] >= node || depths[node] > MAX_LEVELS) expect(false, part);
   }
 
-  for (const texts of [names, ids, contentIds ?? ids, ...codes.map((code) => code.ids)])
+  for (const texts of [names, ids, furtherIds ?? ids, ...codes.map((code) => code.ids)])
     checkTexts(texts, part, parents.length);
 }
 

@@ -16,6 +16,8 @@ const CATTAX = new Map([
   ["iab-content-3.1", 9],
 ]);
 
+export const isContentId = (id: string): boolean => /^iab\d+(?:-\d+)?$/i.test(id);
+
 export function cattaxOf(scheme: string): number | undefined {
   return CATTAX.get(scheme);
 }

@@ -16,8 +16,11 @@ export interface TaxonomyData {
   readonly hasOwnIds: boolean;
   /** For each other taxonomy, every node's id in it, or an empty string. */
   readonly codes: readonly { readonly scheme: string; readonly ids: TextBatch }[];
-  /** Each node's ids in IAB Content 1.0, parted by spaces. Its ads are declared as the first, and blocked by any. */
-  readonly contentIds?: TextBatch;
+  /**
+   * More ids that block each node, parted by spaces: of IAB Content 1.0, the first of which its ads are declared as,
+   * and then of Ad Product 2.0.
+   */
+  readonly furtherIds?: TextBatch;
 }
 
 /** The names of a path as people write it, with or without spaces around ">". "Size >10" is one name. */

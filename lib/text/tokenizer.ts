@@ -2,7 +2,7 @@ import { withRoom } from "../arrays.js";
 import type { Analyzer } from "./analyzer.js";
 import { getWord } from "./fingerprint.js";
 import { ABSENT, type PairTable } from "./pair-table.js";
-import { findGaps, WINDOW } from "./spans/gaps.js";
+import { firstGap, gapsUpTo, WINDOW } from "./spans/gaps.js";
 import { PaddedView } from "./spans/padded-view.js";
 import { KEY_BYTES, SpanCache } from "./spans/span-cache.js";
 import { FIELD_SEPARATOR, type TextBatch, textStart, URL_FIELD } from "./text-batch.js";
@@ -50,6 +50,7 @@ export class Tokenizer {
   /** The first list is empty, and stands for every span in another script. */
   private lists: Int32Array = Int32Array.of(0, OTHER_SCRIPT);
   private listsSize = LIST_HEAD;
+  private places: Uint32Array = new Uint32Array(0);
 
   /** `resolve` gives the tokens of a normalised word that is not in `words`. */
   constructor(
@@ -77,9 +78,9 @@ export class Tokenizer {
     this.extraTokens = 0;
     // The line feed after the text ends its last span. `| 0` spares V8 a check for overflow.
     for (let window = start; window <= end; window = (window + WINDOW) | 0) {
-      let gaps = findGaps(view, window) & (-1 >>> Math.max(0, window + WINDOW - 1 - end));
+      let gaps = gapsUpTo(view, window, end);
       for (; gaps !== 0; gaps &= gaps - 1) {
-        const gap = (window + 31 - Math.clz32(gaps & -gaps)) | 0;
+        const gap = (window + firstGap(gaps)) | 0;
         const value = spans.get(view, spanStart, gap);
         spanStart = (gap + 1) | 0;
         if (value >= 0) {
@@ -107,6 +108,29 @@ export class Tokenizer {
     for (let at = textStart(batch, index); at < ends[index]; at++)
       if (bytes[at] === FIELD_GAP && ++this.fieldEnds <= URL_FIELD + 1)
         this.fieldStarts[this.fieldEnds] = at + 1;
+  }
+
+  /** Two for each token that `scan` gave the text: where its span starts and ends. The next call overwrites them. */
+  locate(batch: TextBatch, index: number): Uint32Array {
+    const offset = textStart(batch, index);
+    const start = this.text.open(batch.bytes, offset, batch.ends[index]);
+    const end = start + batch.ends[index] - offset;
+    const { view } = this.text;
+    this.places = withRoom(this.places, 2 * this.tokens.length);
+    const { places } = this;
+    for (let window = start, spanStart = start, size = 0; window <= end; window += WINDOW) {
+      for (let gaps = gapsUpTo(view, window, end); gaps !== 0; gaps &= gaps - 1) {
+        const gap = window + firstGap(gaps);
+        const value = this.spans.get(view, spanStart, gap);
+        const count = (value < 0 ? this.lists[~value] : +(value > 0)) + +(view.getUint8(gap) === FIELD_GAP);
+        for (let left = count; left > 0; left--) {
+          places[size++] = offset + spanStart - start;
+          places[size++] = offset + gap - start;
+        }
+        spanStart = gap + 1;
+      }
+    }
+    return places;
   }
 
   /** The tokens of one normalised word. */

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openModel, STARTER_MODEL } from "../../lib/index.js";
-import { run, scratch } from "../helpers.js";
+import { ROOT, rowsOf, run, scratch } from "../helpers.js";
 import { serving } from "../server/helpers.js";
 import { BID_RESPONSE, BID_VERDICTS, CASINO, CIGARS, model, SOFA, verdictsOf } from "./helpers.js";
 
@@ -90,6 +91,26 @@ test("threads give the same bytes, and the counts of the verdicts", async () => 
       block: 60_000,
     });
   expect(readFileSync(outs[1]).equals(readFileSync(outs[0]))).toBe(true);
+});
+
+test("sparing an ad the search changes no verdict and no reason", () => {
+  const ads = ["ads.tsv", "feed.tsv"].flatMap((name) => rowsOf(join(ROOT, "starter/flags/tuning", name)));
+  const { flags } = model.info();
+  // A category in the list has every ad searched.
+  const searched = model.screen(ads, { block: [...flags, "Toolbars"] });
+  const isComparable = (_, ad) => !searched[ad].reasons.some(({ topic }) => topic === "Toolbars");
+  expect(searched.filter(isComparable).length).toBeGreaterThan(1800);
+  expect(model.screen(ads).filter(isComparable)).toEqual(searched.filter(isComparable));
+});
+
+test("a flag's probability does not depend on the other flags, or on the ad's neighbours", () => {
+  const long = `${CASINO} ${rowsOf(join(ROOT, "starter/flags/tuning/feed.tsv"))
+    .slice(0, 40)
+    .map(({ description }) => description)}`;
+  const { reasons } = model.screen([...Array(300).fill(CIGARS), long]).at(-1);
+  expect(reasons.length).toBeGreaterThan(0);
+  for (const reason of reasons)
+    expect(model.screen(long, { block: [reason.topic] }).reasons).toEqual([reason]);
 });
 
 test("a closed model screens nothing", () => {

@@ -9,7 +9,7 @@ import { createTokenizer, termCount, type Vocabulary } from "../../text/vocabula
 import { binarySample, fitLogit } from "../training/conditional-logit.js";
 import { trainSvm } from "../training/linear-svm.js";
 import { hashText } from "../training/near-duplicates.js";
-import { FlagFeatures, type Flags } from "./flags.js";
+import { CELL_PADDING, FlagFeatures, type Flags } from "./flags.js";
 
 /** Refitted by bench/fit/flags.ts. */
 export const FLAG_TRAINING = { cost: 2.4, ratioPower: 0.5, smoothing: 0.15 };
@@ -46,7 +46,7 @@ export interface FlagExamples {
   readonly weights: readonly number[];
   /** How much each counts towards choosing the bigrams. One needs a total of 2. */
   readonly bigramCounts: readonly number[];
-  /** Indexes of innocent phrases. Their bigrams are idioms, unless a third of their uses are in flagged examples. */
+  /** Indexes of innocent phrases. Those of two words are idioms, unless a third of their uses are in flagged examples. */
   readonly lookAlikes: readonly number[];
 }
 
@@ -61,7 +61,7 @@ export function trainFlags(
     new Set(labels.flatMap(({ positives }) => positives)),
   );
   const matrix = featureMatrix(vocabulary, examples.texts, rows, rowCount);
-  const cells = sharedArray(Int8Array, rowCount * labels.length);
+  const cells = sharedArray(Int8Array, rowCount * labels.length + CELL_PADDING);
   const [scales, biases] = [new Float32Array(labels.length), new Float32Array(labels.length)];
   for (const [flag, own] of labels.entries()) {
     const weights = trainNbSvm(matrix, examples.weights, own.positives, own.negatives);
@@ -95,7 +95,7 @@ function chooseBigrams(
       const bigram = found[places.get(first, second)];
       bigram.count += count;
       bigram.ofFlagged += flagged.has(text) ? count : 0;
-      bigram.isListed ||= isLookAlike.has(text);
+      bigram.isListed ||= size === 2 && isLookAlike.has(text);
     }
   }
   const common = topKBy(

@@ -43,6 +43,7 @@ export const linear: Method<LinearWeights> = {
     const { rerankMargin, fullScanThreshold } = searchLimits;
     const byExpansionRows = associations && new LinearExpander(associations, expansionRows);
     const byAssociations = associations && new LinearExpander(associations);
+    const scratch = [0, 1].map(() => new Float32Array(index.reranking.dimensions));
     return {
       nodes,
       rank: (queries, top, exact, margin) =>
@@ -54,7 +55,7 @@ export const linear: Method<LinearWeights> = {
           margin,
         }),
       expander: (exact) => (exact ? byAssociations : byExpansionRows),
-      contributions: (queries, column) => contributions(index, queries, column),
+      contributions: (queries, column) => contributions(index, queries, column, scratch),
       close: () => searcher.close(),
     };
   },
@@ -65,12 +66,11 @@ function contributions(
   { matrix, reranking }: LinearWeights["index"],
   queries: Queries,
   column: number,
+  [embedding, direction]: readonly Float32Array[],
 ): number[] {
-  const { dimensions, rowVectors, columnVectors, biases, groups } = reranking;
-  const embedding = new Float32Array(dimensions);
+  const { rowVectors, columnVectors, biases, groups } = reranking;
   sumVectors(embedding, rowVectors, queries.rows, queries.weights, 0, queries.offsets[1]);
-  const direction = new Float32Array(dimensions);
-  addVector(direction, columnVectors, column, 1 / (norm(embedding) || 1));
+  addVector(direction.fill(0), columnVectors, column, 1 / (norm(embedding) || 1));
   const summed = [column, biases.length + groups[2 * column], biases.length + groups[2 * column + 1]];
   return queries.map((row, weight) => {
     const dense = row < rowVectors.scales.length ? dotVector(direction, rowVectors, row) : 0;

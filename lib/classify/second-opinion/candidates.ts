@@ -29,7 +29,6 @@ export function candidatesOf(classifier: Classifier, texts: TextBatch, settings:
     top: 1,
     minConfidence: 0,
     explain: false,
-    posteriors: false,
   });
   const softmax = new TreeSoftmax(taxonomy, scorer.nodes, 1);
   // The head is trained on English, so a translated ad keeps its answer.

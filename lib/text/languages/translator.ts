@@ -84,15 +84,17 @@ export class Translator {
     return texts.filter(Boolean).join(" ");
   }
 
-  /** The latest translated text's own words and phrases, each with its tokens. */
-  sources(): (readonly [string, Iterable<number>])[] {
+  /** For each token of the latest translation, the text's own word or phrase. */
+  sources(): string[] {
     const { cache, scanner } = this.latest;
-    return Array.from(this.meanings.subarray(0, this.count), (meaning, at) => {
-      const words = scanner.tokens
-        .subarray(this.ends[at - 1] ?? 0, this.ends[at])
-        .filter((word) => word >= 0);
-      return [Array.from(words, (word) => cache.textOf(word)).join(" "), cache.tokensOf(meaning)];
-    });
+    const sources: string[] = [];
+    for (let at = 0, start = 0; at < this.count; start = this.ends[at++]) {
+      let source = "";
+      for (let word = start; word < this.ends[at] && scanner.tokens[word] >= 0; word++)
+        source += (word > start ? " " : "") + cache.textOf(scanner.tokens[word]);
+      for (let left = cache.cells[this.meanings[at] + MEANING.count]; left > 0; left--) sources.push(source);
+    }
+    return sources;
   }
 
   private get latest(): Reader {

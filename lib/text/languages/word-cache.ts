@@ -57,11 +57,6 @@ export class WordCache {
     return this.strings[this.cells[record]];
   }
 
-  tokensOf(meaning: number): Int32Array {
-    const first = meaning + MEANING.tokens;
-    return this.cells.subarray(first, first + this.cells[meaning + MEANING.count]);
-  }
-
   readingOf(word: number, language: number): number {
     const { cells } = this;
     let reading = cells[word + WORD.reading];

@@ -23,6 +23,14 @@ export function findGaps(view: DataView, start: number): number {
   return gaps;
 }
 
+/** `findGaps`, without those past `end`. */
+export function gapsUpTo(view: DataView, start: number, end: number): number {
+  return findGaps(view, start) & (-1 >>> Math.max(0, start + WINDOW - 1 - end));
+}
+
+/** The place of a mask's lowest bit. */
+export const firstGap = (gaps: number): number => 31 - Math.clz32(gaps & -gaps);
+
 /** Four bytes of a span, with the ASCII letters in lower case. Digits have the case bit already. */
 export function toLowerCase(bytes: number): number {
   return bytes | ((~bytes >>> 2) & CASE_BITS);
