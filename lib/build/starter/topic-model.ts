@@ -54,7 +54,8 @@ export const TOPIC_CORRECTIONS: CorrectionSettings = {
   prior: 0,
   overshoot: 0.5,
 };
-const SEARCH_LIMITS: SearchLimits = { rerankMargin: 5, fullScanThreshold: 3 };
+/** A wider margin changes fewer than one prediction in a thousand. */
+const SEARCH_LIMITS: SearchLimits = { rerankMargin: 3.5, fullScanThreshold: 3 };
 
 /** `nodes` has each topic's category. Any other category, as one that the user has added, has only its name. */
 export function topicModel(
