@@ -25,6 +25,7 @@ export { type AdInput, type Ads, listAds } from "./io/read/ad-objects.js";
 export type { AdSource, AdSourceOptions } from "./io/read/ad-source.js";
 export type { LabelledDocument } from "./io/read/labelled-batches.js";
 export type { Bid, BidResponse } from "./io/read/openrtb/bids.js";
+export { BID_RESPONSE_FIELDS } from "./io/tables/json/bid-responses.js";
 export { RESULT_FORMATS, type ResultFormat } from "./io/write/results.js";
 export { MAX_MATCHES, type Match, type MatchOptions, type MatchResult } from "./match/match.js";
 export type { ModelInfo, ModelSummary } from "./model/info.js";

@@ -7,7 +7,9 @@ import type { Policy } from "./policy.js";
 
 /** The host of an address or of a bare domain, which may start with `*.`. */
 const HOST =
-  /^\W*(?:[a-z][a-z\d+]*:\/\/)?(?:[^\s/@]*@)?(?:www\.)?([\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+)(?![\p{L}\p{N}-]|\.?\s)/iu;
+  /^\W*(?:[a-z][a-z\d+-]*:\/\/)?(?:[^\s/?#@]*@)?(?:www\.)?([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+)(?![\p{L}\p{N}_-]|\.?,?\s)/iu;
+/** An address with a path, or a wildcard that is no domain's: the lists go by whole domains. */
+const NO_DOMAIN = /\.\w+\/[^\s]|^\s*\*?\.[^.]*$/;
 const STORE_ID =
   /(?:play\.google\.com\/\S{0,200}?|market:\/\/details)[?&]id=([\w.]+)|apple\.com\/\S{0,200}?\bid(\d+)/i;
 /** No address that matters is longer, nor has an ad more. */
@@ -17,6 +19,15 @@ const MAX_WORDS = 4096;
 function hostOf(text: string): string | undefined {
   const host = HOST.exec(text.slice(0, MAX_LENGTH).trim())?.[1].toLowerCase();
   return host && (/^[!-~]+$/.test(host) ? host : domainToASCII(host) || host);
+}
+
+/** A text that is only domains, as "a.com, b.com" is, stands for each of them. */
+function splitDomains(text: string): string[] {
+  const parts = text
+    .trim()
+    .split(/[\s,;|]+/, MAX_WORDS)
+    .filter(Boolean);
+  return parts.length > 1 && parts.every(hostOf) ? parts : [text];
 }
 
 /** Apple's ids come with "id" before them or without. */
@@ -35,10 +46,11 @@ class Advertisers {
   private readonly namesOfDomains = new Set<string>();
 
   constructor(list: string, entries: readonly string[]) {
-    for (const entry of entries) {
+    for (const entry of entries.flatMap(splitDomains)) {
       const host = hostOf(entry);
       const key = advertiserKey(host ?? entry);
-      if (!host && !key) throw invalid(`an entry of ${list}`, "a domain or a name", entry);
+      if ((!host && !key) || NO_DOMAIN.test(entry.slice(0, MAX_LENGTH)))
+        throw invalid(`an entry of ${list}`, "a whole domain or a name", entry);
       (host ? this.domains : this.names).add(host ?? key);
       // A subdomain, such as a shop on a platform, does not stand for the platform's name.
       if (host?.replaceAll("-", "").startsWith(`${key}.`)) this.namesOfDomains.add(key);
@@ -74,14 +86,21 @@ export class AdvertiserLists {
   private constructor(badv: readonly string[], bapp: readonly string[], allow: readonly string[]) {
     this.blocked = new Advertisers("badv", badv);
     this.allowed = new Advertisers("allow", allow);
-    this.apps = new Set(bapp.map(appKey));
+    this.apps = new Set(
+      bapp
+        .flatMap((entry) => entry.split(/[\s,;]+/))
+        .filter(Boolean)
+        .map(appKey),
+    );
   }
 
   /** The list that settles an ad, given its text with its URLs whole. */
   find(text: string): Listing | undefined {
     const [title, description = "", url = "", field = ""] = text.split(FIELD_SEPARATOR);
     const listed = field ? field.split(ADVERTISER_SEPARATOR, MAX_WORDS) : [];
-    const names = listed.filter((name) => !name.startsWith(APP_SCHEME));
+    const names = listed.filter((name) => !name.startsWith(APP_SCHEME)).flatMap(splitDomains);
+    // The field does not tell two names from one with a comma.
+    const whole = names.length > 1 && !names.some(hostOf) ? [names.join(ADVERTISER_SEPARATOR)] : [];
     const bundles = listed.flatMap((name) =>
       name.startsWith(APP_SCHEME) ? name.slice(APP_SCHEME.length) : [],
     );
@@ -89,13 +108,17 @@ export class AdvertiserLists {
     // An ad that says nothing else of its advertiser is known by the addresses in its text.
     const addresses = names.length + urls.length > 0 ? urls : addressesIn(`${title} ${description}`);
 
-    const advertiser = [...names, ...addresses].find((own) => this.blocked.resembles(own));
+    const advertiser = [...names, ...whole, ...addresses].find((own) => this.blocked.resembles(own));
     if (advertiser) return { list: "badv", entry: hostOf(advertiser) ?? advertiser };
-    const app = [...bundles, ...addresses].map(appKey).find((key) => this.apps.has(key));
+    const app = [...bundles, ...addresses]
+      .map((own) => appKey(own.slice(0, MAX_LENGTH)))
+      .find((key) => this.apps.has(key));
     if (app) return { list: "bapp", entry: app };
     // Anyone can write a trusted name in a text, or add it to a list of domains.
     const declared = names.length > 0 ? names : urls;
-    const isAllowed = declared.length > 0 && declared.every((own) => this.allowed.has(own));
+    const isAllowed = [declared, whole].some(
+      (all) => all.length > 0 && all.every((own) => this.allowed.has(own)),
+    );
     return isAllowed ? { list: "allow", entry: declared[0] } : undefined;
   }
 }
@@ -103,5 +126,5 @@ export class AdvertiserLists {
 function addressesIn(text: string): string[] {
   return text
     .split(/\s+/, MAX_WORDS)
-    .filter((word) => word.includes(".") && (hostOf(word) || STORE_ID.test(word)));
+    .filter((word) => word.includes(".") && (hostOf(word) || STORE_ID.test(word.slice(0, MAX_LENGTH))));
 }

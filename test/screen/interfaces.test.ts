@@ -67,6 +67,8 @@ describe("the command", () => {
       [],
       ["alcohol", "gambling"],
     ]);
+    const onlyAdvertisers = scratch("policy.json", '{"badv":["x.example"]}');
+    expect(topics("--policy", onlyAdvertisers, "--block", "IAB9-7, IAB23")[0]).toEqual(["tobacco"]);
     expect(topics("--cattax", "8", "--block", "1544,1361")).toEqual([["1544"], [], ["1361"]]);
   });
 

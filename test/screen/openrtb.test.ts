@@ -1,12 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { adOfBid } from "../../lib/io/read/openrtb/bids.js";
+import { textOfAd } from "../../lib/io/read/ad-objects.js";
 import { run, scratch } from "../helpers.js";
 import { BID_RESPONSE, BID_VERDICTS, CIGARS, judged, model, SOFA, verdictsOf } from "./helpers.js";
 
-const read = (adm) => {
-  const { title, description, url } = adOfBid({ adm });
-  return [title, description, url];
-};
+const read = (adm) => textOfAd({ adm }).split("\x1f");
 const lines = (text) =>
   text
     .trimEnd()
@@ -21,7 +18,7 @@ describe("a bid's markup", () => {
     expect(read(html)).toEqual([
       "",
       "Velvet & oak Sofa sale Ends soon Free delivery",
-      "https://sofas.example/sale",
+      "https://sofas.example/sale https://click.example/c?id=1&adurl=",
     ]);
     expect(read(encodeURIComponent(html))).toEqual(read(html));
   });
@@ -54,6 +51,11 @@ describe("a bid's markup", () => {
   test.each([
     '<script src="https://ads.example/tag.js"></script>',
     '{"native":',
+    '<a href="https://x.example"><img src="a.png" alt="Click here"></a>',
+    "<title>Untitled Document</title><script src=a.js></script><noscript>Please enable JavaScript.</noscript>",
+    "<video src=a.mp4>Your browser does not support the video tag.</video>",
+    "<VAST><AdTitle>In-Stream Video 30s</AdTitle><AltText>Learn more</AltText></VAST>",
+    btoa(`<p>${CIGARS}</p>`.repeat(3)),
     "",
     null,
     5,
@@ -69,6 +71,38 @@ describe("a bid's markup", () => {
       `<a href="https://good.example">${CIGARS}</a>`,
     ])
       expect(model.screen({ adm, adomain: ["bad.example"] }, policy).verdict).toBe("block");
+  });
+
+  test.each([
+    `${"<!-- a -->".repeat(60)}<p>${CIGARS}`,
+    `{{CLICK}}<input type="button" value="${CIGARS}">`,
+    `<!DOCTYPE VAST><!-- a --><VAST><AdTitle>${CIGARS}</AdTitle></VAST>`,
+    `<a href="https://x.example/${"a".repeat(1e7)}">${CIGARS}</a>`,
+  ])("is read whatever stands before it, %#", (adm) => {
+    expect(judged({ adm })).toEqual(["block", "tobacco"]);
+  });
+
+  test("is read beside a title, whatever the other rows have", () => {
+    const adm = `<img alt="${CIGARS}">`;
+    const bids = [
+      { adm },
+      { adm, title: "Running shoes" },
+      { title: SOFA },
+      { adm_native: { assets: [{ title: { text: CIGARS } }] } },
+    ];
+    const file = scratch("bids.jsonl", bids.map((bid) => JSON.stringify(bid)).join("\n"));
+    expect(model.screen(bids).map(({ verdict }) => verdict)).toEqual(["block", "block", "allow", "block"]);
+    expect(lines(run(["screen", file]).stdout)).toEqual(model.screen(bids));
+  });
+
+  test.each([
+    "https://rival.example/?ref=https://news.example",
+    "//rival.example/",
+    "[CLICK]https%3A%2F%2Frival.example",
+    "https://play.google.com/store/apps/details?hl=en&id=com.rival.app",
+  ])("is listed by any address in its link, as in %s", (href) => {
+    const policy = { badv: ["rival.example"], bapp: ["com.rival.app"], allow: ["news.example"] };
+    expect(judged({ adm: `<a href="${href}">${SOFA}</a>` }, policy)[0]).toBe("block");
   });
 
   test("may nest without end", () => {
@@ -99,7 +133,9 @@ describe("each bid is a row", () => {
     ["list.json", JSON.stringify([noBid, BID_RESPONSE])],
     [
       "log.jsonl",
-      [noBid, BID_RESPONSE, { id: "3", seatbid: [] }].map((own) => JSON.stringify(own)).join("\n"),
+      [noBid, BID_RESPONSE, { id: "3", seatbid: [] }, { id: "4", cur: "USD" }]
+        .map((own) => JSON.stringify(own))
+        .join("\n"),
     ],
   ])("in %s", (name, text) => {
     expect(lines(run(["screen", scratch(name, text)]).stdout)).toEqual(model.screen(BID_RESPONSE));

@@ -74,6 +74,8 @@ describe("an entry that cannot be enforced is an error", () => {
     { block: "alcohol" },
     { badv: [5] },
     { badv: [""] },
+    { badv: ["*.ru"] },
+    { allow: ["facebook.com/lottery"] },
     { strictness: { alcohol: "high" } },
     { strictness: { wine: "strict" } },
     { strictness: "strict" },
@@ -123,13 +125,29 @@ describe("advertisers and apps", () => {
     [{ title: SOFA, advertiser: ["a.example", "Sofas.example"] }, "block"],
     [{ title: SOFA, url: "https://shop.sofas.example:8443/x?y" }, "block"],
     [{ title: SOFA, advertiser: "Sofas Ltd" }, "block"],
+    [{ title: SOFA, url: "https://my_shop.sofas.example?e=a@b.example" }, "block"],
+    [{ title: SOFA, advertiser: "a.example,sofas.example" }, "block"],
     [`${SOFA} at www.sofas.example!`, "block"],
     [{ title: SOFA, url: "https://notsofas.example" }, "allow"],
     [{ title: SOFA, url: "https://sofas.example.other.example/sofas.example" }, "allow"],
     [{ title: `${SOFA}, cheaper than sofas.example`, advertiser: "rival.example" }, "allow"],
   ])("badv on %j", (ad, verdict) => {
-    for (const entry of ["sofas.example", "https://www.SOFAS.example/", "*.sofas.example"])
+    for (const entry of [
+      "sofas.example",
+      "https://www.SOFAS.example/",
+      "*.sofas.example",
+      "z.example, sofas.example",
+    ])
       expect(model.screen(ad, { badv: [entry] }).verdict).toBe(verdict);
+  });
+
+  test("a name may have a comma", () => {
+    expect(judged({ title: SOFA, advertiser: "Smith, Jones & Co" }, { badv: ["Smith, Jones & Co"] })).toEqual(
+      ["block", "badv"],
+    );
+    expect(judged({ title: CIGARS, advertiser: "Puffs, Inc." }, { allow: ["Puffs, Inc."] })).toEqual([
+      "allow",
+    ]);
   });
 
   test("bapp goes by the bundle, or by a store's address", () => {
@@ -155,6 +173,7 @@ describe("advertisers and apps", () => {
       { title: CIGARS, advertiser: ["cigars.example", "other.example"] },
       { title: CIGARS, advertiser: "cigars.example.other.example" },
       { title: CIGARS, advertiser: "cigars.test" },
+      { title: CIGARS, advertiser: "cigars.example,other.example" },
       { title: CIGARS, url: "https://cigars.example@other.example" },
     ])
       expect(judged(ad, { allow })).toEqual(["block", "tobacco"]);

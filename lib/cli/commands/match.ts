@@ -37,11 +37,11 @@ export function addMatch(program: Command): void {
 
 async function match(files: string[], flags: Flags): Promise<void> {
   const pages = checkPages(files, flags);
+  const model = openWith(flags);
   const options = {
     ...pick(flags, "top", "cattax", "termWeight", "minScore", "exact"),
-    block: blockList(flags),
+    block: blockList(flags, model),
   };
-  const model = openWith(flags);
   // A dry run on an empty inventory, so that bad options fail before the ads are indexed.
   (await model.indexAds([])).match("", options);
 

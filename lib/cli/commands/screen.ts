@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { AdtopicError, type Policy, readPolicy, type ThoroughOptions } from "../../index.js";
+import { AdtopicError, type Model, type Policy, readPolicy, type ThoroughOptions } from "../../index.js";
 import { refuseInputAsOutput } from "../../io/write/output.js";
 import { type AdFlags, adsOf, progressOf, withAdFlags } from "../ads.js";
 import { type BlockFlags, blockList, withBlockFlags } from "../blocking.js";
@@ -28,8 +28,11 @@ async function screen(file: string | undefined, flags: Flags): Promise<void> {
   refuseInputAsOutput(flags.out, [flags.policy]);
   if (ads === "-" && flags.policy === "-")
     throw new AdtopicError("INVALID_OPTION", "standard input can hold the ads or the policy, not both");
-  const policy = joinPolicy(flags.policy === undefined ? {} : await readPolicy(flags.policy), flags);
   const model = openWith(flags);
+  const policy =
+    flags.policy === undefined
+      ? { cattax: flags.cattax, block: blockList(flags, model) }
+      : joinPolicy(await readPolicy(flags.policy), flags, model);
   await whileWriting(flags.out, () =>
     model.screenFile(ads, {
       ...policy,
@@ -43,8 +46,8 @@ async function screen(file: string | undefined, flags: Flags): Promise<void> {
   );
 }
 
-/** `--block` adds to a file's list. One `cattax` serves both, so they must not differ. */
-function joinPolicy(saved: Policy, flags: Flags): Policy {
+/** `--block` adds to what a file blocks. One `cattax` serves both, so they must not differ. */
+function joinPolicy(saved: Policy, flags: Flags, model: Model): Policy {
   const { cattax = saved.cattax } = flags;
   const hasIds = saved.cattax !== undefined || saved.bcat !== undefined;
   if (hasIds && flags.cattax !== undefined && cattax !== (saved.cattax ?? 1))
@@ -52,6 +55,7 @@ function joinPolicy(saved: Policy, flags: Flags): Policy {
       "INVALID_OPTION",
       `--cattax is ${cattax}, and the policy's is ${saved.cattax ?? 1}`,
     );
-  const added = blockList({ ...flags, cattax });
-  return { ...saved, cattax, block: added ? [...(saved.block ?? []), ...added] : saved.block };
+  const added = blockList({ ...flags, cattax }, model);
+  const listed = saved.block ?? (saved.bcat ? [] : (model.info().flags ?? []));
+  return { ...saved, cattax, block: added ? [...listed, ...added] : saved.block };
 }

@@ -3,7 +3,7 @@ import { AdtopicError, locatedAt } from "../../errors.js";
 import { type Ad, joinFields, packTexts, type TextBatch } from "../../text/text-batch.js";
 import { bidsOf } from "../tables/json/bid-responses.js";
 import type { AdBatch } from "./ads.js";
-import { adOfBid, type Bid, type BidResponse, isBid } from "./openrtb/bids.js";
+import { adOfBid, type Bid, type BidResponse, isBid, withCreative } from "./openrtb/bids.js";
 
 /** A string is read as running text. */
 export type AdInput = Ad | Bid | string;
@@ -21,10 +21,15 @@ function field(name: string, value: unknown): string {
 
 /** Checks an ad that a program passed, and joins its fields. */
 export function textOfAd(ad: AdInput): string {
-  const text = typeof ad === "string" ? ad : joinChecked(isBid(Object(ad)) ? adOfBid(ad as Bid) : (ad as Ad));
+  const text = typeof ad === "string" ? ad : isBid(Object(ad)) ? textOfBid(ad as Bid) : joinChecked(ad as Ad);
   if (text.length > MAX_CHARACTERS)
     throw new AdtopicError("LIMIT_EXCEEDED", `an ad has over ${MAX_CHARACTERS} characters`);
   return text;
+}
+
+/** Some exchanges send a native response as an object, in a field of its own. */
+function textOfBid(bid: Bid): string {
+  return withCreative(joinChecked(adOfBid(bid)), bid.adm || bid.adm_native);
 }
 
 function joinChecked(ad: Ad): string {

@@ -3,7 +3,7 @@
 import { inspect } from "node:util";
 import { Ajv, type ErrorObject, type AnySchemaObject as Schema, type ValidateFunction } from "ajv";
 import type { FastifySchemaCompiler } from "fastify";
-import { AdtopicError, listAds } from "../../index.js";
+import { AdtopicError, BID_RESPONSE_FIELDS, listAds } from "../../index.js";
 import { MAX_ADS, MAX_SMALL_BYTES } from "../limits.js";
 import { SHARED } from "../schemas.js";
 import { checkNotPacked, type RawBody } from "./content.js";
@@ -15,7 +15,6 @@ export type Body<Json = unknown> = RawBody & { readonly json?: Json };
 const OPTIONS = { schemas: SHARED, allowUnionTypes: true, verbose: true, validateSchema: false };
 const bodies = new Ajv(OPTIONS);
 const queries = new Ajv({ ...OPTIONS, coerceTypes: "array" });
-const BID_RESPONSE_FIELDS = ["id", "seatbid", "bidid", "cur", "customdata", "nbr", "ext"];
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Fastify passes what these validators throw to the error handler. */
@@ -45,9 +44,10 @@ export function parseBody<Json>(bytes: Uint8Array, schema: Schema): Json {
 /** A body may be a bid response, with options beside its fields. Responses become their bids, so that limits count those. */
 function withBids(json: Record<string, unknown>): Record<string, unknown> {
   if (Array.isArray(json?.ads)) return { ...json, ads: listAds(json.ads) };
-  if (!Array.isArray(json?.seatbid) && typeof json?.nbr !== "number") return json;
+  if (!BID_RESPONSE_FIELDS.some((name) => name !== "id" && name in Object(json)) || "ads" in json)
+    return json;
   const options = Object.entries(json).filter(([name]) => !BID_RESPONSE_FIELDS.includes(name));
-  return { ...Object.fromEntries(options), ads: listAds(json) };
+  return { ...Object.fromEntries(options), ads: listAds({ seatbid: (json.seatbid ?? []) as [] }) };
 }
 
 function parseQuery(query: Record<string, unknown>, schema: Schema): unknown {

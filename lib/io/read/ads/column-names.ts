@@ -26,7 +26,7 @@ const ROLES = {
   text: /^(?:ad)?(?:text|copy)$|^asset(?:textassettext|calloutassetcallouttext|sitelinkasset(?:linktext|description\d))$/,
   // Meta's `ad_url` and `ad_snapshot_url` lead to its library, and say nothing of the product.
   url: nested(
-    "(?<!^ad|snapshot)url|(?:final|display|visible|destination|landingpage|page|link|website)url|(?:display|perma)?link|landingpage|(?<=link|data)caption",
+    "(?<!^ad|snapshot)url|(?:final|display|visible|destination|landing(?:page)?|page|link|website)url|(?:display|perma)?link|landingpage|(?<=link|data)caption",
   ),
   name: /^(?:(?:product|item|node|fields|attributes|source)?name|content|creative|asset)$/,
 };

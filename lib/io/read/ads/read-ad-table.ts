@@ -3,18 +3,17 @@
 import { listOf } from "../../../arrays.js";
 import { requiredText } from "../../../check-options.js";
 import { AdtopicError } from "../../../errors.js";
-import { joinFields } from "../../../text/text-batch.js";
 import type { Input } from "../../bytes/input.js";
 import { isEmptyCell } from "../../tables/cells.js";
 import { type ColumnTest, columnKey, columnsWhere, requireColumn } from "../../tables/columns.js";
 import { readTable } from "../../tables/read-table.js";
 import { joinBlocks, type RowBlock } from "../../tables/row-block.js";
-import { bidReader } from "../openrtb/bids.js";
+import { withCreative } from "../openrtb/bids.js";
 import { countKeys, idKeys, isAdColumn, isLabelColumn, isMetricColumn, roleOf } from "./column-names.js";
 import { findLabelColumns } from "./label-columns.js";
 import { textOf } from "./row-text.js";
 import { findHandleColumn, isWooCommerceExport, productFilter } from "./shops.js";
-import { findTextColumns } from "./text-columns.js";
+import { columnsByRole, findTextColumns } from "./text-columns.js";
 import { TOTALS_SAMPLE, TotalsFilter } from "./totals.js";
 
 export interface AdTableOptions {
@@ -37,9 +36,8 @@ export interface TableJob extends AdTableOptions {
   readonly flag?: string;
 }
 
-/** The column that makes a table one of OpenRTB bids, unless another has a text. */
+/** The column that makes a table one of OpenRTB bids. */
 const MARKUP = "adm";
-const TEXT_ROLES = ["title", "description", "text", "query"];
 /** Records may bring a field late. Up to this many cells are held while a column is missing. */
 const MAX_HELD_CELLS = 1_000_000;
 
@@ -105,15 +103,16 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
   const ownFlags =
     job.flagColumn === undefined ? keys.indexOf("flags") : requireColumn(input, header, [job.flagColumn]);
   const flags = labels && !labels.all.includes(ownFlags) ? ownFlags : -1;
-  if (
-    keys.includes(MARKUP) &&
-    !job.columns?.length &&
-    !keys.some((key) => TEXT_ROLES.includes(roleOf(key) ?? ""))
-  ) {
-    const adOfRow = bidReader(keys);
-    return { textOfRow: (row: readonly string[]) => joinFields(adOfRow(row)), ids, labels, flags, counts };
-  }
   const bundle = keys.findIndex((key) => /^(?:app)?bundle(?:id)?$/.test(key));
+  const markup = (job.columns?.map(columnKey) ?? []).every((key) => key === MARKUP)
+    ? keys.indexOf(MARKUP)
+    : -1;
+  if (markup >= 0) {
+    const others = columnsByRole(keys);
+    const textOfRow = (row: readonly string[]): string =>
+      withCreative(textOf(row, others, undefined, row[bundle]), row[markup]);
+    return { textOfRow, ids, labels, flags, counts };
+  }
   const textOfRow = (row: readonly string[], own?: readonly number[]): string =>
     textOf(row, text, own, bundle < 0 ? "" : row[bundle]);
   const text = findTextColumns(input, sample, {

@@ -44,6 +44,19 @@ export interface TextColumnOptions {
   readonly prefersKeywords?: boolean;
 }
 
+/** Every column with a known name, and no guess at any other: for a table whose text may lie elsewhere. */
+export function columnsByRole(keys: readonly string[]): TextColumns {
+  const withRole = (...roles: (Role | undefined)[]): number[] =>
+    [...keys.keys()].filter((column) => roles.includes(roleOf(keys[column])));
+  const fields = {
+    title: withRole("title"),
+    description: withRole("description", "text"),
+    url: withRole("url"),
+  };
+  const advertisers = [...keys.keys()].filter((column) => isAdvertiserColumn(keys[column]));
+  return { alternatives: [fields], advertisers, all: Object.values(fields).flat(), keywords: [] };
+}
+
 /** Finds the text columns by their names. The rows tell whether a column of unknown name could be text. */
 export function findTextColumns(input: Input, block: RowBlock, options: TextColumnOptions): TextColumns {
   const { header, fields } = block;

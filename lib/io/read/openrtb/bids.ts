@@ -1,15 +1,12 @@
 // OpenRTB 2.6 bid responses as ads. Nothing is fetched, and no script runs.
-import type { Ad } from "../../../text/text-batch.js";
-import { parseList } from "../../tables/cells.js";
+import { type Ad, FIELD_SEPARATOR, joinFields } from "../../../text/text-batch.js";
 import { readCreative } from "./creative.js";
 
-/** The fields that are read. Any others are ignored, the bid's own `cat` among them. */
-export interface Bid {
-  readonly id?: string;
+/** An ad's own fields are read too. Any others are ignored, the bid's `cat` among them. */
+export interface Bid extends Ad {
   /** HTML, VAST, or a native response as JSON or as an object. */
   readonly adm?: string | object;
   readonly adomain?: readonly string[];
-  readonly bundle?: string;
   readonly [field: string]: unknown;
 }
 
@@ -19,33 +16,31 @@ export interface BidResponse {
 }
 
 export function isBid(value: object): value is Bid {
-  return ("adm" in value || "impid" in value) && !("title" in value || "description" in value);
+  return "adm" in value || "adm_native" in value || "impid" in value;
 }
 
-/** For a table of bids, which has the column `adm`: a row's ad. */
-export function bidReader(keys: readonly string[]): (row: readonly string[]) => Ad {
-  const [adm, adomain, bundle] = ["adm", "adomain", "bundle"].map((key) => keys.indexOf(key));
-  return (row) => {
-    const domains = row[adomain] ?? "";
-    return adOfBid({
-      adm: row[adm],
-      adomain: (parseList(domains) ?? domains.split(/[,;|\s]+/)) as string[],
-      bundle: row[bundle],
-    });
-  };
-}
-
-export function adOfBid({ id, adm, adm_native, adomain, bundle }: Bid): Ad {
-  // Some exchanges send a native response as an object, in a field of its own.
-  const { title, description, url, sponsor } = readCreative(adm || adm_native);
-  const domains = [adomain].flat().filter((domain): domain is string => typeof domain === "string");
+/** A bid's fields but for its markup. */
+export function adOfBid({ title, description, url, advertiser, adomain, bundle }: Bid): Ad {
+  const names = [adomain, advertiser].flat().filter((name): name is string => typeof name === "string");
   return {
-    id: id ?? undefined,
     title,
-    // The sponsor's name is the creative's own claim, so it is read as text, and never trusted as `adomain` is.
-    description: [description, sponsor].filter(Boolean).join(" "),
+    description,
     url,
-    advertiser: domains,
-    bundle: typeof bundle === "string" || typeof bundle === "number" ? String(bundle) : undefined,
+    advertiser: names,
+    bundle: typeof bundle === "number" ? String(bundle) : bundle,
   };
+}
+
+/** Adds the words of a bid's markup to the text of its other fields. */
+export function withCreative(text: string, markup: unknown): string {
+  const [title, description, url, names = ""] = text.split(FIELD_SEPARATOR);
+  const creative = readCreative(markup);
+  const join = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(" ");
+  return joinFields({
+    title: join(title, creative.title),
+    // The sponsor's name is the creative's own claim, so it is read as text, and never trusted as `adomain` is.
+    description: join(description, creative.description, creative.sponsor),
+    url: join(url, creative.url),
+    advertiser: names,
+  });
 }

@@ -1,14 +1,18 @@
 // The words of a bid's markup: HTML, VAST or a native response.
+import { unescape as percentDecoded } from "node:querystring";
 import type * as htmlparser2 from "htmlparser2";
 import { requireDependency } from "../../../package-root.js";
 import { FIELD_SEPARATOR } from "../../../text/text-batch.js";
 import { isObject } from "../../tables/json/records.js";
 import { parseTags } from "../html/parse-tags.js";
+import { isBoilerplate } from "./boilerplate.js";
 
 /** Each field's pieces, without repeats. */
 type Pieces = Record<"title" | "description" | "url" | "sponsor", Set<string>>;
 
-const IS_VAST = /^(?:\s|<\?[^>]*>|<!--.{0,2000}?-->)*<(?:vast|daast)[\s>]/is;
+const IS_VAST = /^(?:\s|<[?!](?!--)[^>]*>|<!--(?:(?!-->).)*-->)*<(?:vast|daast)[\s>]/is;
+/** No prolog of XML, and no address that matters, is longer. */
+const MAX_HEAD = 8192;
 /** Markup that was escaped as a part of a URL. */
 const IS_ESCAPED = /^(?:%3c|%7b)/i;
 /** Markup may hold markup, as VAST does in its companions. Deeper than this it is not read. */
@@ -17,9 +21,6 @@ const MAX_NESTING = 2;
 const UNSEEN = new Set(["script", "style", "template"]);
 const INLINE = new Set(["b", "i", "u", "em", "strong"]);
 const SPOKEN_ATTRIBUTES = ["alt", "title", "aria-label"];
-/** What the placement says of itself, which is no word of the ad's. */
-const FRAME_TEXT =
-  /^(?:ad|ads|advert(?:isement)?|sponsored|ad ?choices|banner|image|logo|pixel|close|3rd party ad content)$/i;
 
 const VAST_FIELDS: Record<string, keyof Pieces | undefined> = {
   adtitle: "title",
@@ -43,20 +44,18 @@ export function readCreative(markup: unknown): Record<keyof Pieces, string> {
   return { title: join(title), description: join(description), url: join(url), sponsor: join(sponsor) };
 }
 
-function add(pieces: Set<string>, text: unknown): void {
+function add(pieces: Set<string>, text: unknown, isAddress = false): void {
   const plain =
     typeof text === "string" ? text.replaceAll(FIELD_SEPARATOR, " ").replace(/\s+/g, " ").trim() : "";
-  if (plain !== "" && !FRAME_TEXT.test(plain)) pieces.add(plain);
+  if (plain !== "" && (isAddress || !isBoilerplate(plain))) pieces.add(plain);
 }
 
 function readMarkup(given: string, pieces: Pieces, depth: number): void {
   if (depth > MAX_NESTING) return;
-  const markup = IS_ESCAPED.test(given)
-    ? (new URLSearchParams(`=${given}`).get("") ?? "")
-    : given.trimStart();
-  if (markup.startsWith("{")) readNative(parseOrNothing(markup), pieces, depth);
-  else if (IS_VAST.test(markup)) readVast(markup, pieces, depth);
-  else if (/^https?:\/\/\S+\s*$/i.test(markup)) add(pieces.url, markup);
+  const markup = IS_ESCAPED.test(given) ? percentDecoded(given).replaceAll("+", " ") : given.trimStart();
+  if (/^\{\s*"/.test(markup)) readNative(parseOrNothing(markup), pieces, depth);
+  else if (IS_VAST.test(markup.slice(0, MAX_HEAD))) readVast(markup, pieces, depth);
+  else if (/^https?:\/\/\S+\s*$/i.test(markup.slice(0, MAX_HEAD))) addLink(pieces, markup);
   else readHtml(markup, pieces, depth);
 }
 
@@ -83,6 +82,7 @@ function readHtml(html: string, pieces: Pieces, depth: number): void {
       unseen += +UNSEEN.has(name);
       if (unseen > 0) return;
       for (const key of SPOKEN_ATTRIBUTES) add(pieces.description, attributes[key]);
+      if (name === "input" && attributes.type !== "hidden") add(pieces.description, attributes.value);
       if (name === "a" || name === "area") addLink(pieces, attributes.href);
       if (attributes.srcdoc) readMarkup(attributes.srcdoc, pieces, depth + 1);
     },
@@ -98,12 +98,15 @@ function readHtml(html: string, pieces: Pieces, depth: number): void {
   endText("");
 }
 
-/** A click tracker ends with the landing page's address, which is the one that tells. */
+/** A link may hold others. A click tracker ends with the landing page's, which tells most, so the last goes first. */
 function addLink(pieces: Pieces, href: unknown): void {
   if (typeof href !== "string") return;
-  const links = href.match(/https?(?::\/\/|%3a%2f%2f)(?:(?!https?[:%])[^\s&])*|market:\S+/gi) ?? [];
-  const link = links.at(-1) ?? "";
-  add(pieces.url, /^https?%/i.test(link) ? new URLSearchParams(`=${link}`).get("") : link);
+  const links = percentDecoded(href.slice(0, MAX_HEAD))
+    .trim()
+    .split(/(?=https?:\/\/)/i);
+  for (const link of links.reverse())
+    if (/^(?:[a-z][a-z+-]*:)?\/\//i.test(link))
+      add(pieces.url, link.replace(/^\/\//, "").replace(/\s/g, "+"), true);
 }
 
 function readVast(xml: string, pieces: Pieces, depth: number): void {

@@ -3,7 +3,7 @@ import { readLines } from "../../bytes/lines.js";
 import type { ColumnTest } from "../columns.js";
 import { RecordFlattener } from "../flatten-records.js";
 import type { RowBlock } from "../row-block.js";
-import { bidsOf } from "./bid-responses.js";
+import { bidRecordsOf } from "./bid-responses.js";
 import { RecordFinder } from "./records.js";
 
 /** Matches strings, so that they are skipped. Captures integers too long for a double, and Python's `NaN`. */
@@ -25,7 +25,7 @@ export async function* readJsonLines(input: Input, isKnown: ColumnTest): AsyncGe
   for await (const lines of readLines(input)) {
     for (const { text, line } of lines) {
       const value = parseLine(input, text, line);
-      const records = text.includes("[") ? finder.recordsOf(value) : bidsOf(value);
+      const records = text.includes("[") ? finder.recordsOf(value) : bidRecordsOf(value);
       if (!records) table.add(value, line);
       else for (const record of records) table.add(record, line);
     }

@@ -1,6 +1,6 @@
 // Tells a record from a page of records, such as `{"results": […], "next": null}`.
 import { type ColumnTest, columnKey } from "../columns.js";
-import { bidsOf } from "./bid-responses.js";
+import { bidRecordsOf } from "./bid-responses.js";
 
 type Fields = Record<string, unknown>;
 
@@ -28,7 +28,7 @@ export class RecordFinder {
    */
   recordsOf(value: unknown, isAlone = false, depth = 0): unknown[] | undefined {
     if (!isObject(value) || depth > MAX_SEARCH_DEPTH) return undefined;
-    const bids = bidsOf(value);
+    const bids = bidRecordsOf(value);
     if (bids) return bids;
     const frame = isAlone && depth === 0 ? this.recordsOfFrame(value) : undefined;
     if (frame) return frame;
