@@ -31,7 +31,7 @@ interface FlaggedAd {
 /** One flag of one ad: its SVM's margin, the root of its topics' probability, 1, and whether the ad is model-written. */
 type Sample = { readonly features: number[]; readonly isRaised: boolean };
 
-const PROBABILITIES = [0.7, 0.5, 0.3, 0.15, 0.08, 0.04, 0.02, 0.01, 0.005];
+const PROBABILITIES = [0.7, 0.5, 0.3, 0.15, 0.1, 0.06, 0.03, 0.01, 0.005];
 
 function readAds(): FlaggedAd[] {
   const topics = readTopics();
@@ -42,7 +42,7 @@ function readAds(): FlaggedAd[] {
     const own = topic ? flags[topics.indexOf(topic)] : [];
     return own ? { text: joinFields(ad), flags: own, isWritten: false } : [];
   });
-  const rows = ["ads.tsv", "feed.tsv"].flatMap((file) =>
+  const rows = ["ads.tsv", "feed.tsv", "borderline.tsv"].flatMap((file) =>
     readTsv(join(STARTER_SOURCES, "flags", "tuning", file)),
   );
   return [

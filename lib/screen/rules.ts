@@ -12,8 +12,8 @@ import { type Target, Targets } from "./targets.js";
 export const THRESHOLDS: Record<Strictness, { readonly block: number; readonly review: number }> = {
   off: { block: Number.POSITIVE_INFINITY, review: Number.POSITIVE_INFINITY },
   lenient: { block: 0.7, review: 0.15 },
-  normal: { block: 0.3, review: 0.04 },
-  strict: { block: 0.04, review: 0.005 },
+  normal: { block: 0.3, review: 0.06 },
+  strict: { block: 0.06, review: 0.005 },
 };
 
 export const logit = (probability: number): number => Math.log(probability / Math.max(0, 1 - probability));

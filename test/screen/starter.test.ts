@@ -35,7 +35,7 @@ describe("on model-written ads that it has not seen", () => {
   });
 
   test("at most a tenth of two-topic ads and of look-alikes get the wrong verdict", () => {
-    expect(share(model.screen(written("two-topics")), "block")).toBeGreaterThanOrEqual(0.9);
+    expect(stopped(written("two-topics"))).toBeGreaterThanOrEqual(0.9);
     expect(stopped(written("look-alikes"))).toBeLessThanOrEqual(0.1);
   });
 

@@ -16,8 +16,8 @@ import { type FlagExample, flagsOfTopics, readFlagExamples, topicExamples } from
 /** Against 1 for an ad of starter/flags, or a user's document. */
 export const EXAMPLE_WEIGHTS = { phrase: 0.7, phraseInAd: 0.1, topics: 0.18 };
 /** Where the classes are the starter's topics, and where the words must decide alone. */
-export const STACKED = { slope: 5.8, intercept: -3.2, topicWeight: 4.2 };
-export const ALONE: Platt = { slope: 7, intercept: -1.5 };
+export const STACKED = { slope: 6, intercept: -2.7, topicWeight: 3.9 };
+export const ALONE: Platt = { slope: 7.2, intercept: -1.2 };
 
 /** The user's documents, each with its flags, or nothing where its file has no column for them. */
 export interface FlaggedDocuments {
