@@ -24,13 +24,14 @@ test("the README's commands do what it says", () => {
       stdio: "pipe",
     }),
   );
-  expect(outputs).toHaveLength(7);
-  const [first, , suggested, , own, matched, thorough] = outputs;
+  expect(outputs).toHaveLength(8);
+  const [first, , screened, suggested, , own, matched, thorough] = outputs;
 
   expect(JSON.parse(first).categories[0].path.at(-1)).toMatch(/hotel|resort/i);
   expect(readFileSync(space.path("topics.csv"), "utf8")).toMatch(
     /^2,a2,.*Insurance.*Pay Less for Car Cover/m,
   );
+  expect(JSON.parse(screened).reasons[0].topic).toBe("gambling");
   expect(JSON.parse(suggested).senses.length).toBeGreaterThan(1);
   const names = own
     .trimEnd()

@@ -69,3 +69,13 @@ test("a server without --thorough refuses to be thorough", async () => {
   const { status, body } = await call("/v1/classify", { ads: ["hotel"], thorough: true });
   expect([status, body.error.message]).toEqual([400, expect.stringMatching(/started with --thorough/)]);
 });
+
+test("screening draws on the second opinion, unless a request says not", async () => {
+  const model = workspace().open();
+  const ads = ADS.filter((_, at) => results[at].secondOpinion);
+  const block = [...new Set(results.flatMap(({ categories }) => categories[0]?.path[0] ?? []))];
+  const screened = async (more?) => (await server.call("/v1/screen", { ads, block, ...more })).body.results;
+  expect(await screened()).toEqual(await model.screenAsync(ads, { block, thorough: true }));
+  expect(await screened({ thorough: false })).toEqual(model.screen(ads, { block }));
+  expect(await screened()).not.toEqual(model.screen(ads, { block }));
+});

@@ -113,8 +113,6 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
       withCreative(textOf(row, others, undefined, row[bundle]), row[markup]);
     return { textOfRow, ids, labels, flags, counts };
   }
-  const textOfRow = (row: readonly string[], own?: readonly number[]): string =>
-    textOf(row, text, own, bundle < 0 ? "" : row[bundle]);
   const text = findTextColumns(input, sample, {
     chosen: job.columns,
     reserved: [
@@ -127,6 +125,8 @@ function findLayout(input: Input, sample: RowBlock, job: TableJob) {
     flag: job.flag ?? "--column",
     prefersKeywords: job.prefersKeywords,
   });
+  const textOfRow = (row: readonly string[], own?: readonly number[]): string =>
+    textOf(row, text, own, bundle < 0 ? "" : row[bundle]);
   if (counts.length > 0) input.notice(`weighting each query by ${JSON.stringify(header[counts[0]])}`);
   else if (job.reads === "counts" && header.length > text.all.length)
     input.notice("counting each query once; --count-column names a column of counts");
