@@ -8,7 +8,7 @@ export const COPIES = 8;
 const COLOURS = ["red", "navy blue", "green", "black", "white", "yellow", "pink", "heather grey"];
 const SIZES = ["XS", "S", "M", "L", "XL", "XXL", "10 oz", "32 x 34"];
 
-type Vary = (ad: Required<Omit<Ad, "advertiser">>, copy: number, random: Random) => Ad;
+type Vary = (ad: Required<Omit<Ad, "advertiser" | "bundle">>, copy: number, random: Random) => Ad;
 
 const madeUpWord = (number: number): string =>
   `q${number.toString(10).replace(/\d/g, (digit) => "aeioubdkmz"[+digit])}`;

@@ -19,7 +19,7 @@ export const THRESHOLDS: Record<Strictness, { readonly block: number; readonly r
 export const logit = (probability: number): number => Math.log(probability / Math.max(0, 1 - probability));
 
 /** For categories: the calibrated confidence from which an ad is blocked, and the share of its probability for a review. */
-export const CLASS_THRESHOLDS = { block: 0.4, review: 0.1 };
+export const CLASS_THRESHOLDS = { block: 0.4, review: 0.05 };
 
 /** In `Rules.classes`. */
 export const WIDER = 1;
