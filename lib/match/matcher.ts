@@ -73,7 +73,7 @@ export class Matcher {
             ...new Set(
               shortlister
                 .byTopic(top, rules?.classes, isAllowed)
-                .concat(shortlister.byTerms(settings, isAllowed)),
+                .concat(shortlister.byTerms(settings, rules?.classes)),
             ),
           ];
     const best = new TopK(top);

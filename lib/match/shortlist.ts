@@ -56,7 +56,7 @@ export class Shortlister {
   }
 
   /** The best ads by an estimated score: a partial cosine, and the nearness of the predicted category alone. */
-  byTerms({ top, termWeight }: MatchSettings, isAllowed: (ad: number) => boolean): number[] {
+  byTerms({ top, termWeight }: MatchSettings, blocked: Uint8Array | undefined): number[] {
     const { estimates } = this;
     const { adsByTerm, predictions } = this.index;
     const { offsets, columns, values } = adsByTerm;
@@ -78,8 +78,8 @@ export class Shortlister {
     for (let i = 0; i < estimates.size; i++) {
       const ad = estimates.columns[i];
       const node = predictions[ad];
-      if (!isAllowed(ad)) estimates.sums[ad] = 0;
-      else if (node !== ROOT) estimates.sums[ad] += (1 - termWeight) * nearness[node];
+      if (node === ROOT) continue;
+      estimates.sums[ad] = blocked?.[node] ? 0 : estimates.sums[ad] + (1 - termWeight) * nearness[node];
     }
     return topK(estimates.columns, estimates.size, estimates.sums, top + ADS_BY_TERMS);
   }
